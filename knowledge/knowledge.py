@@ -1,0 +1,21 @@
+"""Everything that one role knows: the value that the pipeline is handed."""
+
+from dataclasses import dataclass
+
+from knowledge.cards import Example
+from knowledge.names import Names
+from knowledge.tables import Tables
+from knowledge.values import ValueIndex
+
+
+@dataclass(frozen=True, eq=False)
+class Knowledge:
+    """Holds nothing beyond the role's rights. Compared by identity, so it can key a cache of what is derived from it."""
+
+    dialect: str
+    tables: Tables
+    names: Names
+    values: ValueIndex
+    examples: tuple[Example, ...]  # The cards' and the approved ones, in PostgreSQL's spelling.
+    version: str  # The same in every process for the same cards, examples, data stamp and rights.
+    restricted: bool = False  # The role sees only some of the rows.

@@ -1,0 +1,65 @@
+"""Cards joined with what the warehouse says about them, as one role sees them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import sqlglot
+from sqlglot import exp
+
+from knowledge.cards import Card, Column, Join
+from warehouse.protocol import Kind
+
+
+class Ref(NamedTuple):
+    """A column, metric or filter of a card."""
+
+    table: str
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    card: Card  # Without anything that the role may not see.
+    node: exp.Table  # The name as the engine must be given it. Copy it before use.
+    kinds: Mapping[str, Kind]  # Of every visible column, computed ones too.
+    stored: tuple[str, ...]  # Every column in the warehouse, in order, hidden ones too.
+    condition: exp.Expr | None = None  # The rows that the role may see, in PostgreSQL's spelling.
+
+    @cached_property
+    def columns(self) -> Mapping[str, Column]:
+        return self.card.visible
+
+
+Tables = Mapping[str, Table]
+Path = tuple[Join, ...]
+
+
+def reachable(tables: Tables, start: str) -> dict[str, Path]:
+    """The tables that declared joins lead to, nearest first.
+
+    A table with two equally short ways to it (a sender and a receiver) is left out: either could be meant.
+    """
+    found: dict[str, Path] = {start: ()}
+    seen, level = {start}, dict(found)
+    while level:
+        ways: dict[str, list[Path]] = {}
+        for name, path in level.items():
+            for join in tables[name].card.joins:
+                if join.table in tables and join.table not in seen:
+                    ways.setdefault(join.table, []).append((*path, join))
+        seen.update(ways)
+        level = {name: paths[0] for name, paths in ways.items() if len(paths) == 1}
+        found.update(level)
+    return found
+
+
+def card_sql(text: str) -> exp.Expr:
+    """A fresh tree of SQL from a card."""
+    return _parsed(text).copy()
+
+
+@lru_cache(maxsize=8192)
+def _parsed(text: str) -> exp.Expr:
+    return sqlglot.parse_one(text, read="postgres")

@@ -1,0 +1,61 @@
+"""Spans of whole days, and the calendar arithmetic on them."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Literal
+
+from dateutil.relativedelta import relativedelta
+
+Grain = Literal["day", "week", "month", "quarter", "half", "year"]
+Shift = Literal["previous", "year"]
+
+DAY = timedelta(days=1)
+MONTHS: dict[Grain, int] = {"month": 1, "quarter": 3, "half": 6, "year": 12}
+
+
+@dataclass(frozen=True)
+class Period:
+    first: date
+    last: date  # Inclusive. An open end is `date.min` or `date.max`.
+    words: str = ""  # As it was asked for, so that a digest can work it out anew.
+    shift: Shift | None = None  # Set on a period that was derived from the other one of a comparison.
+
+    @property
+    def days(self) -> int:
+        return (self.last - self.first).days + 1
+
+    @property
+    def grain(self) -> Grain | None:
+        """The calendar unit that it covers exactly."""
+        grains: tuple[Grain, ...] = ("day", "week", *MONTHS)
+        if self.first == date.min or self.last == date.max:
+            return None
+        return next((grain for grain in grains if whole(grain, self.first) == Period(self.first, self.last)), None)
+
+
+def step(grain: Grain, count: int = 1) -> relativedelta:
+    if grain in MONTHS:
+        return relativedelta(months=MONTHS[grain] * count)
+    return relativedelta(days=count * (7 if grain == "week" else 1))
+
+
+def whole(grain: Grain, day: date) -> Period:
+    """The week, month and so on that holds a day."""
+    if grain in MONTHS:
+        first = day.replace(month=day.month - (day.month - 1) % MONTHS[grain], day=1)
+    else:
+        first = day - timedelta(days=day.weekday() if grain == "week" else 0)
+    return Period(first, first + step(grain) - DAY)
+
+
+def earlier(period: Period, shift: Shift) -> Period:
+    """The period to compare with: the one just before, or the same one a year before."""
+    months = (period.last.year - period.first.year) * 12 + period.last.month - period.first.month + 1
+    if shift == "year":
+        back = step("year")
+    elif period.first.day == 1 and (period.days > 7 or period.grain is None) and period.days > 1:
+        back = step("month", months)
+    else:
+        back = step("day", 7 if period.first.weekday() == 0 and 1 < period.days < 7 else period.days)
+    ends_month = (period.last + DAY).day == 1 and period.days > 1
+    return Period(period.first - back, period.last + DAY - back - DAY if ends_month else period.last - back, "", shift)

@@ -1,0 +1,39 @@
+"""What a planner hands on: the SQL, and what its result will mean."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sqlglot import exp
+
+from knowledge.cards import Scalar
+from pipeline.period import Grain, Period
+
+Planner = Literal["compiler", "template", "model"]
+# "chart" leaves the kind of chart to the result's shape.
+Form = Literal["text", "chart", "bar", "line", "pie", "waterfall", "table"]
+
+
+@dataclass(frozen=True)
+class Heading:
+    """One column of a result, as users know it."""
+
+    title: str
+    # A label names a row even if it is a number, such as a code or a year. A change is a figure shown with its sign.
+    role: Literal["label", "time", "figure", "change"]
+    unit: str = ""
+    grain: Grain | None = None
+    labels: Mapping[Scalar, str] = field(default_factory=dict)  # Words to show in place of stored codes.
+    additive: bool = False  # The rows are parts of one whole, so a pie can show them.
+
+
+@dataclass(frozen=True)
+class Plan:
+    tree: exp.Query  # In the warehouse's dialect.
+    planner: Planner
+    headings: tuple[Heading, ...]  # One for each column of the result.
+    counted: str  # The answer's last line: metric, filters and exact dates.
+    periods: tuple[tuple[str, Period], ...] = ()  # Each dated table that is read, and over which days.
+    form: Form | None = None  # The planner's proposal.
+    sentence: str = ""  # A model's sentence for a one-row result, with `{0}`, `{1}` in place of its cells.
+    notes: tuple[str, ...] = ()  # What the reader must know before acting on the figures.

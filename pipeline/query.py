@@ -1,0 +1,61 @@
+"""A routine question, fully understood. It is stored in dialog state and digests: add fields only with defaults."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from knowledge.cards import Scalar
+from knowledge.tables import Ref
+from pipeline.period import Grain, Period
+
+Aggregate = Literal["metric", "sum", "avg", "min", "max", "distinct", "rows"]
+Operator = Literal[">", ">=", "<", "<=", "="]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A number to work out: a card's metric, or an aggregate of a column."""
+
+    ref: Ref
+    aggregate: Aggregate = "metric"
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Which rows count. A value of None stands for an empty label."""
+
+    kind: Literal["values", "filter", "flag", "bound"]
+    ref: Ref
+    values: tuple[Scalar | None, ...] = ()
+    negated: bool = False
+    operator: Operator = "="  # Of a bound, whose number is its only value.
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """Which groups stay."""
+
+    figure: Figure
+    operator: Operator
+    number: float
+
+
+@dataclass(frozen=True)
+class Ranking:
+    by: Figure
+    descending: bool = True
+    limit: int | None = None
+
+
+@dataclass(frozen=True)
+class Query:
+    table: str
+    figures: tuple[Figure, ...] = ()  # With none, the query lists its groups.
+    groups: tuple[Ref, ...] = ()
+    grain: Grain | None = None
+    conditions: tuple[Condition, ...] = ()
+    periods: tuple[Period, ...] = ()  # Two are compared: the first against the second.
+    time: Ref | None = None  # The date column, where it is not the card's own.
+    thresholds: tuple[Threshold, ...] = ()
+    ranking: Ranking | None = None
+    share: Ref | None = None  # The condition or the group whose share of the total is wanted.
+    combined: bool = False  # Several values of a column give one figure, not a row each.

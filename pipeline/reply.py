@@ -1,0 +1,32 @@
+"""What the pipeline says back."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pipeline.plan import Form, Planner
+from warehouse.protocol import Result
+
+
+@dataclass(frozen=True)
+class Option:
+    """A button. Pressing it is the same as typing `says` in reply to its message."""
+
+    label: str
+    says: str
+
+
+@dataclass(frozen=True)
+class Reply:
+    kind: Literal["answer", "clarify", "decline", "error"]
+    text: str  # Plain text: a channel escapes it for its own markup.
+    options: tuple[Option, ...] = ()  # A clarification's choices, a decline's suggestions, an answer's next steps.
+    format: Literal["text", "chart", "table"] = "text"
+    file: Path | None = None
+    other_forms: tuple[Form, ...] = ()  # What else this result can be redrawn as.
+    question: str = ""  # In words that stand alone, for the journal, the admins and examples.
+    sql: str | None = None
+    result: Result | None = None
+    planner: Planner | None = None
+    unknown: tuple[str, ...] = ()  # The words that were not understood.
+    forwardable: bool = False  # A business question that an admin could answer.

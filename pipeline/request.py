@@ -1,0 +1,35 @@
+"""What goes into the pipeline and what comes out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from pipeline.dialog import Dialog, Topic
+from pipeline.plan import Form
+from pipeline.reply import Reply
+from warehouse.protocol import Result
+
+
+@dataclass(frozen=True)
+class Shown:
+    """The rows behind an earlier answer, so that it can be redrawn without a new query."""
+
+    sql: str
+    result: Result
+
+
+@dataclass(frozen=True)
+class Request:
+    texts: tuple[str, ...]  # One burst of messages. With none, `about` is asked again as of today.
+    dialog: Dialog = field(default_factory=Dialog)
+    about: Topic | None = None  # The question behind the message that was replied to, or whose button was pressed.
+    shown: Shown | None = None  # Of `about`, or else of the last answer.
+    form: Form | None = None  # From a button.
+    own: Mapping[str, str] = field(default_factory=dict)  # A column's title, and the value the user calls "my".
+
+
+@dataclass(frozen=True)
+class Turn:
+    reply: Reply
+    dialog: Dialog
+    topic: Topic | None = None  # Of an answer.
+    own: Mapping[str, str] = field(default_factory=dict)  # What the user has just asked to be remembered as "my".
