@@ -1,0 +1,124 @@
+import pytest
+from pydantic import BaseModel
+
+from pipeline.context import Meter
+from pipeline.model.client import Client
+from pipeline.model.replies import BadReply, ModelDown, ModelTimedOut
+from tests.support.model_server import CutOff, Failure, ModelServer, Raw, Stall
+
+GOOD = '{"sql": "SELECT 1"}'
+DECOY = '{"sql": "SELECT 2"}'
+MESSAGES = [("system", "Write SQL."), ("user", "one")]
+
+
+class Answer(BaseModel):
+    sql: str
+    title: str = ""
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        GOOD,
+        f"```json\n{GOOD}\n```",
+        f"Here is {{your}} query:\n{GOOD}\nHope it helps!",
+        f"<think>Perhaps {DECOY}</think>\n{GOOD}",
+        f"<think>Perhaps {DECOY}</think> <THINK>or {DECOY}</THINK>```{GOOD}```",
+        f"Perhaps {DECOY}, but no.</think>{GOOD}",
+        f"{GOOD}<think>or {DECOY}",
+        f"{GOOD} Once more: {GOOD}",
+        '{"sql": "SELECT 1", "title": null, "extra": 1}',
+    ],
+)
+async def test_the_answer_is_found_among_other_text(server, reply):
+    server.script(reply)
+    assert await Client(server.endpoint()).ask(Answer, MESSAGES) == Answer(sql="SELECT 1")
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "",
+        "SELECT 1",
+        f"<think>Perhaps {DECOY}",
+        f"<think>Perhaps {DECOY}</think>",
+        f'<think>Perhaps {DECOY}</think>{{"sql": "SEL',
+        f'Perhaps {DECOY}. No: {{"sql": "SEL',
+        f"Perhaps {DECOY}. No: {GOOD}",
+        "{'sql': 'SELECT 1'}",
+        '{"query": "SELECT 1"}',
+        '{"a":' * 5000,
+        CutOff(f"Perhaps {DECOY}, or"),
+    ],
+    ids=lambda reply: str(reply)[:50],
+)
+async def test_a_reply_without_one_whole_answer_is_refused(server, reply):
+    server.script(reply)
+    with pytest.raises(BadReply):
+        await Client(server.endpoint()).ask(Answer, MESSAGES)
+
+
+async def test_the_request_is_strict_and_metered(server):
+    server.script(GOOD)
+    meter = Meter()
+    await Client(server.endpoint()).ask(Answer, MESSAGES, meter)
+    schema = server.requests[0]["response_format"]["json_schema"]["schema"]
+    assert schema["required"] == ["sql", "title"]
+    assert schema["additionalProperties"] is False
+    assert schema["properties"]["title"] == {"type": "string"}
+    assert (meter.model_calls, meter.prompt_chars) == (1, 13)
+    assert meter.model_ms > 0
+
+
+@pytest.mark.parametrize("parameter", ["response_format", "temperature"])
+async def test_a_parameter_that_the_server_refuses_is_left_out_from_then_on(server, parameter):
+    server.script(Failure(400, f"{parameter} is not supported"), GOOD, GOOD)
+    client = Client(server.endpoint())
+    await client.ask(Answer, MESSAGES)
+    await client.ask(Answer, MESSAGES)
+    assert [parameter in request for request in server.requests] == [True, False, False]
+    assert ("schema" in server.prompts[-1]) == (parameter == "response_format")
+
+
+async def test_another_refusal_does_not_change_the_request(server):
+    server.script(Failure(400, "not now"), GOOD)
+    client = Client(server.endpoint())
+    with pytest.raises(ModelDown, match="not now"):
+        await client.ask(Answer, MESSAGES)
+    await client.ask(Answer, MESSAGES)
+    assert server.requests[0] == server.requests[1]
+
+
+@pytest.mark.parametrize("reply", [Failure(500), Failure(401), Raw("<html>"), Raw("{}"), Raw('{"choices": []}')])
+async def test_a_failing_endpoint_is_down(server, reply):
+    server.otherwise = reply
+    with pytest.raises(ModelDown):
+        await Client(server.endpoint()).ask(Answer, MESSAGES)
+
+
+async def test_a_closed_endpoint_is_down():
+    with ModelServer() as server:
+        client = Client(server.endpoint())
+    with pytest.raises(ModelDown, match="cannot be reached"):
+        await client.ask(Answer, MESSAGES)
+
+
+async def test_the_calls_of_one_answer_share_the_deadline(server):
+    server.script(Stall())
+    with pytest.raises(ModelTimedOut):
+        await Client(server.endpoint(seconds=1000)).ask(Answer, MESSAGES, Meter(model_ms=999_900))
+
+
+async def test_nothing_is_traced_even_if_the_environment_asks(server, monkeypatch):
+    from langchain_core.tracers.langchain import wait_for_all_tracers
+    from langsmith.utils import get_env_var
+
+    with ModelServer() as tracer:
+        monkeypatch.setenv("LANGSMITH_TRACING", "true")
+        monkeypatch.setenv("LANGSMITH_ENDPOINT", tracer.url)
+        get_env_var.cache_clear()
+        server.script(GOOD)
+        await Client(server.endpoint()).ask(Answer, MESSAGES)
+        wait_for_all_tracers()
+        get_env_var.cache_clear()
+        assert tracer.paths == []
