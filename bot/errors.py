@@ -1,0 +1,9 @@
+"""Faults of the conversation's own parts. Their messages are for operators."""
+
+
+class AccessError(Exception):
+    """The access file cannot be used."""
+
+
+class StoreDown(Exception):
+    """The store cannot be reached."""
