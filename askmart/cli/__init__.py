@@ -1,0 +1,18 @@
+"""The `askmart` command. Each subcommand is a file beside this one, with its heavy imports inside its function."""
+
+import typer
+
+from askmart.cli.ask import ask
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+app.command()(ask)
+
+
+@app.callback()
+def askmart() -> None:
+    """Answers business questions from a data warehouse. Settings come from the environment and from .env."""
+
+
+def main() -> None:
+    app()
