@@ -1,0 +1,1 @@
+"""One adapter an engine, each behind `warehouse.protocol.Warehouse`."""

@@ -1,0 +1,80 @@
+"""What the engines with a blocking driver share: a thread for the query, a deadline, and a way to stop it."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import AsyncGenerator, Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
+
+from warehouse.batches import Batch
+from warehouse.protocol import QueryTimedOut, Result, Row, WarehouseError
+
+Rows = tuple[tuple[str, ...], Iterable[Row]]  # Column names, and rows that are read as they are asked for.
+Step = tuple[Result, bool]  # A batch, and whether it is the last.
+STOP_SECONDS = 2  # How long a caller waits for its query to stop. The stopping goes on after that.
+
+
+@dataclass
+class Query:
+    sql: str
+    seconds: float
+    interrupt: Callable[[], object] = lambda: None  # Set by the adapter; called from another thread, perhaps twice.
+
+
+class BlockingAdapter(ABC):
+    def __init__(self, connections: int) -> None:
+        self._slots = asyncio.Semaphore(connections)
+        # Not the event loop's executor, which slow queries would fill. Half of the threads are for stopping the rest.
+        self._threads = ThreadPoolExecutor(2 * connections, thread_name_prefix="warehouse")
+
+    @abstractmethod
+    def _execute(self, query: Query) -> AbstractContextManager[Rows]:
+        """Starts the query and turns the driver's errors into ours. Leaving the block frees the server."""
+
+    async def stream(self, sql: str, seconds: float) -> AsyncGenerator[Result]:
+        deadline = asyncio.get_running_loop().time() + seconds
+        try:
+            async with asyncio.timeout_at(deadline):
+                await self._slots.acquire()
+            query = Query(sql, seconds)
+            steps = self._steps(query)
+            last = False
+            try:
+                while not last:
+                    step = self._threads.submit(next, steps)
+                    async with asyncio.timeout_at(deadline):
+                        batch, last = await asyncio.wrap_future(step)
+                    yield batch
+            finally:
+                if last:
+                    self._slots.release()
+                else:
+                    stopping = asyncio.wrap_future(self._threads.submit(_stop, query, step, steps))
+                    stopping.add_done_callback(lambda _: self._slots.release())
+                    await asyncio.wait([stopping], timeout=STOP_SECONDS)
+        except TimeoutError:
+            raise QueryTimedOut(f"the query was stopped after {seconds:g} s") from None
+
+    def _steps(self, query: Query) -> Generator[Step]:
+        batch = Batch()
+        with self._execute(query) as (columns, rows):
+            for row in rows:
+                if batch.full:
+                    yield Result(columns, batch.rows), False
+                    batch = Batch()
+                batch.add(row)
+        yield Result(columns, batch.rows), True
+
+    async def _rows(self, sql: str) -> list[Row]:
+        """For the adapter's own small queries."""
+        return [row async for batch in self.stream(sql, 60) for row in batch.rows]
+
+
+def _stop(query: Query, step: Future[Step], steps: Generator[Step]) -> None:
+    # An interrupt that comes before the engine has begun is lost, so it is repeated.
+    while not step.done():
+        query.interrupt()
+        wait([step], timeout=0.1)
+    with suppress(WarehouseError):
+        steps.close()
