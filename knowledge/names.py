@@ -1,13 +1,87 @@
 """The cards' titles and synonyms, found by what people type."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from knowledge.tables import Ref
+from knowledge.cards import Named
+from knowledge.morphology import Token, forms, words
+from knowledge.phrases import Phrases
+from knowledge.tables import Ref, Table, Tables
+from knowledge.vocabulary import vocabulary
+
+SHORTENED = 2  # The unlikeness of a name that is said without its small words.
 
 
 class Name(NamedTuple):
-    kind: str  # "table", "metric", "filter" or a column's role.
+    kind: str  # "table", "metric", "filter", a column's role, or "counted" for the noun of a metric such as "Number of …".
     ref: Ref
 
 
-class Names: ...
+class Found(NamedTuple):
+    places: tuple[int, ...]  # Of its tokens.
+    names: Sequence[Name]
+    unlikeness: int
+
+
+class Names:
+    def __init__(self, tables: Tables) -> None:
+        self._links = vocabulary().of_class("preposition", "with") | vocabulary().small
+        self._conjunctions = vocabulary().of_class("and")
+        self._counts = sorted(map(words, vocabulary().of_class("number_of")), key=lambda count: (-len(count), count))
+        self._names: dict[str, dict[int, list[Name]]] = defaultdict(lambda: defaultdict(list))
+        for table in tables.values():
+            for name, thing in _things(table):
+                for text in thing.names:
+                    self._add(name, words(text))
+        self._phrases = Phrases(self._names)
+
+    def find(self, tokens: Sequence[Token]) -> list[Found]:
+        found = [
+            match
+            for start in range(len(tokens))
+            for end, phrase, unlike in self._phrases.walk(tokens, start)
+            if not any("," in token.gap for token in tokens[start + 1 : end])
+            for match in self._found(tuple(range(start, end)), phrase, unlike)
+        ]
+        heads = {match.places for match in found if any(name.kind == "metric" for name in match.names)}
+        return found + [match for head in sorted(heads) for match in self._refinements(tokens, head)]
+
+    def _add(self, name: Name, phrase: tuple[str, ...]) -> None:
+        short = tuple(word for word in phrase if word not in self._links)
+        for variant, unlike in {short: SHORTENED, phrase: 0}.items():
+            if variant and name not in (names := self._names[" ".join(variant)][unlike]):
+                names.append(name)
+        if name.kind == "metric" and (noun := self._counted(phrase)):
+            self._add(Name("counted", name.ref), noun)
+
+    def _counted(self, phrase: tuple[str, ...]) -> tuple[str, ...]:
+        for count in self._counts:
+            if len(phrase) > len(count) and all(own in forms(word) for own, word in zip(count, phrase, strict=False)):
+                return phrase[len(count) :]
+            if phrase[-len(count) :] == count:
+                return phrase[: -len(count)]
+        return ()
+
+    def _found(self, places: tuple[int, ...], phrase: str, unlike: int) -> list[Found]:
+        return [Found(places, names, unlike + extra) for extra, names in self._names.get(phrase, {}).items()]
+
+    def _refinements(self, tokens: Sequence[Token], head: tuple[int, ...]) -> Iterator[Found]:
+        """Longer names of metrics whose rest stands apart from a metric's name: "sales of tea in units"."""
+        for start in range(len(tokens)):
+            between = tokens[head[-1] + 1 : start + 1] if start > head[-1] else tokens[start + 1 : head[0] + 1]
+            if start in head or any(token.word in self._conjunctions for token in between):
+                continue
+            order = [*head, *range(start, head[0] if start < head[0] else len(tokens))]
+            for end, phrase, unlike in self._phrases.walk([tokens[at]._replace(gap="") for at in order], 0):
+                if end > len(head) and not any("," in token.gap for token in between):
+                    for match in self._found(tuple(sorted(order[:end])), phrase, unlike + SHORTENED):
+                        yield match._replace(names=[name for name in match.names if name.kind == "metric"])
+
+
+def _things(table: Table) -> Iterator[tuple[Name, Named]]:
+    card = table.card
+    yield Name("table", Ref(card.table, "")), card
+    yield from ((Name("metric", Ref(card.table, name)), metric) for name, metric in card.metrics.items())
+    yield from ((Name("filter", Ref(card.table, name)), named) for name, named in card.filters.items())
+    yield from ((Name(column.role, Ref(card.table, name)), column) for name, column in table.columns.items())

@@ -1,15 +1,125 @@
 """The real values of every dimension, found by what people type."""
 
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from typing import Literal, NamedTuple
 
+from rapidfuzz import fuzz, process
+
 from knowledge.cards import Scalar
-from knowledge.tables import Ref
+from knowledge.fuzzy import SCANNED, Fuzzy
+from knowledge.morphology import Token, lemmas, words
+from knowledge.phrases import Phrases
+from knowledge.tables import Ref, Tables
+from knowledge.vocabulary import vocabulary
+
+Fit = Literal["whole", "start", "part"]
+LONGEST_PART = 6  # Words.
+MOST_PARTS = 12  # For each column: enough to fill a clarification.
+SHORTENED = 2  # The unlikeness of a value that is said without its generic word, or in one word.
 
 
 class Hit(NamedTuple):
     column: Ref
     value: Scalar
-    fit: Literal["whole", "start", "part"]  # How much of the value the words cover.
+    fit: Fit  # How much of the value the words cover.
+    unlikeness: int = 0
 
 
-class ValueIndex: ...
+class ValueIndex:
+    def __init__(self, tables: Tables, values: Mapping[Ref, Mapping[Scalar, int]]) -> None:
+        self._values = values
+        self._hits: dict[str, list[Hit]] = defaultdict(list)
+        self._holding: dict[str, dict[Ref, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for ref, counts in values.items():
+            column = tables[ref.table].columns[ref.name]
+            generic = vocabulary().generic | lemmas(column.title)
+            aliases = {str(value): said for value, said in column.aliases.items()}
+            for value in sorted(counts, key=counts.__getitem__, reverse=True):
+                self._add(ref, value, str(value), generic)
+                for alias in aliases.get(str(value), ()):
+                    self._hits[_phrase(alias)].append(Hit(ref, value, "whole"))
+        self._hits.pop("", None)
+        self._phrases = Phrases(self._hits)
+        self._fuzzy = Fuzzy(self._phrases.sorted)
+
+    def of(self, column: Ref) -> Mapping[Scalar, int]:
+        """A column's values, each with the number of its rows."""
+        return self._values.get(column, {})
+
+    def find(self, tokens: Sequence[Token], tables: Container[str]) -> dict[tuple[int, int], list[Hit]]:
+        """For each run of tokens, as its start and end, the values in these tables that it may be."""
+        places = [at for at, token in enumerate(tokens) if token.word != "%"]
+        kept = [tokens[at] for at in places]
+        found: dict[tuple[int, int], list[Hit]] = defaultdict(list)
+        for start in range(len(kept)):
+            for end, hit in chain(self._wholes(kept, start), self._parts(kept, start, tables)):
+                # A comma makes a list, unless the value has one itself.
+                listed = any("," in token.gap for token in kept[start + 1 : end]) and "," not in str(hit.value)
+                if hit.column.table in tables and not listed:
+                    with_sign = "%" in str(hit.value) and places[end - 1] + 1 not in (*places, len(tokens))
+                    found[places[start], places[end - 1] + 1 + with_sign].append(hit)
+        return found
+
+    def nearest(self, text: str, column: Ref | None = None, limit: int = 3, cutoff: float = 0) -> list[Hit]:
+        """The values that are spelled most like a text, best first. The cutoff is a similarity from 0 to 100."""
+        if column and len(self.of(column)) <= SCANNED:
+            values = list(self.of(column))
+            ranked = process.extract(
+                text, map(str, values), scorer=fuzz.WRatio, processor=_phrase, limit=limit, score_cutoff=cutoff
+            )
+            return [Hit(column, values[at], "part") for _, _, at in ranked]
+        phrases = self._fuzzy.nearest(_phrase(text), limit * 10 if column else limit, cutoff)
+        hits = (hit for phrase in phrases for hit in self._hits[phrase] if column in (None, hit.column))
+        distinct: dict[Scalar, Hit] = {}
+        for hit in hits:
+            distinct.setdefault(hit.value, hit._replace(fit="part"))
+        return list(distinct.values())[:limit]
+
+    def _add(self, column: Ref, value: Scalar, text: str, generic: Container[str]) -> None:
+        phrase = _phrase(text)
+        self._hits[phrase].append(Hit(column, value, "whole"))
+        own = phrase.split()
+        if len(own) < 2:
+            return
+        for word in set(own):
+            self._holding[word][column].append(phrase)
+        proper = " ".join(word for word in own if word not in generic)
+        for short in {proper, "".join(own) if " " not in text or len(own) == 2 else ""} - {phrase, ""}:
+            self._hits[short].append(Hit(column, value, "whole", SHORTENED))
+
+    def _wholes(self, tokens: Sequence[Token], start: int) -> Iterator[tuple[int, Hit]]:
+        for end, phrase, unlike in self._phrases.walk(tokens, start):
+            for hit in self._hits.get(phrase, ()):
+                yield end, hit._replace(unlikeness=hit.unlikeness + unlike)
+
+    def _parts(self, tokens: Sequence[Token], start: int, tables: Container[str]) -> Iterator[tuple[int, Hit]]:
+        """Values that hold every word of a run, and more."""
+        typed: list[Mapping[str, int]] = []
+        for end, token in enumerate(tokens[start : start + LONGEST_PART], start + 1):
+            typed.append(self._phrases.like(token.word))
+            hits = list(self._holding_all(typed, tables))
+            if not hits or (end > start + 1 and "\n" in token.gap):
+                return
+            yield from ((end, hit) for hit in hits)
+
+    def _holding_all(self, typed: Sequence[Mapping[str, int]], tables: Container[str]) -> Iterator[Hit]:
+        def holders(variants: Iterable[str]) -> list[tuple[Ref, list[str]]]:
+            return [
+                pair for word in variants for pair in self._holding.get(word, {}).items() if pair[0].table in tables
+            ]
+
+        for column, phrases in min(map(holders, typed), key=lambda pairs: sum(len(held) for _, held in pairs)):
+            fitting = (
+                phrase for phrase in phrases if all(not like.keys().isdisjoint(phrase.split()) for like in typed)
+            )
+            for phrase in islice(fitting, MOST_PARTS):
+                own = phrase.split()
+                fit: Fit = "start" if all(word in like for word, like in zip(own, typed, strict=False)) else "part"
+                unlike = sum(min(like[word] for word in own if word in like) for like in typed)
+                yield from (Hit(column, hit.value, fit, unlike) for hit in self._hits[phrase] if hit.column == column)
+
+
+def _phrase(text: str) -> str:
+    return " ".join(word for word in words(text) if word != "%")

@@ -1,0 +1,164 @@
+"""Words of Russian and English: splitting, dictionary forms, grammar and sound."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import pymorphy3
+
+from knowledge.vocabulary import vocabulary
+
+_TOKEN = re.compile(
+    r"""\d{4}-\d\d(?:-\d\d)?(?!\d)                                  # an ISO date
+      | \d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d) | \d+,\d\d?(?![\d,])     # 4,000 and 3,2
+      | \d+(?:[./]\d+)*
+      | [^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|['’`](?=[^\W\d_]))*
+      | [<>]=? | [%$€₽=≥≤+&]""",
+    re.VERBOSE,
+)
+_CYRILLIC = re.compile("[а-я]")
+_CASE_ENDING = re.compile("(?<=....)(ами|ах|ам|ов|ом|ой|ем|[аеуыияю])$")
+_ENGLISH_ENDINGS = (
+    ("ies", "y"),
+    ("ied", "y"),
+    ("es", ""),
+    ("s", ""),
+    ("ed", ""),
+    ("ed", "e"),
+    ("ing", ""),
+    ("ing", "e"),
+)
+_ASPECTS = (("авать", "ать"), ("ывать", "ать"), ("ывать", "ыть"), ("ять", "ить"))
+_VERBS = {"VERB", "INFN", "PRTF", "PRTS"}
+_LATIN = str.maketrans(
+    dict(zip("абвгдезийклмнопрстуфыэ", "abvgdeziiklmnoprstufie", strict=True))
+    | {"ж": "zh", "х": "h", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "sh", "ъ": "", "ь": "", "ю": "iu", "я": "ia"}
+)
+_SOUNDS = (
+    *(("shch|sch", "sh"), ("kh", "h"), ("ph", "f"), ("ck|q|c(?![hei])", "k"), ("c(?!h)", "s"), ("x", "ks"), ("w", "v")),
+    *(("ay", "ei"), ("ee", "i"), ("oo", "u"), ("(?<=[^aeiou])yo", "e"), ("[yj]", "i"), ("ie", "e"), (r"(.)\1", r"\1")),
+)
+
+
+class Token(NamedTuple):
+    word: str  # Normalised.
+    start: int
+    end: int
+    gap: str  # The spaces and punctuation before it.
+
+
+def tokens(text: str) -> tuple[Token, ...]:
+    found: list[Token] = []
+    for match in _TOKEN.finditer(text):
+        gap = text[found[-1].end if found else 0 : match.start()]
+        found.append(Token(_normal(match[0]), match.start(), match.end(), gap))
+    return tuple(found)
+
+
+def words(text: str) -> tuple[str, ...]:
+    return tuple(map(_normal, _TOKEN.findall(text)))
+
+
+@lru_cache(maxsize=100_000)
+def forms(word: str) -> frozenset[str]:
+    """The word and everything that it may be a form of."""
+    found = {word}
+    if is_russian(word):
+        for parse in _parses(word):
+            found.update(_dictionary_forms(parse))
+        if not is_word(word):
+            found.add(_CASE_ENDING.sub("", word))
+    elif not word.endswith("ss"):
+        stems = (word.removesuffix(ending) + rest for ending, rest in _ENGLISH_ENDINGS if word.endswith(ending))
+        found.update(stem for stem in stems if len(stem) > 2)
+    spellings = vocabulary().spellings
+    return frozenset(found | {spellings[form] for form in found if form in spellings})
+
+
+def lemmas(text: str) -> frozenset[str]:
+    return frozenset(form for word in words(text) for form in forms(word))
+
+
+def lemma(word: str) -> str:
+    """The likeliest dictionary form."""
+    if is_russian(word):
+        return _normal(_parses(word)[0].normal_form)
+    return re.sub("(?<=..[^s])s$", "", re.sub("(?<=..)ies$", "y", re.sub("(?<=ss)es$", "", word)))
+
+
+def grammar(word: str) -> frozenset[str]:
+    """What is certain of a word: any of "singular", "plural", "verb" and "adjective"."""
+    if not is_russian(word):
+        return frozenset({"singular" if lemma(word) == word else "plural"})
+    parses = _parses(word)
+    numbers, part = {parse.tag.number for parse in parses}, parses[0].tag.POS
+    holds = {
+        "singular": numbers == {"sing"},
+        "plural": numbers == {"plur"},
+        "verb": part in _VERBS,
+        "adjective": part == "ADJF",
+    }
+    return frozenset(trait for trait, true in holds.items() if true)
+
+
+def inflect(phrase: str, *grammemes: str) -> str:
+    """A Russian noun phrase in another case or number. What follows its first noun stays as it is."""
+    parts = phrase.split()
+    for index, word in enumerate(parts):
+        parse = next((parse for parse in _parses(word.lower()) if parse.tag.case == "nomn"), None)
+        if word.isupper() or not parse or not (inflected := parse.inflect(set(grammemes))):
+            break
+        parts[index] = inflected.word
+        if parse.tag.POS == "NOUN":
+            break
+    return " ".join(parts)
+
+
+def is_russian(word: str) -> bool:
+    return bool(_CYRILLIC.search(word))
+
+
+def is_word(word: str) -> bool:
+    """Whether a dictionary has it, so that it cannot be a typo."""
+    if is_russian(word):
+        return bool(_analyzer().word_is_known(word))
+    import simplemma  # Its dictionary is slow to load, and only a suspected typo needs it.
+
+    return simplemma.is_known(word, lang="en")
+
+
+@lru_cache(maxsize=100_000)
+def sound(word: str) -> str:
+    """A spelling that is the same for a name in Cyrillic and in Latin letters."""
+    spelled = word.translate(_LATIN)
+    for pattern, replacement in _SOUNDS:
+        spelled = re.sub(pattern, replacement, spelled)
+    return spelled
+
+
+def _normal(word: str) -> str:
+    word = unicodedata.normalize("NFKC", word).casefold()
+    return re.sub("['’`\u0301]", "", word).replace("ё", "е")
+
+
+def _dictionary_forms(parse: Any) -> set[str]:
+    if parse.tag.POS == "COMP":  # «Больше» is not «большой», and below, «лучший» is not «хороший».
+        return set()
+    if "Supr" in parse.tag and (masculine := parse.inflect({"masc", "sing", "nomn"})):
+        return {_normal(masculine.word)}
+    normal = _normal(parse.normal_form)
+    if parse.tag.POS not in _VERBS:
+        return {normal}
+    plain = normal.removesuffix("ся")
+    return {normal, plain} | {plain.removesuffix(long) + short for long, short in _ASPECTS if plain.endswith(long)}
+
+
+@lru_cache(maxsize=20_000)
+def _parses(word: str) -> list[Any]:
+    return list(_analyzer().parse(word))
+
+
+@cache
+def _analyzer() -> Any:
+    return pymorphy3.MorphAnalyzer()

@@ -1,0 +1,85 @@
+"""Finds stored phrases in a message, whatever the endings, the alphabet or a slip of the finger."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import IntEnum
+from functools import lru_cache
+from itertools import takewhile
+
+from rapidfuzz.distance import OSA
+
+from knowledge.fuzzy import Fuzzy
+from knowledge.morphology import Token, forms, is_russian, is_word, sound
+
+SHORTEST_TYPO = 5
+SHORTEST_DOUBLE_TYPO = 10
+
+
+class Likeness(IntEnum):
+    """How a typed word relates to a stored one, closest first."""
+
+    FORM = 0  # The same word, or an inflection of it.
+    RELATIVE = 1  # Two inflections of one word.
+    SOUND = 2
+    TYPO = 3
+
+
+class Phrases:
+    """A phrase is its normalised words, joined by spaces."""
+
+    def __init__(self, phrases: Iterable[str], likenesses: Iterable[Likeness] = Likeness) -> None:
+        self.sorted = sorted(phrases)
+        self._likenesses = frozenset(likenesses)
+        self._words = {word for phrase in self.sorted for word in phrase.split()}
+        self._by_form: dict[str, list[str]] = defaultdict(list)
+        self._by_sound: dict[str, list[str]] = defaultdict(list)
+        for word in sorted(filter(str.isalpha, self._words)):
+            for form in forms(word):
+                self._by_form[form].append(word)
+            if len(word) > 2 and Likeness.SOUND in self._likenesses:
+                self._by_sound[sound(word)].append(word)
+        self._spellings = Fuzzy(sorted(self._by_form))
+        self.like = lru_cache(maxsize=10_000)(self._like)
+
+    def walk(self, tokens: Sequence[Token], start: int) -> Iterator[tuple[int, str, int]]:
+        """Each run of tokens from `start` that is a phrase or begins one: its end, its stored words and its unlikeness."""
+        paths = [("", 0)]
+        for end in range(start, len(tokens)):
+            if not paths or (end > start and "\n" in tokens[end].gap):
+                return
+            steps = [
+                (f"{path} {word}".lstrip(), unlike + likeness)
+                for path, unlike in paths
+                for word, likeness in self.like(tokens[end].word).items()
+            ]
+            paths = [(path, unlike) for path, unlike in steps if next(self.beginning(path), None)]
+            yield from ((end + 1, path, unlike) for path, unlike in paths)
+
+    def beginning(self, words: str) -> Iterator[str]:
+        """The phrases that are these words or begin with them."""
+        onwards = (self.sorted[at] for at in range(bisect_left(self.sorted, words), len(self.sorted)))
+        return takewhile(lambda phrase: phrase == words or phrase.startswith(f"{words} "), onwards)
+
+    def _like(self, typed: str) -> Mapping[str, Likeness]:
+        own = sorted(forms(typed))
+        found = {word: Likeness.FORM for word in own if word in self._words}
+        if Likeness.RELATIVE in self._likenesses:
+            found = {word: Likeness.RELATIVE for form in own for word in self._by_form.get(form, ())} | found
+        if not typed.isalpha():
+            return found
+        heard = (word for form in own for word in self._by_sound.get(sound(form), ()))
+        found = {word: Likeness.SOUND for word in heard if is_russian(word) != is_russian(typed)} | found
+        if found or len(typed) < SHORTEST_TYPO or Likeness.TYPO not in self._likenesses:
+            return found
+        slips = {word: Likeness.TYPO for form in self._near(typed) for word in self._by_form[form]}
+        return {} if slips and is_word(typed) else slips
+
+    def _near(self, typed: str) -> list[str]:
+        allowed = 2 if len(typed) >= SHORTEST_DOUBLE_TYPO else 1
+        pairs = [(own, form) for own in sorted(forms(typed)) for form in self._spellings.nearest(own, 8, cutoff=70)]
+        distances = [
+            (OSA.distance(own, form), form) for own, form in pairs if min(len(own), len(form)) >= SHORTEST_TYPO
+        ]
+        least = min((distance for distance, _ in distances), default=0)
+        return [form for distance, form in distances if distance == least <= allowed]

@@ -1,0 +1,53 @@
+"""The closed-class words of every language, merged: people mix languages in one message."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import yaml
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    alphabets: Mapping[str, frozenset[str]]
+    spellings: Mapping[str, str]
+    generic: frozenset[str]
+    small: frozenset[str]
+    intensive: frozenset[str]
+    unwanted: frozenset[str]
+    words: tuple[tuple[str, str], ...]  # A phrase and its class.
+    numbers: Mapping[str, float]
+    multipliers: Mapping[str, int]
+    ordinals: Mapping[str, int]
+    calendar: Mapping[str, str]  # A word and its class.
+
+    def of_class(self, *classes: str) -> frozenset[str]:
+        return frozenset(phrase for phrase, kind in self.words if kind in classes)
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    paths = sorted((files("knowledge") / "languages").iterdir(), key=lambda path: path.name)
+    languages = {path.name.removesuffix(".yaml"): yaml.load(path.read_bytes(), yaml.CSafeLoader) for path in paths}
+
+    def listed(key: str) -> list[Any]:
+        return [item for language in languages.values() for item in language[key]]
+
+    def paired(key: str) -> list[tuple[str, Any]]:
+        return [pair for language in languages.values() for pair in language[key].items()]
+
+    return Vocabulary(
+        alphabets={name: frozenset(language["alphabet"]) for name, language in languages.items()},
+        spellings={other: first for first, *others in listed("spellings") for other in others},
+        generic=frozenset(listed("generic")),
+        small=frozenset(listed("small")),
+        intensive=frozenset(listed("intensive")),
+        unwanted=frozenset(listed("unwanted")),
+        words=tuple((str(phrase), kind) for kind, phrases in paired("words") for phrase in phrases),
+        numbers=dict(paired("numbers")),
+        multipliers=dict(paired("multipliers")),
+        ordinals=dict(paired("ordinals")),
+        calendar={word: kind for kind, words in paired("calendar") for word in words},
+    )
