@@ -8,11 +8,11 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 
 from warehouse.batches import Batch
-from warehouse.protocol import QueryTimedOut, Result, Row, WarehouseError
+from warehouse.deadline import STOP_SECONDS, Deadline
+from warehouse.protocol import Result, Row, WarehouseError
 
 Rows = tuple[tuple[str, ...], Iterable[Row]]  # Column names, and rows that are read as they are asked for.
 Step = tuple[Result, bool]  # A batch, and whether it is the last.
-STOP_SECONDS = 2  # How long a caller waits for its query to stop. The stopping goes on after that.
 
 
 @dataclass
@@ -33,28 +33,25 @@ class BlockingAdapter(ABC):
         """Starts the query and turns the driver's errors into ours. Leaving the block frees the server."""
 
     async def stream(self, sql: str, seconds: float) -> AsyncGenerator[Result]:
-        deadline = asyncio.get_running_loop().time() + seconds
+        deadline = Deadline(seconds)
+        async with deadline.enforced():
+            await self._slots.acquire()
+        query = Query(sql, seconds)
+        steps = self._steps(query)
+        last = False
         try:
-            async with asyncio.timeout_at(deadline):
-                await self._slots.acquire()
-            query = Query(sql, seconds)
-            steps = self._steps(query)
-            last = False
-            try:
-                while not last:
-                    step = self._threads.submit(next, steps)
-                    async with asyncio.timeout_at(deadline):
-                        batch, last = await asyncio.wrap_future(step)
-                    yield batch
-            finally:
-                if last:
-                    self._slots.release()
-                else:
-                    stopping = asyncio.wrap_future(self._threads.submit(_stop, query, step, steps))
-                    stopping.add_done_callback(lambda _: self._slots.release())
-                    await asyncio.wait([stopping], timeout=STOP_SECONDS)
-        except TimeoutError:
-            raise QueryTimedOut(f"the query was stopped after {seconds:g} s") from None
+            while not last:
+                step = self._threads.submit(next, steps)
+                async with deadline.enforced():
+                    batch, last = await asyncio.wrap_future(step)
+                yield batch
+        finally:
+            if last:
+                self._slots.release()
+            else:
+                stopping = asyncio.wrap_future(self._threads.submit(_stop, query, step, steps))
+                stopping.add_done_callback(lambda _: self._slots.release())
+                await asyncio.wait([stopping], timeout=STOP_SECONDS)
 
     def _steps(self, query: Query) -> Generator[Step]:
         batch = Batch()
@@ -65,10 +62,6 @@ class BlockingAdapter(ABC):
                     batch = Batch()
                 batch.add(row)
         yield Result(columns, batch.rows), True
-
-    async def _rows(self, sql: str) -> list[Row]:
-        """For the adapter's own small queries."""
-        return [row async for batch in self.stream(sql, 60) for row in batch.rows]
 
 
 def _stop(query: Query, step: Future[Step], steps: Generator[Step]) -> None:

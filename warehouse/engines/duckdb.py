@@ -13,6 +13,7 @@ from sqlglot import exp
 
 from warehouse.engines import files
 from warehouse.engines.blocking import BlockingAdapter, Query, Rows
+from warehouse.fetch import fetch
 from warehouse.kinds import kind_of
 from warehouse.protocol import Kind, QueryFailed, WarehouseDown
 
@@ -34,8 +35,8 @@ class Adapter(BlockingAdapter):
         return f"duckdb:{self._path}:{files.version(self._path)}:{self._timezone}"
 
     async def describe(self, table: exp.Table) -> Mapping[str, Kind]:
-        rows = await self._rows(exp.Describe(this=exp.select("*").from_(table)).sql(self.dialect))
-        return {name: kind_of(type_name, self.dialect) for name, type_name, *_ in rows}
+        result = await fetch(self, exp.Describe(this=exp.select("*").from_(table)).sql(self.dialect))
+        return {name: kind_of(type_name, self.dialect) for name, type_name, *_ in result.rows}
 
     async def can_write(self) -> bool:
         return False
