@@ -1,15 +1,30 @@
 """The card format: what one table means."""
 
 from datetime import date
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, PrivateAttr, Tag, field_validator, model_validator
 
 Scalar = bool | int | float | str
 
 
+class CardError(Exception):
+    """A card that cannot be used. The message is for whoever wrote it."""
+
+    def __init__(self, file: str, key: str, cause: str) -> None:
+        super().__init__(": ".join(part for part in (file, key, cause) if part))
+        self.file, self.key, self.cause = file, key, cause
+
+
 class Strict(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_absent(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return {key: value for key, value in data.items() if value is not None or key not in cls.model_fields}
 
 
 class Named(Strict):
@@ -18,6 +33,7 @@ class Named(Strict):
     synonyms: tuple[str, ...] = ()
     """Other words for it, in any language."""
     description: str = ""
+    """What it means, for users who ask and for the model."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -26,6 +42,7 @@ class Named(Strict):
 
 class Column(Named):
     role: Literal["dimension", "flag", "measure", "time", "id"]
+    """A dimension's values are indexed; an id is a code or free text that is only matched exactly."""
     hidden: Literal[False] = False
     aliases: dict[Scalar, tuple[str, ...]] = {}
     """A stored value, and what people say for it."""
@@ -43,6 +60,16 @@ class Hidden(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="ignore")
     hidden: Literal[True]
+
+
+def _visibility(column: Any) -> str:
+    hidden = column.get("hidden") if isinstance(column, dict) else isinstance(column, Hidden)
+    return "<hidden>" if hidden else "<visible>"
+
+
+AnyColumn = Annotated[
+    Annotated[Column, Tag("<visible>")] | Annotated[Hidden, Tag("<hidden>")], Discriminator(_visibility)
+]
 
 
 class Metric(Named):
@@ -75,6 +102,8 @@ class Join(Strict):
 class Example(Strict):
     question: str
     sql: str
+    asked_on: date | None = None
+    """The day it was asked on, which a relative period such as «вчера» is counted from."""
 
 
 class Rollup(Strict):
@@ -90,14 +119,15 @@ class Rollup(Strict):
 class Card(Named):
     """What one table means."""
 
-    table: str
+    table: str = Field(min_length=1)
     """The name in the warehouse, with its schema if needed."""
     key: tuple[str, ...] = ()
     """The columns that make a row unique; needed to be the target of a join."""
     time: str | None = None
     """The date column that a period filters."""
     period: Literal["required", "optional", "snapshot"] = "optional"
-    complete_until: date | str | None = None
+    """With no period in the question: ask for one, take everything, or take the latest day."""
+    complete_until: date | str | None = Field(default=None, union_mode="left_to_right")
     """The last fully loaded day: a date, or a SELECT that returns one."""
     max_days: int | None = Field(default=None, gt=0)
     """The longest period that is scanned without a confirming button."""
@@ -112,7 +142,25 @@ class Card(Named):
     metrics: dict[str, Metric] = {}
     filters: dict[str, Filter] = {}
     examples: tuple[Example, ...] = ()
-    columns: dict[str, Column | Hidden]
+    columns: dict[str, AnyColumn]
+    """A column that is not listed does not exist for the bot."""
+
+    _file: str = PrivateAttr(default="")
+
+    def model_post_init(self, context: Any) -> None:
+        self._file = (context or {}).get("file", self.table)
+
+    @field_validator("complete_until", mode="before")
+    @classmethod
+    def _no_unix_time(cls, value: Any) -> Any:
+        if isinstance(value, int | float):
+            raise ValueError("write a date such as 2025-06-18, or a SELECT")
+        return value
+
+    @property
+    def file(self) -> str:
+        """The name of the file that it was read from."""
+        return self._file
 
     @property
     def visible(self) -> dict[str, Column]:

@@ -1,0 +1,128 @@
+"""Cards joined with what the warehouse says about their tables."""
+
+import asyncio
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from sqlglot import exp
+from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
+
+from knowledge.cards import Card, CardError, Column, Hidden, Rollup, Scalar
+from knowledge.expressions import Invalid, match, parse, pick, respell, table_node
+from knowledge.tables import Ref, Table, Tables
+from knowledge.validation import blame, resolve
+from warehouse.protocol import Kind, QueryFailed, Warehouse
+
+_Type = exp.DataType.Type
+_TYPES: dict[Kind, Collection[exp.DataType.Type]] = {
+    "text": exp.DataType.TEXT_TYPES,
+    "boolean": {_Type.BOOLEAN},
+    "integer": exp.DataType.INTEGER_TYPES,
+    "number": exp.DataType.REAL_TYPES,
+    "date": {_Type.DATE},
+    "timestamp": {_Type.TIMESTAMP, _Type.TIMESTAMPTZ, _Type.DATETIME},
+}
+_SQL_TYPE = {"integer": "bigint", "number": "double", "other": "unknown"}
+_KIND_OF_ROLE: dict[str, Kind] = {"flag": "boolean", "measure": "number", "time": "timestamp"}
+
+
+async def build_tables(cards: Mapping[str, Card], warehouse: Warehouse) -> Tables:
+    """Every name in the result is spelled as the engine spells it. CardError if a card does not fit its table."""
+    described = await asyncio.gather(*(describe_card(card, warehouse) for card in cards.values()))
+    resolved = await asyncio.to_thread(resolve, {table.card.table: table.card for table in described})
+    return {table.card.table: replace(table, card=resolved[table.card.table]) for table in described}
+
+
+async def locate(name: str, warehouse: Warehouse) -> tuple[exp.Table, Mapping[str, Kind]]:
+    """A table and its columns, by the name as written or else as the engine reads it without quotes."""
+    node = table_node(name)
+    try:
+        return node, await warehouse.describe(node.copy())
+    except QueryFailed:
+        folded = node.copy()
+        for part in folded.parts:
+            part.set("quoted", False)
+        for part in normalize_identifiers(folded, dialect=warehouse.dialect).parts:
+            part.set("quoted", True)
+        if folded == node:
+            raise
+        return folded, await warehouse.describe(folded.copy())
+
+
+async def describe_card(card: Card, warehouse: Warehouse) -> Table:
+    """One card against its table, without regard to the other cards."""
+    node, stored = await _locate(card, "table", card.table, warehouse)
+    columns: dict[str, Column | Hidden] = {}
+    kinds: dict[str, Kind] = {}
+    for written, column in card.columns.items():
+        name = match(written, stored) or written
+        with blame(card, f"columns.{written}"):
+            if name in columns:
+                raise Invalid(f"{name} is listed twice")
+            if isinstance(column, Hidden):
+                columns[name] = column
+            else:
+                columns[name], kinds[name] = _column(name, column, stored)
+    rollups = [await _rollup(card, f"rollups.{n}", rollup, warehouse) for n, rollup in enumerate(card.rollups)]
+    return Table(card.model_copy(update={"columns": columns, "rollups": tuple(rollups)}), node, kinds, tuple(stored))
+
+
+async def _locate(card: Card, key: str, name: str, warehouse: Warehouse) -> tuple[exp.Table, Mapping[str, Kind]]:
+    try:
+        return await locate(name, warehouse)
+    except (Invalid, QueryFailed) as error:
+        cause = str(error).partition("\n")[0]
+        raise CardError(card.file, key, f"{name} cannot be read in the warehouse: {cause}") from None
+
+
+def _column(name: str, column: Column, stored: Mapping[str, Kind]) -> tuple[Column, Kind]:
+    sql = None
+    if column.sql is None:
+        kind = stored[pick(name, stored, "a column of the table in the warehouse")]
+    else:
+        sql = _over(column.sql, stored)
+        kind = _computed_kind(sql, stored) or _KIND_OF_ROLE.get(column.role, "text")
+    if column.role == "time" and kind in {"integer", "number", "boolean"}:
+        raise Invalid(f"the role time needs a date or a timestamp, not {kind}; `sql` can compute one")
+    aliases = {_as_stored(value, kind): words for value, words in column.aliases.items()}
+    return column.model_copy(update={"sql": sql, "aliases": aliases}), kind
+
+
+async def _rollup(card: Card, key: str, rollup: Rollup, warehouse: Warehouse) -> Rollup:
+    node, stored = await _locate(card, f"{key}.table", rollup.table, warehouse)
+    with blame(card, key):
+        for name in rollup.by:
+            pick(name, stored, f"a column of {rollup.table}")
+        metrics = {name: _over(sql, stored) for name, sql in rollup.metrics.items()}
+    table = rollup.table if node == table_node(rollup.table) else rollup.table.lower()
+    return rollup.model_copy(update={"table": table, "metrics": metrics})
+
+
+def _over(sql: str, stored: Collection[str]) -> str:
+    return respell(parse(sql), "", lambda _, name: Ref("", pick(name, stored, "a stored column of the table")))
+
+
+def _computed_kind(sql: str, stored: Mapping[str, Kind]) -> Kind | None:
+    from sqlglot.optimizer.annotate_types import annotate_types
+
+    def typed(node: exp.Expr) -> exp.Expr:
+        if isinstance(node, exp.Column):
+            return exp.cast(exp.null(), _SQL_TYPE.get(stored[node.name], stored[node.name]))
+        if isinstance(node, exp.Div):
+            node.set("typed", False)  # A card's division is never whole.
+        return node
+
+    found = annotate_types(parse(sql).transform(typed), dialect="postgres").type
+    return next((kind for kind, types in _TYPES.items() if found and found.this in types), None)
+
+
+def _as_stored(value: Scalar, kind: Kind) -> Scalar:
+    """YAML reads `1` as a number and `'1'` as text, whatever the column holds."""
+    if kind == "text" and not isinstance(value, str):
+        return str(value).lower()
+    if kind in {"integer", "number"} and isinstance(value, str):
+        try:
+            return int(value) if value.isdecimal() else float(value)
+        except ValueError:
+            raise Invalid(f"the column holds numbers, so {value} cannot have an alias") from None
+    return value

@@ -1,0 +1,121 @@
+"""All the loaded knowledge, and each role's view of it."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from knowledge.additions import Addition, lay_over
+from knowledge.cards import Example
+from knowledge.catalog import build_tables
+from knowledge.examples import within_rights
+from knowledge.knowledge import Knowledge
+from knowledge.loading import read_cards
+from knowledge.names import Names
+from knowledge.rights import Role, narrow
+from knowledge.scan import Counts, Scan, digest, scan
+from knowledge.tables import Ref, Table, Tables
+from knowledge.values import ValueIndex
+from warehouse.protocol import Warehouse
+
+_EVERYONE = Role()
+
+
+async def load_library(
+    folder: Path,
+    warehouse: Warehouse,
+    cache_dir: Path,
+    *,
+    refresh: bool = False,
+    examples: Iterable[Example] = (),
+    additions: Iterable[Addition] = (),
+) -> "Library":
+    """Raises CardError, or WarehouseDown. `refresh` reads the values again even if they are cached."""
+    cards = await asyncio.to_thread(lambda: lay_over(read_cards(folder), additions))
+    tables = await build_tables(cards, warehouse)
+    stamp, since = warehouse.stamp(), time.time() if refresh else 0
+    scans = {name: await scan(table, warehouse, cache_dir, since=since) for name, table in tables.items()}
+    return Library(tables, tuple(examples), _Indexes(warehouse, cache_dir, stamp, scans))
+
+
+@dataclass(frozen=True, eq=False)
+class Library:
+    tables: Tables
+    examples: tuple[Example, ...]  # The approved ones, beside the cards' own.
+    _indexes: "_Indexes"
+    _views: dict[Role, Knowledge] = field(default_factory=dict)
+
+    async def view(self, role: Role = _EVERYONE) -> Knowledge:
+        if role not in self._views:
+            indexed = await self._indexes.of(role, self.tables)
+            self._views.setdefault(role, await asyncio.to_thread(self._with_own_examples, indexed))
+        return self._views[role]
+
+    def with_examples(self, examples: Iterable[Example]) -> "Library":
+        """The same library with these approved examples in place of the present ones."""
+        return Library(self.tables, tuple(examples), self._indexes)
+
+    def _with_own_examples(self, knowledge: Knowledge) -> Knowledge:
+        approved = within_rights(self.examples, knowledge.tables, knowledge.values)
+        return replace(
+            knowledge,
+            examples=tuple(dict.fromkeys((*knowledge.examples, *approved))),
+            version=digest(knowledge.version, sorted(example.model_dump_json() for example in approved)),
+        )
+
+
+class _Indexes:
+    """The costly part of each role's view, which approving an example does not change."""
+
+    def __init__(self, warehouse: Warehouse, cache_dir: Path, stamp: str, scans: Mapping[str, Scan]) -> None:
+        self._warehouse, self._cache_dir, self._stamp, self._scans = warehouse, cache_dir, stamp, scans
+        self._built: dict[Role, Knowledge] = {}
+        self._locks: defaultdict[Role, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def of(self, role: Role, whole: Tables) -> Knowledge:
+        async with self._locks[role]:
+            if role not in self._built:
+                tables = await asyncio.to_thread(narrow, whole, role)
+                values = {}
+                for name, table in tables.items():
+                    found = (await self._scan(whole[name], table)).values
+                    values |= {Ref(name, column): found[column] for column in table.columns if column in found}
+                self._built[role] = await asyncio.to_thread(self._build, tables, values)
+        return self._built[role]
+
+    async def _scan(self, whole: Table, seen: Table) -> Scan:
+        everything = self._scans[whole.card.table]
+        if seen.condition is None:
+            return everything
+        rows = replace(whole, condition=seen.condition)
+        return await scan(rows, self._warehouse, self._cache_dir, since=everything.read_at)
+
+    def _build(self, tables: Tables, values: Mapping[Ref, Counts]) -> Knowledge:
+        tables = {name: _without_others_values(table, values) for name, table in tables.items()}
+        index = ValueIndex(tables, values)
+        shown = {name: within_rights(table.card.examples, tables, index) for name, table in tables.items()}
+        tables = {n: replace(t, card=t.card.model_copy(update={"examples": shown[n]})) for n, t in tables.items()}
+        rights = [(t.card.model_dump_json(), t.kinds, t.condition and t.condition.sql()) for t in tables.values()]
+        return Knowledge(
+            dialect=self._warehouse.dialect,
+            tables=tables,
+            names=Names(tables),
+            values=index,
+            examples=tuple(example for examples in shown.values() for example in examples),
+            version=digest(self._stamp, rights),
+            restricted=any(table.condition is not None for table in tables.values()),
+        )
+
+
+def _without_others_values(table: Table, values: Mapping[Ref, Counts]) -> Table:
+    """A card's aliases name values, which may lie in rows that the role cannot see."""
+    if table.condition is None:
+        return table
+    columns = dict(table.card.columns)
+    for name, column in table.columns.items():
+        own = values.get(Ref(table.card.table, name), {})
+        aliases = {value: words for value, words in column.aliases.items() if value in own}
+        columns[name] = column.model_copy(update={"aliases": aliases})
+    return replace(table, card=table.card.model_copy(update={"columns": columns}))
