@@ -1,0 +1,1 @@
+"""Draws charts with matplotlib. It runs as the painter's child process."""

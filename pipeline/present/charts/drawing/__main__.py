@@ -1,0 +1,35 @@
+"""Reads charts from the parent until it closes the pipe, and answers each with a line when its file is ready."""
+
+import pickle
+import sys
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+
+from pipeline.present.charts.chart import Chart
+from pipeline.present.charts.drawing import axis, bars, pie
+from pipeline.present.charts.drawing.canvas import Canvas
+
+KINDS: dict[str, Callable[[Canvas, Chart], None]] = {
+    "bars": bars.bars,
+    "waterfall": bars.waterfall,
+    "lines": axis.plot,
+    "columns": axis.plot,
+    "pie": pie.pie,
+}
+
+
+def main() -> None:
+    warnings.filterwarnings("ignore", "Glyph .* missing")  # It would quote the data in the log.
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            chart, path = pickle.load(sys.stdin.buffer)
+            canvas = Canvas()
+            KINDS[chart.kind](canvas, chart)
+            canvas.footer(chart.footer)
+            canvas.save(path)
+            print(flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,108 @@
+"""Lines, or upright columns, along time."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from babel.numbers import format_compact_decimal, format_decimal, format_scientific
+from matplotlib.ticker import MaxNLocator
+
+from pipeline.present.charts.chart import Chart, Panel
+from pipeline.present.charts.drawing.canvas import FAINT, GRID, MARGIN, MUTED, RIGHT, SMALL, Canvas, colour, width
+
+DOTTED = 40  # With more points than this, only those that no line reaches get a dot.
+
+Scale = Callable[[float], float]
+
+
+def plot(canvas: Canvas, chart: Chart) -> None:
+    ticks = [_ticks(panel, from_zero=chart.kind == "columns") for panel in chart.panels]
+    names = [_tick_names(values, chart.language) for values in ticks]
+    left = MARGIN + 12 + max(width(name, SMALL) for panel in names for name in panel)
+    xs, slot = _places(chart.positions, left)
+    for panel, values, texts in zip(chart.panels, ticks, names, strict=True):
+        canvas.title(panel.title if panel.unit in panel.title else f"{panel.title}, {panel.unit}")
+        canvas.legend(panel.series)
+        y = _grid(canvas, values, texts, left, 400 if len(chart.panels) == 1 else 240)
+        if chart.kind == "lines":
+            _lines(canvas, panel, xs, y)
+        else:
+            _columns(canvas, panel, xs, slot, y)
+        _dates(canvas, chart.labels, xs)
+
+
+def _ticks(panel: Panel, *, from_zero: bool) -> list[float]:
+    """A line's scale leaves zero out only where the line would otherwise look flat."""
+    values = [value for series in panel.series for value in series.values if value is not None] or [0]
+    low, high = min(values), max(values)
+    if from_zero or low == high or min(abs(low), abs(high)) < 0.7 * max(abs(low), abs(high)):
+        low, high = min(low, 0), max(high, 0)
+    locator = MaxNLocator(5, steps=[1, 2, 5, 10], integer=all(value % 1 == 0 for value in values))
+    return [float(f"{tick:.14g}") for tick in locator.tick_values(low, high if high > low else low + 1)]
+
+
+def _tick_names(ticks: Sequence[float], language: str) -> list[str]:
+    """Ticks are round numbers, so each is written exactly, and no two read alike."""
+    largest = max(map(abs, ticks))
+
+    def name(size: float) -> str:
+        if size and not 1e-6 < largest < 1e15:
+            return format_scientific(size, "0.#########E0", locale=language)
+        if largest >= 10_000:
+            return format_compact_decimal(size, locale=language, fraction_digits=9)
+        return format_decimal(size, "#,##0.############", locale=language)
+
+    return [("−" if tick < 0 else "") + name(abs(tick)) for tick in ticks]
+
+
+def _places(positions: Sequence[float], left: float) -> tuple[list[float], float]:
+    """Where each point stands, and the room between the closest two."""
+    step = min((later - position for position, later in pairwise(positions) if later > position), default=1)
+    first, last = min(positions, default=0), max(positions, default=0)
+    scale = (RIGHT - left) / (last - first + step)
+    return [left + (position - first + step / 2) * scale for position in positions], step * scale
+
+
+def _grid(canvas: Canvas, ticks: Sequence[float], names: Sequence[str], left: float, height: float) -> Scale:
+    bottom = canvas.y + 12 + height
+
+    def y(value: float) -> float:
+        return bottom - height * ((value - ticks[0]) / (ticks[-1] - ticks[0]))
+
+    canvas.boxes(
+        [(left, y(tick) - 0.5, RIGHT, y(tick) + 0.5) for tick in ticks], [GRID if tick else MUTED for tick in ticks]
+    )
+    for tick, name in zip(ticks, names, strict=True):
+        canvas.text(left - 12, y(tick), name, SMALL, FAINT, align=1)
+    canvas.y = bottom
+    return y
+
+
+def _lines(canvas: Canvas, panel: Panel, xs: Sequence[float], y: Scale) -> None:
+    for place, series in reversed(list(enumerate(panel.series))):
+        ys = [math.nan if value is None else y(value) for value in series.values]
+        canvas.line(xs, ys, colour(series, place), 3.5 if len(xs) <= 120 else 2)
+        padded = (None, *series.values, None)
+        dotted = [at for at in range(len(xs)) if len(xs) <= DOTTED or padded[at] is padded[at + 2] is None]
+        canvas.dots([xs[at] for at in dotted], [ys[at] for at in dotted], colour(series, place))
+
+
+def _columns(canvas: Canvas, panel: Panel, xs: Sequence[float], slot: float, y: Scale) -> None:
+    thickness = max(1, min(0.8 * slot, 120) / len(panel.series))
+    for place, series in enumerate(panel.series):
+        shift = thickness * (place - len(panel.series) / 2)
+        points = ((x + shift, value) for x, value in zip(xs, series.values, strict=True) if value is not None)
+        canvas.boxes([(x, y(value), x + thickness, y(0)) for x, value in points], colour(series, place))
+
+
+def _dates(canvas: Canvas, labels: Sequence[str], xs: Sequence[float]) -> None:
+    """As many as fit without touching, at even steps."""
+    room = 24 + width(max(labels, key=len, default=""), SMALL)
+    marks, free = [], -math.inf
+    for x, label in zip(xs, labels, strict=True):
+        if x >= free and (x + room / 2 < RIGHT + MARGIN or not marks):
+            canvas.text(max(x, room / 2), canvas.y + 26, label, SMALL, FAINT, align=0.5)
+            marks.append((x - 0.5, canvas.y, x + 0.5, canvas.y + 8))
+            free = max(x, room / 2) + room
+    canvas.boxes(marks, MUTED)
+    canvas.y += 64

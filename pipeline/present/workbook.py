@@ -1,0 +1,155 @@
+"""A result as an Excel file, written in constant memory."""
+
+import asyncio
+import pickle
+import time
+from collections.abc import AsyncGenerator, Callable, Iterable, Iterator, Sequence
+from contextlib import aclosing, suppress
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+from xlsxwriter import Workbook
+
+from pipeline.plan import Heading
+from pipeline.present.cells import cell, finite, is_figure, is_number, typed, verbatim
+from pipeline.present.formats import number, say, zone
+from pipeline.present.shape import Shape
+from warehouse.protocol import Result, Row
+
+MAX_ROWS = 1_048_575  # Below the header.
+MAX_TEXT = 32_767
+MAX_DIGITS = 15
+FIRST_DAY = date(1900, 3, 1)  # Excel's calendar is wrong before it.
+SAMPLE = 200  # Rows that decide the columns' widths and decimals.
+
+More = Callable[[], AsyncGenerator[Result]]
+
+
+@dataclass(frozen=True)
+class Written:
+    rows: int
+    notes: tuple[str, ...]  # What did not fit.
+
+
+async def export(shape: Shape, footer: Sequence[str], path: Path, more: More | None) -> Written:
+    """Writes the whole result, fetching it again through `more` if it was cut."""
+    if not (shape.result.cut and more):
+        return await asyncio.to_thread(_write, shape, shape.rows, shape.result.cut, footer, path)
+    # The warehouse is far quicker than the writer. Spooling frees it early and keeps the query within its deadline.
+    with TemporaryFile(dir=path.parent) as spool:
+        count, cut = 0, False
+        async with aclosing(more()) as batches:
+            async for batch in batches:
+                await asyncio.to_thread(pickle.dump, batch.rows, spool)
+                count, cut = count + len(batch.rows), batch.cut
+                if count > MAX_ROWS:
+                    break
+        return await asyncio.to_thread(_write, shape, _unspool(spool), cut, footer, path)
+
+
+def _unspool(spool: IO[bytes]) -> Iterator[Row]:
+    spool.seek(0)
+    with suppress(EOFError):
+        while True:
+            yield from pickle.load(spool)
+
+
+def _write(shape: Shape, rows: Iterable[Row], cut: bool, footer: Sequence[str], path: Path) -> Written:
+    language, rows, count = shape.language, iter(rows), 0
+    with Workbook(path, {"constant_memory": True, "use_zip64": True}) as book:
+        sheet = _Sheet(book, shape)
+        for count, row in enumerate(islice(rows, MAX_ROWS), 1):
+            sheet.write(count, row)
+            if count % 10 == 0:
+                time.sleep(0)  # Hands the GIL over, so that other chats' answers do not queue behind a long file.
+        sheet.cells.autofilter(0, 0, count, len(shape.headings) - 1)
+        notes = []
+        if next(rows, None) is not None:
+            notes.append(say("excel_rows", language, number=number(MAX_ROWS, "", language)))
+        elif cut:
+            notes.append(say("cut", language, number=number(count, "", language)))
+        if sheet.clipped:
+            notes.append(say("excel_text", language, number=number(MAX_TEXT, "", language)))
+        about = book.add_worksheet(say("about_sheet", language))
+        about.set_column(0, 0, 110, book.add_format({"text_wrap": True, "valign": "top"}))
+        for place, line in enumerate((*notes, *footer)):
+            _write_text(about, place, 0, line)
+    return Written(count, tuple(notes))
+
+
+class _Sheet:
+    """The rows under their header, each cell of its own type."""
+
+    def __init__(self, book: Any, shape: Shape) -> None:
+        self.cells = book.add_worksheet(say("data_sheet", shape.language))
+        self.clipped = False
+        self._shape = shape
+        self._day = say("excel_day", shape.language)
+        self._style = cache(lambda pattern: book.add_format({"num_format": pattern}))
+        self._numbers = []
+        bold = book.add_format({"bold": True, "bg_color": "#E8EEF9", "bottom": 1})
+        for column, heading in enumerate(shape.headings):
+            sample = [row[column] for row in shape.rows[:SAMPLE]]
+            title = f"{heading.title}, {heading.unit}" if heading.unit not in heading.title else heading.title
+            widest = max(len(title), *(len(cell(value, heading, shape.language)) for value in sample))
+            self.cells.set_column(column, column, min(60, max(10, widest + 4)))
+            self._numbers.append(self._style(_number_pattern(heading, sample)))
+            _write_text(self.cells, 0, column, title, bold)
+        self.cells.freeze_panes(1, 0)
+
+    def write(self, place: int, row: Row) -> None:
+        for column, heading in enumerate(self._shape.headings):
+            value = typed(row[column], heading)
+            if value is None and (is_figure(heading) or not self._shape.measures):
+                continue
+            if is_number(value) and _holds(value, heading):
+                # Fixed decimals would show a tiny figure as zero, and a huge one as a row of hashes.
+                plain = value and not 0.01 <= abs(value) < 10**MAX_DIGITS
+                self.cells.write_number(place, column, value, None if plain else self._numbers[column])
+            elif isinstance(value, date) and value.toordinal() >= FIRST_DAY.toordinal():
+                self._write_moment(place, column, value, heading)
+            else:
+                text = str(value) if type(value) in (int, Decimal) and finite(value) else None
+                text = text or verbatim(value, heading, self._shape.language)
+                self.clipped |= len(text) > MAX_TEXT
+                _write_text(self.cells, place, column, text)
+
+    def _write_moment(self, place: int, column: int, value: date, heading: Heading) -> None:
+        pattern = self._day
+        if isinstance(value, datetime):
+            if heading.grain is None:  # Excel knows no zones: the cell keeps the local time, and its format the zone.
+                pattern += f' hh:mm:ss "{zone(value)}"' if value.tzinfo else " hh:mm:ss"
+            value = value.replace(tzinfo=None)
+        self.cells.write_datetime(place, column, value, self._style(pattern))
+
+
+def _holds(value: float | Decimal, heading: Heading) -> bool:
+    """Whether Excel's 15 digits keep all that matters of a number. One that they do not is written as text."""
+    if finite(value) is None:
+        return False
+    if isinstance(value, float) or (is_figure(heading) and abs(value) < 10 ** (MAX_DIGITS - 2)):
+        return True
+    return abs(value) < 10**MAX_DIGITS and Decimal(f"{value:.{MAX_DIGITS}g}") == value
+
+
+def _number_pattern(heading: Heading, sample: Sequence[Any]) -> str:
+    whole = all(type(value) is int for value in sample if value is not None)
+    if not is_figure(heading):
+        return "0" if whole else "General"
+    pattern = "#,##0" if whole else "#,##0.00"
+    return f"+{pattern};-{pattern};{pattern}" if heading.role == "change" else pattern
+
+
+def _write_text(sheet: Any, place: int, column: int, text: str, *style: object) -> None:
+    """Never a formula or a link."""
+    text = text[:MAX_TEXT]
+    if text.startswith("<r>"):  # XlsxWriter would take it for its own markup, unless it comes in pieces.
+        sheet.write_rich_string(place, column, text[0], text[1], text[2:], *style)
+    else:
+        sheet.write_string(place, column, text, *style)
