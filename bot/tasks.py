@@ -1,0 +1,57 @@
+"""Small tools for work that goes on in the background and outlives faults."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
+from typing import Any, TypeVar
+
+import structlog
+from redis.exceptions import RedisError
+
+T = TypeVar("T")
+RETRY_SECONDS = 1.0
+CLEANUP_SECONDS = 3.0
+
+log = structlog.get_logger()
+
+
+@asynccontextmanager
+async def running(*jobs: Coroutine[Any, Any, object]) -> AsyncIterator[None]:
+    """Run jobs beside a block, and stop them when it ends."""
+    tasks = [asyncio.create_task(job) for job in jobs]
+    try:
+        yield
+    finally:
+        await stop(*tasks)
+
+
+async def stop(*tasks: asyncio.Task[Any]) -> None:
+    # More than once if need be: in Python 3.11, a cancellation can get lost inside redis-py's `asyncio.wait_for`.
+    while unfinished := [task for task in tasks if task.cancel()]:
+        await asyncio.wait(unfinished, timeout=CLEANUP_SECONDS)
+
+
+async def repeat(job: Callable[[], Awaitable[object]], pause: float) -> None:
+    """Run a job again and again, whatever becomes of each run."""
+    while True:
+        try:
+            await job()
+        except RedisError as error:
+            log.warning("redis_unavailable", job=job.__name__, error=str(error))
+        except Exception:
+            log.exception("job_failed", job=job.__name__)
+        await asyncio.sleep(pause)
+
+
+async def patiently(call: Callable[[], Awaitable[T]]) -> T:
+    """Wait for Redis, for as long as it takes to come back."""
+    while True:
+        with suppress(RedisError):
+            return await call()
+        await asyncio.sleep(RETRY_SECONDS)
+
+
+async def wait_for(event: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()

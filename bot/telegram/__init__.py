@@ -1,0 +1,1 @@
+"""The Telegram channel: it turns updates into letters, and replies into messages."""

@@ -1,0 +1,155 @@
+"""Updates into the inbox, by polling or by webhook. Telegram gets its confirmation only once the inbox has them."""
+
+import asyncio
+import hmac
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any
+
+import structlog
+from aiogram import Bot
+from aiogram.exceptions import AiogramError
+from aiogram.methods import DeleteWebhook, TelegramMethod
+from aiogram.types import Update, User
+from aiohttp import web
+from pydantic import ValidationError
+from redis.exceptions import RedisError
+
+from bot.inbox import Inbox, Letter
+from bot.tasks import RETRY_SECONDS, repeat, running, stop
+from bot.telegram.channel import TelegramChannel
+from bot.telegram.client import call
+from bot.telegram.updates import KINDS, to_letter
+
+POLL_SECONDS = 25
+TOAST_SECONDS = 0.7  # How long a button may spin in the hope of a toast.
+SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
+
+log = structlog.get_logger()
+
+
+class Intake:
+    def __init__(self, inbox: Inbox, channel: TelegramChannel, me: User) -> None:
+        self._inbox = inbox
+        self._channel = channel
+        self._me = me
+        self._told_of_delay: set[str] = set()
+        self._errands: set[asyncio.Task[None]] = set()
+
+    async def accept(self, updates: list[Any]) -> bool:
+        """Whether the updates may be confirmed. If not, Telegram keeps them and offers them again."""
+        letters = [letter for update in updates if (letter := self._parse(update))]
+        for stored, letter in enumerate(letters):
+            try:
+                is_new = await self._inbox.put(letter)
+            except RedisError as error:
+                log.warning("redis_unavailable", job="intake", error=str(error))
+                self._tell_of_delay(letters[stored:])
+                return False
+            self._told_of_delay.clear()
+            if is_new and letter.incoming.press is not None:
+                self._start(self._acknowledge(letter))
+        return True
+
+    def _parse(self, update: Any) -> Letter | None:
+        try:
+            return to_letter(Update.model_validate(update), self._me)
+        except ValidationError as error:
+            log.warning("update_unreadable", fields=[problem["loc"] for problem in error.errors()])
+            return None
+
+    def _tell_of_delay(self, letters: list[Letter]) -> None:
+        for letter in letters:
+            if letter.incoming.chat not in self._told_of_delay:
+                self._told_of_delay.add(letter.incoming.chat)
+                self._start(self._channel.notify(letter, "delayed"))
+
+    async def _acknowledge(self, press: Letter) -> None:
+        await asyncio.sleep(TOAST_SECONDS)
+        await self._channel.acknowledge(press)
+
+    def _start(self, errand: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(errand)
+        self._errands.add(task)
+        task.add_done_callback(self._errands.discard)
+
+    async def close(self) -> None:
+        await stop(*self._errands)
+
+
+class _GetRawUpdates(TelegramMethod[list[dict[str, Any]]]):
+    """aiogram's own method parses a whole batch, so one update that it cannot read would block all the others."""
+
+    __returning__ = list[dict[str, Any]]
+    __api_method__ = "getUpdates"
+
+    offset: int | None
+    timeout: int
+    allowed_updates: list[str] = KINDS
+
+
+class Poller:
+    """Telegram allows one poller, so the instances take turns by a lease."""
+
+    def __init__(self, bot: Bot, inbox: Inbox, intake: Intake) -> None:
+        self._bot = bot
+        self._inbox = inbox
+        self._intake = intake
+        self._offset: int | None = None
+
+    async def run(self) -> None:
+        try:
+            while True:
+                await self._until(leading=True)
+                log.info("polling_started")
+                self._offset = None
+                async with running(repeat(self._poll, RETRY_SECONDS)):
+                    await self._until(leading=False)
+        finally:
+            await self._hand_over()
+
+    async def _until(self, leading: bool) -> None:
+        # While Redis is down nothing changes: the poller goes on, to tell people of the delay.
+        while True:
+            with suppress(RedisError):
+                if await self._inbox.lead() == leading:
+                    return
+            await asyncio.sleep(self._inbox.lease / 10)
+
+    async def _poll(self) -> None:
+        try:
+            await call(self._bot, DeleteWebhook())
+            while True:
+                request = _GetRawUpdates(offset=self._offset, timeout=POLL_SECONDS)
+                updates = await self._bot(request, request_timeout=POLL_SECONDS + 10)
+                if not await self._intake.accept(updates):
+                    await asyncio.sleep(RETRY_SECONDS)
+                else:
+                    # After a quiet week Telegram numbers updates afresh, so an offset is not kept once it has served.
+                    self._offset = updates[-1]["update_id"] + 1 if updates else None
+        except AiogramError as error:
+            log.warning("polling_failed", error=str(error))
+            await asyncio.sleep(getattr(error, "retry_after", 0))
+
+    async def _hand_over(self) -> None:
+        with suppress(AiogramError, RedisError):
+            if self._offset and await self._inbox.lead():
+                await self._bot(_GetRawUpdates(offset=self._offset, timeout=0), request_timeout=5)
+        with suppress(RedisError):
+            await self._inbox.resign()
+
+
+def webhook(intake: Intake, secret: str) -> web.Application:
+    async def receive(request: web.Request) -> web.Response:
+        offered = request.headers.get(SECRET_HEADER, "")
+        if not (offered.isascii() and hmac.compare_digest(offered, secret)):
+            return web.Response(status=401)
+        try:
+            update = await request.json()
+        except ValueError:
+            return web.Response(status=400)
+        return web.Response(status=200 if await intake.accept([update]) else 503)
+
+    application = web.Application()
+    application.router.add_post("/{path:.*}", receive)  # A proxy in front may or may not strip WEBHOOK_URL's path.
+    return application

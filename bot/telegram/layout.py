@@ -1,0 +1,55 @@
+"""A reply as Telegram messages, within Telegram's limits."""
+
+import html
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+
+from aiogram.types import InlineKeyboardButton, InlineKeyboardMarkup
+
+from bot.messages import Outgoing
+
+TEXT_UNITS = 4096
+CAPTION_UNITS = 1024
+TOAST_UNITS = 200
+PHOTO_BYTES = 10 * 10**6
+PHOTO_SIDES = 10_000
+PHOTO_RATIO = 20
+DOCUMENT_BYTES = 50 * 10**6
+DOWNLOAD_BYTES = 20 * 2**20
+
+
+def units(text: str) -> int:
+    """Length as Telegram counts it, where an emoji takes two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def split(text: str, limit: int = TEXT_UNITS) -> Iterator[str]:
+    """Pieces that fit, cut at a line's end or else a word's, so that no figure is torn in two."""
+    while text:
+        piece = text[:limit]
+        while (excess := units(piece) - limit) > 0:
+            piece = piece[: -((excess + 1) // 2)]
+        if len(piece) < len(text):
+            piece = piece[: piece.rfind("\n") + 1 or piece.rfind(" ") + 1 or None]
+        text = text[len(piece) :]
+        if piece.strip():
+            yield piece.rstrip()
+
+
+def markup(text: str, code: bool = False) -> str:
+    escaped = html.escape(text, quote=False)
+    return f"<pre>{escaped}</pre>" if code else escaped
+
+
+def keyboard(outgoing: Outgoing) -> InlineKeyboardMarkup | None:
+    rows = [[InlineKeyboardButton(text=b.label, callback_data=b.data) for b in row] for row in outgoing.buttons if row]
+    return InlineKeyboardMarkup(inline_keyboard=rows) if rows else None
+
+
+def fits_photo(file: Path) -> bool:
+    if file.suffix != ".png" or file.stat().st_size > PHOTO_BYTES:
+        return False
+    with file.open("rb") as png:
+        short, long = sorted(struct.unpack(">16xII", png.read(24)))
+    return bool(short + long <= PHOTO_SIDES and long <= short * PHOTO_RATIO)

@@ -1,0 +1,85 @@
+"""The Telegram channel, put together."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from itertools import product
+
+import structlog
+from aiogram import Bot
+from aiogram.exceptions import AiogramError
+from aiogram.methods import SetMyCommands, SetWebhook
+from aiogram.types import BotCommand, BotCommandScopeChat, User
+from redis.asyncio import Redis
+
+from bot.commands import menu
+from bot.conversation import Conversation
+from bot.inbox import LEASE_SECONDS, Inbox
+from bot.monitoring import listening
+from bot.tasks import running
+from bot.telegram.channel import TelegramChannel
+from bot.telegram.client import SetupError, call
+from bot.telegram.intake import Intake, Poller, webhook
+from bot.telegram.updates import KINDS
+from bot.workers import Workers
+from pipeline.texts import LANGUAGES
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class Webhook:
+    url: str
+    secret: str
+    host: str
+    port: int
+
+
+@dataclass(frozen=True)
+class Options:
+    quiet: float  # The pause that ends a burst.
+    grace: float  # For the work in hand at shutdown.
+    language: str
+    admins: frozenset[str]
+    hook: Webhook | None = None
+    lease: float = LEASE_SECONDS
+
+
+@asynccontextmanager
+async def serving(
+    bot: Bot, me: User, conversation: Conversation, redis: Redis, options: Options
+) -> AsyncIterator[None]:
+    """Answer in Telegram while the block runs. At its end the intake stops first, and the workers finish."""
+    inbox = Inbox(redis, f"telegram:{me.id}", options.lease)
+    channel = TelegramChannel(bot, redis, options.language)
+    intake = Intake(inbox, channel, me)
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(intake.close)
+        await stack.enter_async_context(Workers(inbox, conversation, channel, options.quiet).serving(options.grace))
+        await stack.enter_async_context(running(_set_menus(bot, options)))
+        if hook := options.hook:
+            await stack.enter_async_context(listening(webhook(intake, hook.secret), hook.host, hook.port))
+            await _register(bot, hook)
+        else:
+            await stack.enter_async_context(running(Poller(bot, inbox, intake).run()))
+        yield
+
+
+async def _register(bot: Bot, hook: Webhook) -> None:
+    # Over several connections, Telegram would deliver a chat's messages out of order.
+    method = SetWebhook(url=hook.url, secret_token=hook.secret, allowed_updates=KINDS, max_connections=1)
+    try:
+        await call(bot, method, tries=3)
+    except AiogramError as error:
+        raise SetupError(f"Telegram did not accept WEBHOOK_URL: {error}") from None
+
+
+async def _set_menus(bot: Bot, options: Options) -> None:
+    admins = [BotCommandScopeChat(chat_id=int(admin)) for admin in sorted(options.admins)]
+    for scope, language in product((None, *admins), (None, *LANGUAGES)):
+        entries = menu(language or options.language, admin=scope is not None)
+        commands = [BotCommand(command=command, description=description) for command, description in entries]
+        try:
+            await call(bot, SetMyCommands(commands=commands, scope=scope, language_code=language))
+        except AiogramError as error:  # As for an admin who has not opened the chat yet.
+            log.warning("menu_not_set", error=str(error))
