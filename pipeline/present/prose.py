@@ -1,8 +1,9 @@
 """A result in words: all of it as a message, or its gist as a chart's or a file's caption."""
 
+import math
 import re
 
-from pipeline.present.cells import finite, is_figure, shorten
+from pipeline.present.cells import finite, is_figure, is_number, shorten
 from pipeline.present.formats import number, say
 from pipeline.present.shape import Measure, Shape
 from warehouse.protocol import Row
@@ -77,7 +78,8 @@ def _list(shape: Shape) -> list[str]:
 def title(shape: Shape, measure: Measure) -> str:
     first = shape.headings[measure.figure].title
     if measure.before is not None:
-        return f"{first} / {_difference(shape.headings[measure.before].title, first)}"
+        before = _difference(shape.headings[measure.before].title, first)
+        return say("compared", shape.language, now=first, before=before)
     return first if measure.percent is None else f"{first} ({shape.headings[measure.percent].title})"
 
 
@@ -91,6 +93,10 @@ def _figure(shape: Shape, row: Row, measure: Measure) -> str:
     text = shape.text(row, measure.figure)
     if measure.before is None:
         return text + _percent(shape, row, measure)
+    if row[measure.before] is None:
+        return say("alone", shape.language, now=text)
+    if row[measure.figure] is None:
+        return say("gone", shape.language, before=shape.text(row, measure.before))
     text = say("against", shape.language, now=text, before=shape.text(row, measure.before))
     return text if row[measure.columns[2]] is None else f"{text}, {_change(shape, row, measure)}"
 
@@ -111,7 +117,7 @@ def gist(shape: Shape) -> list[str]:
         return [say("columns", shape.language, titles="; ".join(heading.title for heading in shape.headings))]
     measure = shape.measures[0]
     column = measure.figure if measure.change is None else measure.change
-    rows = [row for row in shape.rows if row[column] is not None and row[column] == row[column]]  # NaN has no rank.
+    rows = [row for row in shape.rows if is_number(row[column]) and not math.isnan(row[column])]  # NaN has no rank.
     if not rows:
         return [title(shape, measure)]
     top, bottom = max(rows, key=lambda row: row[column]), min(rows, key=lambda row: row[column])
@@ -125,8 +131,9 @@ def gist(shape: Shape) -> list[str]:
         ]
     heading = shape.headings[column]
     high, low = shape.text(top, column), shape.text(bottom, column)
-    lines = [say("extremes", shape.language, title=heading.title, high=high, highest=highest, low=low, lowest=lowest)]
+    key = "level" if top[column] == bottom[column] else "extremes"
+    lines = [say(key, shape.language, title=heading.title, high=high, highest=highest, low=low, lowest=lowest)]
     if heading.additive and not shape.is_selection and all(finite(row[column]) is not None for row in rows):
         total = number(sum(row[column] for row in rows), heading.unit, shape.language)
-        lines.append(say("sum", shape.language, figure=total).replace("..", "."))
+        lines.append(say("sum", shape.language, figure=total))
     return lines

@@ -48,8 +48,7 @@ class Shape:
         return tuple(
             column
             for column, heading in enumerate(self.headings)
-            if not is_figure(heading)
-            or not is_number(next((row[column] for row in self.rows if row[column] is not None), 0))
+            if not is_figure(heading) or not all(row[column] is None or is_number(row[column]) for row in self.rows)
         )
 
     @cached_property
@@ -132,7 +131,7 @@ class Shape:
     def name(self, row: Row, without: int | None = None) -> str:
         """What a row is called. A bare yes or no says nothing, so it comes with its column's title."""
         return " · ".join(
-            f"{self.headings[column].title}: {self.text(row, column)}"
+            f"{self.headings[column].title} — {self.text(row, column)}"
             if isinstance(self.value(row, column), bool)
             else self.text(row, column)
             for column in self.labels

@@ -24,10 +24,14 @@ total: Total
 
 empty: There is no data that meets these conditions.
 against: "{now} against {before}"
-extremes: "{title}: highest {high} ({highest}), lowest {low} ({lowest})."
-sum: "{figure} in all."
-grew: "Largest rise: {label}, {change}."
-fell: "Largest fall: {label}, {change}."
+alone: "{now}, with nothing to compare"
+gone: no data, against {before}
+compared: "{now} against {before}"
+level: "{title}: every value is {high}"
+extremes: "{title}: highest {high} ({highest}), lowest {low} ({lowest})"
+sum: "In all: {figure}"
+grew: "Largest rise: {label}, {change}"
+fell: "Largest fall: {label}, {change}"
 rows:
   one: The file has {number} row.
   other: The file has {number} rows.

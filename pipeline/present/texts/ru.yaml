@@ -25,10 +25,14 @@ total: Всего
 
 empty: По этим условиям данных нет.
 against: "{now} против {before}"
-extremes: "{title}: максимум {high} ({highest}), минимум {low} ({lowest})."
-sum: В сумме {figure}.
-grew: "Наибольший рост: {label}, {change}."
-fell: "Наибольшее снижение: {label}, {change}."
+alone: "{now}, сравнить не с чем"
+gone: нет данных, в сравниваемом периоде {before}
+compared: "{now} и {before}"
+level: "{title}: все значения равны {high}"
+extremes: "{title}: максимум {high} ({highest}), минимум {low} ({lowest})"
+sum: "В сумме: {figure}"
+grew: "Наибольший рост: {label}, {change}"
+fell: "Наибольшее снижение: {label}, {change}"
 rows:
   one: В файле {number} строка.
   few: В файле {number} строки.

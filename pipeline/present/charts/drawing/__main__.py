@@ -2,7 +2,6 @@
 
 import pickle
 import sys
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -20,7 +19,6 @@ KINDS: dict[str, Callable[[Canvas, Chart], None]] = {
 
 
 def main() -> None:
-    warnings.filterwarnings("ignore", "Glyph .* missing")  # It would quote the data in the log.
     with suppress(EOFError, BrokenPipeError):
         while True:
             chart, path = pickle.load(sys.stdin.buffer)

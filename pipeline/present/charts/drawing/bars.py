@@ -22,9 +22,9 @@ from pipeline.present.charts.drawing.canvas import (
     wrap,
 )
 
-LABELS = 320  # The most room that names take.
+LABELS = 350  # The most room that names take.
 GAP = 12
-LINE = 26
+LINE = 25
 
 
 def bars(canvas: Canvas, chart: Chart) -> None:
@@ -77,13 +77,14 @@ def waterfall(canvas: Canvas, chart: Chart) -> None:
 
 def _names(canvas: Canvas, labels: Sequence[str], height: float) -> tuple[float, list[float]]:
     """Writes the names down the left side. Returns where they end, and the middle of each row."""
-    names = [wrap(label, LABELS, NORMAL, 2) for label in labels]
-    edge = MARGIN + max(width(line, NORMAL) for lines in names for line in lines)
+    size = NORMAL if all(width(label, NORMAL) <= LABELS for label in labels) else SMALL
+    names = [wrap(label, LABELS, size, 3) for label in labels]
+    edge = MARGIN + max(width(line, size) for lines in names for line in lines)
     row = max(height, LINE * max(map(len, names))) + GAP
     middles = [canvas.y + row * (place + 0.5) for place in range(len(names))]
     for middle, lines in zip(middles, names, strict=True):
         for place, line in enumerate(lines):
-            canvas.text(edge, middle + LINE * (place - (len(lines) - 1) / 2), line, NORMAL, align=1)
+            canvas.text(edge, middle + LINE * (place - (len(lines) - 1) / 2), line, size, align=1)
     canvas.y += row * len(names)
     return edge + GAP, middles
 

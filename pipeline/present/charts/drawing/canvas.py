@@ -1,21 +1,23 @@
 """A picture that is laid out from the top down, in pixels.
 
-Artists go straight onto the figure. Axes, with their ticks and layout passes, would cost more than all the rest.
+Shapes go straight onto a matplotlib figure: axes, with their ticks and layout passes, would cost more than all the
+rest. So would matplotlib's text, which renders every letter anew and reads `$` as a formula, so letters are stamped
+from a cache.
 """
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
+from matplotlib import get_data_path
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.lines import Line2D
-from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
-from PIL import Image
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from pipeline.present.charts.chart import Series
 
@@ -32,23 +34,30 @@ COLOURS = ("#2f6bed", "#f08c1a", "#12966f", "#d9453d", "#8659d6", "#1fb0d1", "#d
 Box = tuple[float, float, float, float]  # Left, top, right, bottom.
 
 
+class Glyph(NamedTuple):
+    mask: Image.Image
+    left: int
+    top: int
+    advance: float
+
+
 @cache
-def _font(size: int, bold: bool) -> FontProperties:
-    face = FontProperties(family=["DejaVu Sans"], weight="bold" if bold else "normal")
-    return FontProperties(fname=findfont(face), size=size)
+def _font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
+    file = Path(get_data_path(), "fonts", "ttf", "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf")
+    return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
 
 
 @lru_cache(4096)
-def _advance(character: str, bold: bool) -> float:
-    font = get_font(findfont(_font(NORMAL, bold)))
-    if not font.get_char_index(ord(character)):
-        return 1.15  # The box that stands for a missing glyph.
-    font.set_size(100, DPI)
-    return font.load_char(ord(character)).horiAdvance / 64 / 100
+def _glyph(letter: str, size: int, bold: bool) -> Glyph:
+    font = _font(size, bold)
+    left, top, right, bottom = map(int, font.getbbox(letter, anchor="lm"))
+    mask = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(mask).text((-left, -top), letter, 255, font, anchor="lm")
+    return Glyph(mask, left, top, font.getlength(letter))
 
 
 def width(text: str, size: int, bold: bool = False) -> float:
-    return size * sum(_advance(character, bold) for character in text)
+    return sum(_glyph(letter, size, bold).advance for letter in text)
 
 
 def wrap(text: str, room: float, size: int, lines: int, bold: bool = False) -> list[str]:
@@ -73,20 +82,11 @@ def colour(series: Series, place: int) -> str:
     return MUTED if series.muted else COLOURS[place]
 
 
-class _Label(Text):
-    """Text that was already measured and placed, drawn as it stands: `$` starts no formula."""
-
-    def draw(self, renderer) -> None:  # type: ignore[no-untyped-def]
-        pen = renderer.new_gc()
-        pen.set_foreground(self.get_color())
-        x, y = self.get_position()
-        renderer.draw_text(pen, round(x), round(y), self.get_text(), self.get_fontproperties(), 0)
-
-
 class Canvas:
     def __init__(self) -> None:
         self.y: float = MARGIN  # Where the next thing goes.
         self._artists: list[Artist] = []
+        self._letters: list[tuple[str, tuple[int, int], Image.Image]] = []
 
     def add(self, artist: Artist) -> None:
         self._artists.append(artist)
@@ -95,9 +95,11 @@ class Canvas:
         self, x: float, y: float, text: str, size: int, colour: str = INK, *, align: float = 0, bold: bool = False
     ) -> None:
         """`y` is the middle of the line. `align` runs from 0 for the left edge at `x` to 1 for the right."""
-        if text:
-            left = x - align * width(text, size, bold)
-            self.add(_Label(left, y + 0.35 * size, text, color=colour, fontproperties=_font(size, bold)))
+        x -= align * width(text, size, bold)
+        for letter in text:
+            glyph = _glyph(letter, size, bold)
+            self._letters.append((colour, (round(x) + glyph.left, round(y) + glyph.top), glyph.mask))
+            x += glyph.advance
 
     def line(self, xs: Sequence[float], ys: Sequence[float], colour: str, thickness: float) -> None:
         self.add(Line2D(xs, ys, color=colour, linewidth=thickness, solid_capstyle="round"))
@@ -144,4 +146,7 @@ class Canvas:
         surface = FigureCanvasAgg(figure)
         surface.draw()  # type: ignore[no-untyped-call]
         pixels = surface.buffer_rgba()  # type: ignore[no-untyped-call]
-        Image.frombuffer("RGBA", pixels.shape[1::-1], pixels).convert("RGB").save(path, "PNG", compress_level=1)
+        image = Image.frombuffer("RGBA", pixels.shape[1::-1], pixels).convert("RGB")
+        for ink, corner, mask in self._letters:
+            image.paste(ImageColor.getrgb(ink), corner, mask)
+        image.save(path, "PNG", compress_level=1)

@@ -1,0 +1,35 @@
+from dataclasses import replace
+from datetime import date
+
+import pytest
+import sqlglot
+
+from pipeline.context import Context
+from pipeline.plan import Plan
+from pipeline.present import present
+from pipeline.present.shape import Shape
+from tests.support.results import COUNTED, plain
+from warehouse.protocol import Result
+
+
+@pytest.fixture(scope="session")
+def shape():
+    def make(headings, rows, *, language="ru", cut=False, sql="SELECT a FROM t", planner="compiler", **plan):
+        plan = Plan(sqlglot.parse_one(sql), planner, tuple(headings), **{"counted": COUNTED, **plan})
+        return Shape(plan, Result(tuple(heading.title for heading in headings), rows, cut), language)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def show(shape, demo_knowledge, tmp_path_factory):
+    """The reply to a result, with ordinary spaces in its text."""
+    folder = tmp_path_factory.mktemp("answers")
+
+    async def answer(headings, rows, wanted=None, *, restricted=False, more=None, **options):
+        made = shape(headings, rows, **options)
+        context = Context(replace(demo_knowledge, restricted=restricted), date(2025, 6, 19), made.language)
+        reply = await present(made.plan, made.result, context, wanted=wanted, folder=folder, more=more)
+        return replace(reply, text=plain(reply.text))
+
+    return answer
