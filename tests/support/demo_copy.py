@@ -54,7 +54,6 @@ def to_sqlite(path, file, tables=None, where=None):
             declared = ", ".join(f'"{column}" {kind}' for column, kind in columns)
             target.execute(f'CREATE TABLE "{name}" ({declared})')
             casts = ", ".join(f'CAST("{column}" AS {stored_as.get(kind.id, kind)})' for column, kind in columns)
-            rows = relation.select(casts)
-            while batch := rows.fetchmany(10_000):
-                target.executemany(f'INSERT INTO "{name}" VALUES ({", ".join("?" * len(columns))})', batch)
+            places = ", ".join("?" * len(columns))
+            target.executemany(f'INSERT INTO "{name}" VALUES ({places})', relation.select(casts).fetchall())
     return f"sqlite:///{file}"

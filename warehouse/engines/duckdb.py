@@ -19,6 +19,7 @@ from warehouse.protocol import Kind, QueryFailed, WarehouseDown
 
 MEMORY_LIMIT = "4GB"  # Larger sorts and joins spill to a temporary folder.
 MAX_THREADS = 8
+TAKEN_NAMES = {"", "main", "memory", "system", "temp"}
 
 
 class Adapter(BlockingAdapter):
@@ -90,9 +91,11 @@ class _Database:
             }
         )
         run = self.connection.execute
-        run(f"ATTACH {exp.convert(str(path)).sql('duckdb')} (TYPE duckdb, READ_ONLY)")
-        [(name,)] = run("SELECT database_name FROM duckdb_databases() WHERE readonly").fetchall()
-        self.use = f"USE {exp.to_identifier(name, quoted=True).sql('duckdb')}.main"
+        # Under the name that DuckDB itself gives the file, which its views may use.
+        stem = path.name.partition(".")[0]
+        name = exp.to_identifier(f"{stem}_db" if stem.lower() in TAKEN_NAMES else stem, quoted=True).sql("duckdb")
+        self.use = f"USE {name}.main"
+        run(f"ATTACH {exp.convert(str(path)).sql('duckdb')} AS {name} (TYPE duckdb, READ_ONLY)")
         run(f"SET GLOBAL TimeZone = {exp.convert(timezone).sql('duckdb')}")
         run("SET enable_external_access = false; SET lock_configuration = true")
 

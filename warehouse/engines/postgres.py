@@ -16,7 +16,7 @@ from warehouse.batches import Batch
 from warehouse.deadline import CONNECT_SECONDS, STOP_SECONDS, Deadline
 from warehouse.fetch import fetch
 from warehouse.kinds import kind_of
-from warehouse.protocol import Kind, QueryFailed, Result, Row, WarehouseDown
+from warehouse.protocol import Kind, QueryFailed, QueryTimedOut, Result, Row, WarehouseDown
 
 Connection = psycopg.AsyncConnection[Row]
 
@@ -105,11 +105,13 @@ class Adapter:
     async def _begin(self, begin: Composed) -> Connection:
         """Beginning the transaction is also the check that an idle connection is still alive."""
         if self._idle:
-            with suppress(psycopg.Error):
-                return await _begun(self._idle.pop(), begin, CONNECT_SECONDS)
+            idle = self._idle.pop()
+            with suppress(psycopg.Error, QueryTimedOut):
+                async with Deadline(CONNECT_SECONDS).enforced():
+                    return await _begun(idle, begin)
             await self.close()  # What killed one has most likely killed them all.
         connection = await Connection.connect(autocommit=True, prepare_threshold=None, **self._parameters)
-        return await _begun(connection, begin, None)
+        return await _begun(connection, begin)
 
     async def _end(self, connection: Connection, batches: AsyncGenerator[Result]) -> None:
         clean = False
@@ -126,14 +128,11 @@ class Adapter:
                 await connection.close()
 
 
-async def _begun(connection: Connection, begin: Composed, seconds: float | None) -> Connection:
+async def _begun(connection: Connection, begin: Composed) -> Connection:
     try:
-        async with asyncio.timeout(seconds):
-            await connection.execute(begin)
-    except BaseException as error:
+        await connection.execute(begin)
+    except BaseException:
         await connection.close()
-        if isinstance(error, TimeoutError):
-            raise psycopg.OperationalError("an idle connection went silent") from None
         raise
     return connection
 

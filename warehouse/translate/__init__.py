@@ -3,32 +3,71 @@
 sqlglot's generators change the spelling. The rules here mend the places where the meaning would change with it.
 """
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import TypeVar, cast
 
 from sqlglot import exp
 
-from warehouse.translate import arithmetic
+from warehouse.protocol import Kind
+from warehouse.translate import clickhouse, dates, numbers, sqlite, trino
+from warehouse.translate.nodes import Rule, Type
 
 Tree = TypeVar("Tree", bound=exp.Expr)
-Rule = Callable[[exp.Expr], exp.Expr]  # Returns the node itself where it does not apply.
+TYPES: dict[Kind, Type] = {"date": Type.DATE, "timestamp": Type.TIMESTAMP, "number": Type.DECIMAL}
 
 RULES: dict[str, tuple[Rule, ...]] = {
-    "postgres": (arithmetic.divide_as_numeric,),
-    "duckdb": (arithmetic.divide,),
-    "sqlite": (arithmetic.divide_as_double,),
-    "trino": (arithmetic.divide_as_double,),
-    "clickhouse": (arithmetic.divide_as_double,),
+    "postgres": (numbers.divide_as_numeric,),
+    "duckdb": (numbers.divide, numbers.numeric_as_double),
+    "sqlite": (
+        numbers.divide_as_double,
+        numbers.round_before_cast,
+        sqlite.truncate,
+        sqlite.add_interval,
+        sqlite.compare_moments,
+        sqlite.like_as_glob,
+        dates.seconds_between(sqlite.extract),
+        dates.day_arithmetic(sqlite.add_days, sqlite.days_between),
+    ),
+    "trino": (
+        numbers.divide_as_double,
+        numbers.average_as_double,
+        numbers.numeric_as_double,
+        trino.is_true,
+        trino.text_as_moment,
+        trino.no_estimates,
+        dates.seconds_between(trino.extract),
+        dates.day_arithmetic(trino.add_days, trino.days_between),
+    ),
+    "clickhouse": (
+        numbers.divide_as_double,
+        numbers.numeric_as_double,
+        numbers.round_before_cast,
+        clickhouse.fractions_as_doubles,
+        clickhouse.is_true,
+        clickhouse.wide_dates,
+        clickhouse.change_case,
+        clickhouse.null_beyond_window,
+        clickhouse.exact_percentile,
+        clickhouse.order_by_position,
+        dates.seconds_between(clickhouse.extract),
+        dates.day_arithmetic(clickhouse.add_days, clickhouse.days_between),
+    ),
 }
 
 
-def translate(tree: Tree, dialect: str) -> Tree:
-    """`/` becomes true division, NULL on zero. The given tree is changed and must not be used again."""
+def translate(tree: Tree, dialect: str, kinds: Mapping[str, Kind] | None = None) -> Tree:
+    """`/` becomes true division, NULL on zero. The given tree is changed, so use only the one that is returned.
+
+    `kinds`, by column name, tells arithmetic on dates from arithmetic on numbers.
+    """
+    if kinds:
+        for column in tree.find_all(exp.Column):
+            if known := TYPES.get(kinds.get(column.name, "other")):
+                column.type = known
     root: exp.Expr = tree
-    rules = RULES[dialect]
     for node in reversed(list(tree.walk())):  # Children first, and never a node that a rule has made.
-        for rule in rules:
-            parent, key, index = node.parent, node.arg_key, node.index
+        parent, key, index = node.parent, node.arg_key, node.index
+        for rule in RULES[dialect]:
             if (new := rule(node)) is not node:
                 if parent and key:
                     parent.set(key, new, index)

@@ -1,0 +1,110 @@
+"""Where ClickHouse means something else. The settings in its adapter do the rest."""
+
+from sqlglot import exp
+
+from warehouse.translate.nodes import Type, call, cast, part_of
+
+PARTS = {"ISODOW": "toDayOfWeek", "WEEK": "toISOWeek", "DOY": "toDayOfYear"}
+KEEP_FRACTIONS = (
+    exp.Paren,
+    exp.Neg,
+    exp.Add,
+    exp.Sub,
+    exp.Mul,
+    exp.Abs,
+    exp.Round,
+    exp.Sum,
+    exp.Min,
+    exp.Max,
+    exp.Coalesce,
+)
+
+
+def fractions_as_doubles(node: exp.Expr) -> exp.Expr:
+    """A decimal and a float have no common type, and `0.5` is a float."""
+    if isinstance(node, exp.Case):
+        choices = [*(branch.args["true"] for branch in node.args["ifs"]), node.args.get("default")]
+    elif isinstance(node, exp.Coalesce | exp.Greatest | exp.Least):
+        choices = [node.this, *node.expressions]
+    else:
+        return node
+    fractions = [choice for choice in choices if choice and _is_fraction(choice)]
+    if len(fractions) > 1:
+        for choice in fractions:
+            choice.replace(cast(choice.copy(), Type.DOUBLE))
+    return node
+
+
+def _is_fraction(node: exp.Expr) -> bool:
+    if isinstance(node, KEEP_FRACTIONS):
+        return any(map(_is_fraction, node.iter_expressions()))
+    is_literal = isinstance(node, exp.Literal) and node.is_number and not node.is_int
+    return is_literal or isinstance(node, exp.Div | exp.Avg) or node.is_type(*exp.DataType.REAL_TYPES)
+
+
+def is_true(node: exp.Expr) -> exp.Expr:
+    """Only the newest servers know IS TRUE."""
+    if not (isinstance(node, exp.Is) and isinstance(node.right, exp.Boolean)):
+        return node
+    holds = call("ifNull", exp.paren(node.left).eq(node.right), exp.false())
+    return exp.paren(exp.Not(this=holds)) if node.args.get("negate") else holds
+
+
+def wide_dates(node: exp.Expr) -> exp.Expr:
+    """Date and DateTime begin in 1970, and wrap around without an error."""
+    if isinstance(node, exp.Cast) and node.to.this == Type.DATE:
+        node.set("to", exp.DataType(this=Type.DATE32))
+    return node
+
+
+def change_case(node: exp.Expr) -> exp.Expr:
+    """LOWER and UPPER know only ASCII."""
+    return call(f"{node.key}UTF8", node.this) if isinstance(node, exp.Lower | exp.Upper) else node
+
+
+def extract(node: exp.Expr) -> exp.Expr:
+    if not isinstance(node, exp.Extract):
+        return node
+    match part_of(node):
+        case "DOW":
+            return exp.paren(call("toDayOfWeek", node.expression) % 7)
+        case "EPOCH":
+            return cast(call("toDateTime64", node.expression, 0), Type.BIGINT)
+        case part if part in PARTS:
+            return call(PARTS[part], node.expression)
+    return node
+
+
+def add_days(date: exp.Expr, days: exp.Expr) -> exp.Expr:
+    return call("addDays", date, days, returns=Type.DATE)
+
+
+def days_between(start: exp.Expr, end: exp.Expr) -> exp.Expr:
+    return call("age", "day", start, end)
+
+
+def null_beyond_window(node: exp.Expr) -> exp.Expr:
+    """Past the first or last row a column that cannot be NULL gives zero."""
+    if isinstance(node, exp.Lag | exp.Lead):
+        node.set("this", call("toNullable", node.this))
+    return node
+
+
+def exact_percentile(node: exp.Expr) -> exp.Expr:
+    if not (isinstance(node, exp.WithinGroup) and isinstance(node.this, exp.PercentileCont)):
+        return node
+    key = node.expression.expressions[0]
+    level = 1 - node.this.this if key.args.get("desc") else node.this.this
+    return exp.ParameterizedAgg(
+        this="quantileExactInclusive", expressions=[level], params=[cast(key.this, Type.DOUBLE)]
+    )
+
+
+def order_by_position(node: exp.Expr) -> exp.Expr:
+    """The adapter makes a name mean a column before an alias, as the standard does everywhere but in ORDER BY."""
+    if isinstance(node, exp.Select) and (order := node.args.get("order")) and not node.is_star:
+        positions = {output.alias: place for place, output in enumerate(node.selects, 1) if output.alias}
+        for key in order.expressions:
+            if isinstance(key.this, exp.Column) and not key.this.table and key.this.name in positions:
+                key.set("this", exp.Literal.number(positions[key.this.name]))
+    return node
