@@ -7,3 +7,7 @@ class AccessError(Exception):
 
 class StoreDown(Exception):
     """The store cannot be reached."""
+
+
+class Unavailable(Exception):
+    """Rights cannot be established, so nothing may be answered."""

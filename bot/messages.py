@@ -26,7 +26,6 @@ class Incoming:
     name: str = ""
     language: str | None = None  # Of the person's client: used until they write something.
     local: bool = False  # From the operator's own terminal or browser: an admin with every right.
-    stopped: bool = False  # With /cancel: the channel has just stopped this person's question.
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,16 @@
 import typer
 
 from askmart.cli.ask import ask
+from askmart.cli.examples import examples
+from askmart.cli.bot import bot
+from askmart.cli.doctor import doctor
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 app.command()(ask)
+app.command()(examples)
+app.command()(bot)
+app.command()(doctor)
 
 
 @app.callback()

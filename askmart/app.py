@@ -1,0 +1,183 @@
+"""Wires the rooms together from the settings."""
+
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pipeline.chain import Pipeline
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import ConnectionError as RedisConnectionError
+from redis.exceptions import RedisError
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
+
+from askmart.settings import Settings, SettingsError, reveal
+from askmart.source import fixed_today, limits, open_source
+from bot.access import AccessFile, Policy, read_access_file
+from bot.cache import RedisCache
+from bot.conversation import Conversation
+from bot.current import Current
+from bot.desk import Desk, Rules, real_time
+from bot.errors import StoreDown
+from bot.state import State
+from bot.store.database import Store
+from bot.store.journal import Journal
+from bot.upkeep import Upkeep
+from knowledge.cards import CardError
+from knowledge.rights import Role
+from pipeline.context import Context
+from pipeline.run import Runner
+from warehouse.protocol import Warehouse, WarehouseDown
+
+if TYPE_CHECKING:
+    from pipeline.model.planner import ModelPlanner
+
+    from knowledge.embeddings import Embedder
+
+log = logging.getLogger(__name__)
+
+REDIS_SECONDS = 5
+REDIS_CONNECTIONS = 100
+
+
+@dataclass(frozen=True)
+class App:
+    settings: Settings
+    conversation: Conversation
+    redis: Redis
+    warehouse: Warehouse
+    store: Store
+    pipeline: Pipeline
+    runner: Runner
+    model: "ModelPlanner | None"
+    desk: Desk
+
+    @property
+    def today(self) -> date:
+        return self.desk.rules.day_of(self.desk.clock())
+
+    async def context(self, language: str = "en") -> Context:
+        """With every right, the admins' additions and the approved examples."""
+        await self.desk.current.follow(await self.desk.state.stamps())
+        return Context(await self.desk.current.view(Role()), self.today, language)
+
+
+@asynccontextmanager
+async def open_app(settings: Settings, clock: Callable[[], datetime] = real_time) -> AsyncIterator[App]:
+    """A wrong setting, card or access file raises. A service that is down does not: it is tried again when needed."""
+    async with AsyncExitStack() as stack:
+        source = await stack.enter_async_context(open_source(settings))
+        redis = connect_redis(settings)
+        stack.push_async_callback(redis.aclose)
+        store = open_store(settings)
+        stack.push_async_callback(store.close)
+        journal = Journal(store)
+        stack.push_async_callback(journal.close)
+
+        state = State(redis, timedelta(hours=settings.dialog_hours), timedelta(days=settings.button_days))
+        cache = RedisCache(redis, settings.cache_seconds)
+        current = Current(source, lambda: read_policy(settings), store, state, cache)
+        runner = Runner(source.warehouse, limits(settings), settings.concurrent_queries, cache)
+        model, files = build_model(settings), settings.data_dir.absolute() / "answers"
+        files.mkdir(exist_ok=True)
+        pipeline = Pipeline(runner, files, model)
+        desk = Desk(_rules(settings), current, state, store, journal, pipeline, runner, files, clock)
+        conversation = Conversation(desk, Upkeep(desk, source.cache_dir / "upkeep"))
+        app = App(settings, conversation, redis, source.warehouse, store, pipeline, runner, model, desk)
+        try:
+            await app.context()
+        except (RedisError, StoreDown, WarehouseDown) as error:
+            names = {StoreDown: "STORE_URL", WarehouseDown: "WAREHOUSE_URL"}
+            log.warning("%s: %s", names.get(type(error), "REDIS_URL"), " ".join(str(error).split()))
+        except CardError as error:
+            if not current.stored.batches:
+                raise
+            log.error("%s (if a card sent from the chat is at fault, undo it with /additions)", error)
+        yield app
+
+
+def connect_redis(settings: Settings) -> Redis:
+    url = reveal(settings.redis_url)
+    if url is None:
+        from fakeredis import FakeAsyncRedis, FakeServer
+
+        return FakeAsyncRedis(server=FakeServer(), connection_pool_class=BlockingConnectionPool)
+    try:
+        pool = BlockingConnectionPool.from_url(
+            url,
+            max_connections=REDIS_CONNECTIONS,
+            timeout=REDIS_SECONDS,
+            socket_timeout=REDIS_SECONDS,
+            socket_connect_timeout=REDIS_SECONDS,
+            # One retry replaces a connection that was dropped while idle; an outage still fails at once.
+            retry=Retry(NoBackoff(), 1, (RedisConnectionError,)),
+        )
+    except ValueError as error:
+        raise SettingsError(f"REDIS_URL: {error}") from None
+    return Redis.from_pool(pool)
+
+
+def open_store(settings: Settings) -> Store:
+    settings.data_dir.mkdir(parents=True, exist_ok=True)
+    default = URL.create("sqlite", database=str(settings.data_dir.absolute() / "store.sqlite"))
+    # The wheel carries the migrations inside this package; a checkout has them beside it.
+    package = Path(__file__).parent
+    migrations = package / "migrations" if (package / "migrations").is_dir() else package.parent / "migrations"
+    try:
+        return Store(make_url(reveal(settings.store_url) or default), migrations)
+    except (ArgumentError, ValueError):
+        raise SettingsError("STORE_URL: must be postgresql://user:password@host/database or sqlite:///file") from None
+
+
+def read_policy(settings: Settings) -> Policy:
+    file = read_access_file(settings.access_file) if settings.access_file else AccessFile()
+    return Policy(settings.user_ids, settings.admin_ids, file)
+
+
+def build_model(settings: Settings) -> "ModelPlanner | None":
+    if not (settings.llm_base_url and settings.llm_model):
+        return None
+    from pipeline.model.planner import ModelPlanner
+
+    from knowledge.retrieval import Retriever
+    from pipeline.model.client import Endpoint
+
+    key = reveal(settings.llm_api_key) or ""
+    endpoint = Endpoint(settings.llm_base_url, settings.llm_model, key, settings.llm_seconds)
+    embedder = _embedder(settings, settings.llm_base_url)
+    return ModelPlanner(endpoint, Retriever(embedder, settings.data_dir / "cache", settings.chroma_url))
+
+
+def _embedder(settings: Settings, model_url: str) -> "Embedder":
+    from knowledge.embeddings import Lexical, Local, Remote
+
+    name, url = settings.embeddings_model, settings.embeddings_base_url or model_url
+    if name is None:
+        return Lexical()
+    if name.startswith("local:"):
+        try:
+            return Local(name.removeprefix("local:"))
+        except ValueError as error:
+            raise SettingsError(f"EMBEDDINGS_MODEL: {error}") from None
+    # The model's key goes to no other address than its own.
+    key = settings.embeddings_api_key or (settings.llm_api_key if url == model_url else None)
+    return Remote(url, name, reveal(key) or "")
+
+
+def _rules(settings: Settings) -> Rules:
+    return Rules(
+        zone=settings.timezone,
+        today=fixed_today(settings),
+        demo=settings.demo,
+        language=settings.default_language,
+        message_chars=settings.max_message_chars,
+        questions_per_minute=settings.questions_per_minute,
+        journal_life=timedelta(days=settings.journal_days),
+        refresh_every=timedelta(hours=settings.refresh_hours),
+    )

@@ -1,0 +1,52 @@
+"""Which warehouse and cards the settings mean: the company's, the loaded files, or the demo."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import date
+
+from askmart import demo
+from askmart.settings import Settings, SettingsError, reveal
+from bot.current import Source
+from warehouse.connect import connect
+from warehouse.protocol import Limits
+
+SPARE_CONNECTIONS = 2  # Reading values and health checks do not wait for users' queries.
+
+
+@asynccontextmanager
+async def open_source(settings: Settings) -> AsyncIterator[Source]:
+    try:
+        settings.data_dir.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SettingsError(f"DATA_DIR: {settings.data_dir}: {error.strerror}") from None
+    if settings.demo:
+        file, cards = await asyncio.to_thread(demo.build, settings.data_dir), settings.knowledge_dir or demo.CARDS
+    else:
+        file, cards = settings.files_database.absolute(), settings.cards_dir
+    url = reveal(settings.warehouse_url) or f"duckdb:///{file}"
+    try:
+        connections = settings.concurrent_queries + SPARE_CONNECTIONS
+        warehouse = connect(url, timezone=settings.timezone.key, connections=connections)
+    except ValueError as error:
+        raise SettingsError(f"WAREHOUSE_URL: {error}") from None
+    try:
+        yield Source(warehouse, cards, settings.data_dir / "cache")
+    finally:
+        await warehouse.close()
+
+
+def fixed_today(settings: Settings) -> date | None:
+    return settings.today or (demo.TODAY if settings.demo else None)
+
+
+def limits(settings: Settings) -> Limits:
+    return Limits(settings.query_seconds, settings.max_rows, settings.max_megabytes * 2**20)
+
+
+def demo_notice(settings: Settings) -> str | None:
+    """What an operator should be told before a command runs on the demo."""
+    if not settings.demo:
+        return None
+    notice = f"This is the demo, a made-up grocery chain. Today is fixed at {fixed_today(settings)}."
+    return notice if demo.location(settings.data_dir).exists() else f"{notice} Building it, which is done once…"

@@ -1,0 +1,111 @@
+"""Who is let in, and under which role."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
+
+from bot.errors import AccessError
+from knowledge.cards import Strict
+from knowledge.rights import Role
+
+FULL = "all"  # The role that every deployment has.
+
+
+def _spelled_out(role: Any) -> Any:
+    """A key left blank would otherwise mean no restriction at all."""
+    if not isinstance(role, Mapping) or not role:
+        raise ValueError(f"a role needs tables, hidden or rows; for no limits use the built-in role {FULL!r}")
+    if blank := [key for key, value in role.items() if value is None]:
+        raise ValueError(f"{blank[0]} is blank")
+    return role
+
+
+Section = BeforeValidator(lambda section: {} if section is None else section)
+
+
+class AccessFile(Strict):
+    version: Literal[1] = 1
+    roles: Annotated[dict[str, Annotated[Role, BeforeValidator(_spelled_out)]], Section] = Field({})
+    users: Annotated[dict[Annotated[str, Field(pattern=r"^[0-9]+$")], str], Section] = Field({})
+    groups: Annotated[dict[Annotated[str, Field(pattern=r"^-[0-9]+$")], str], Section] = Field({})
+
+    @model_validator(mode="after")
+    def _roles_exist(self) -> Self:
+        if FULL in self.roles:
+            raise ValueError(f"roles: {FULL!r} is built in; choose another name")
+        for subject, role in (self.users | self.groups).items():
+            if role != FULL and role not in self.roles:
+                raise ValueError(f"{subject} has the role {role!r}, which is not under roles")
+        return self
+
+
+def read_access_file(path: Path) -> AccessFile:
+    # Unlike PyYAML, it refuses a key that stands twice, and reads neither 007 as 7 nor NO as false.
+    from ruamel.yaml import YAML, YAMLError
+
+    try:
+        return AccessFile.model_validate(YAML(typ="safe", pure=True).load(path.read_bytes()) or {})
+    except OSError as error:
+        raise AccessError(f"{path}: {error.strerror}") from None
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        cause = f"line {mark.line + 1}: {getattr(error, 'problem', '')}" if mark else "must be text saved as UTF-8"
+        raise AccessError(f"{path}: {cause}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = first["msg"].removeprefix("Value error, ")
+        if first["type"] == "string_pattern_mismatch":
+            cause = "an id is a number: positive for a user, negative for a group"
+        where = ".".join(str(part) for part in first["loc"] if part != "[key]")
+        raise AccessError(": ".join(filter(None, (str(path), where, cause)))) from None
+
+
+@dataclass(frozen=True)
+class Rights:
+    role: Role = field(default_factory=Role)
+    admin: bool = False
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with what the role allows, whatever it is called."""
+        limits = json.dumps(self.role.model_dump(exclude_defaults=True), sort_keys=True)
+        return hashlib.sha256(limits.encode()).hexdigest()[:16]
+
+
+EVERY_RIGHT = Rights(admin=True)
+
+
+@dataclass(frozen=True)
+class Policy:
+    """What the operator has configured. Grants from the chat are laid over it."""
+
+    users: frozenset[str] = frozenset()
+    admins: frozenset[str] = frozenset()
+    file: AccessFile = field(default_factory=AccessFile)
+
+    @cached_property
+    def roles(self) -> Mapping[str, Rights]:
+        return {FULL: Rights()} | {name: Rights(role) for name, role in self.file.roles.items()}
+
+    def role_of(self, subject: str) -> str | None:
+        """The name of a user's or a group's role."""
+        return (
+            self.file.users.get(subject) or self.file.groups.get(subject) or (FULL if subject in self.users else None)
+        )
+
+    def rights(self, user: str, group: str | None, grants: Mapping[str, str | None]) -> Rights | None:
+        """In a group everyone has the group's role, admins too, because everyone reads the answer."""
+        if user in self.admins:
+            if group is None:
+                return EVERY_RIGHT
+        elif user in grants and grants[user] is None:
+            return None
+        subject = group or user
+        role = grants.get(subject, self.role_of(subject))
+        return self.roles.get(role) if role else None

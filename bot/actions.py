@@ -1,0 +1,144 @@
+"""Which function a command, a button or a message goes to."""
+
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from bot import feedback, questions
+from bot.commands import additions, admin, general, review
+from bot.digests import subscribing
+from bot.digests.phrases import Unclear, read_schedule
+from bot.exchange import Declined, Exchange, Press
+from bot.state import Sent
+from pipeline.dialog import Dialog
+
+Command = Callable[[Exchange, str], Awaitable[None]]
+Handler = Callable[[Exchange, Press], Awaitable[None]]
+
+COMMANDS: dict[str, Command] = {
+    "start": general.start,
+    "help": general.show_help,
+    "tables": general.tables,
+    "reset": general.reset,
+    "cancel": general.cancel,
+    "subscriptions": subscribing.list_subscriptions,
+}
+ADMIN_COMMANDS: dict[str, Command] = {
+    "reload": admin.reload,
+    "stats": admin.stats,
+    "grant": admin.grant,
+    "revoke": admin.revoke,
+    "review": review.show_next,
+    "examples": review.export,
+    "synonym": additions.synonym,
+    "alias": additions.alias,
+    "additions": additions.show_all,
+}
+# These names are stored behind buttons that have been sent: do not rename them.
+ACTIONS: dict[str, Handler] = {
+    "say": questions.choose,
+    "ask": questions.start_afresh,
+    "form": questions.redraw,
+    "again": questions.ask_again,
+    "sql": questions.show_sql,
+    "vote": feedback.vote,
+    "forward": feedback.forward,
+    "subscribe": subscribing.subscribe,
+    "dismiss": subscribing.dismiss,
+    "unsubscribe": subscribing.unsubscribe,
+}
+ADMIN_ACTIONS: dict[str, Handler] = {
+    "write_reply": feedback.write_reply,
+    "pass_reply": feedback.pass_reply,
+    "approve": review.approve,
+    "reject": review.reject,
+    "correct": review.correct,
+    "try_sql": review.try_sql,
+    "forget_example": review.forget,
+    "undo": additions.undo,
+}
+COMMAND = re.compile(r"/([a-z_]+)(?:@\w+)?(?:\s+(.*))?", re.IGNORECASE | re.DOTALL)
+
+
+async def route(exchange: Exchange) -> None:
+    incoming, awaiting = exchange.incoming, exchange.session.awaiting
+    exchange.session = replace(exchange.session, awaiting=None)
+    if incoming.press is not None:
+        await _press(exchange, incoming.press)
+    elif incoming.document:
+        _admins_only(exchange, "no_files")
+        await additions.card(exchange, incoming.document)
+    elif not incoming.texts:
+        raise Declined("no_text")
+    elif command := COMMAND.fullmatch("\n".join(incoming.texts)):
+        await _command(exchange, command[1].lower(), command[2] or "")
+    else:
+        await _text(exchange, incoming.reply_to or awaiting)
+
+
+async def _command(exchange: Exchange, name: str, argument: str) -> None:
+    _check_length(exchange, argument)
+    if name in ADMIN_COMMANDS:
+        _admins_only(exchange)
+    elif name not in COMMANDS:
+        raise Declined("no_such_command")
+    await (COMMANDS | ADMIN_COMMANDS)[name](exchange, argument)
+
+
+async def _press(exchange: Exchange, data: str) -> None:
+    message_id, _, place = data.rpartition(":")
+    sent = await _behind(exchange, message_id)
+    action = {str(number): action for number, action in enumerate(sent.actions)}.get(place) if sent else None
+    if sent is None or action is None:
+        raise Declined("expired")
+    if sent.user != exchange.incoming.user:
+        raise Declined("not_yours")
+    if sent.rights != exchange.rights.fingerprint:
+        raise Declined("rights_changed")
+    await _act(exchange, action.kind, Press(message_id, sent, action.value))
+
+
+async def _text(exchange: Exchange, reply_to: str | None) -> None:
+    text = "\n".join(exchange.incoming.texts)
+    sent = await _behind(exchange, reply_to) if reply_to else None
+    if reply_to and sent and sent.on_reply:
+        await _act(exchange, sent.on_reply.kind, Press(reply_to, sent, sent.on_reply.value, text))
+        return
+    _check_length(exchange, text)
+    # Read against the latest question instead, a reply to a forgotten one would give a figure for the wrong thing.
+    if exchange.incoming.reply_to and sent is None:
+        exchange.session = replace(exchange.session, dialog=Dialog(), rows=None)
+    if sent and sent.rights != exchange.rights.fingerprint:
+        raise Declined("rights_changed")
+    if sent and sent.dialog and sent.user != exchange.incoming.user:
+        raise Declined("not_your_question")
+    try:
+        schedule = read_schedule(text)
+    except Unclear:
+        raise Declined("schedule_unclear") from None
+    if schedule:
+        await subscribing.offer(exchange, schedule, sent)
+    else:
+        await questions.ask(exchange, exchange.incoming.texts, sent)
+
+
+async def _behind(exchange: Exchange, message_id: str) -> Sent | None:
+    sent = await exchange.desk.state.sent(message_id)
+    return sent if sent and sent.chat == exchange.incoming.chat else None
+
+
+async def _act(exchange: Exchange, kind: str, press: Press) -> None:
+    if kind in ADMIN_ACTIONS:
+        _admins_only(exchange)
+    await (ACTIONS | ADMIN_ACTIONS)[kind](exchange, press)
+
+
+def _admins_only(exchange: Exchange, refusal: str = "admins_only") -> None:
+    if not exchange.rights.admin:
+        raise Declined(refusal)
+
+
+def _check_length(exchange: Exchange, text: str) -> None:
+    limit = exchange.desk.rules.message_chars
+    if len(text) > limit:
+        raise Declined("too_long", count=limit)

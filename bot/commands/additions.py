@@ -1,0 +1,103 @@
+"""Synonyms, aliases and cards that admins send from the chat. Each is checked before it takes effect."""
+
+import asyncio
+from collections.abc import Sequence
+
+from bot.errors import AccessError
+from bot.exchange import Declined, Exchange, Press
+from bot.messages import Document
+from bot.state import Action
+from bot.store import shared
+from bot.store.shared import Batch
+from knowledge.additions import Addition, SentCard, aliases_for, synonyms_for
+from knowledge.cards import CardError
+
+LISTED = 30
+
+
+async def synonym(exchange: Exchange, argument: str) -> None:
+    word, target = _sides(argument, "synonym_usage")
+    tables = (await exchange.context()).knowledge.tables
+    found = synonyms_for(target, word, tables)
+    if not found:
+        raise Declined("no_such_name", name=target)
+    taken = {(each.table, each.section, each.name) for each in synonyms_for(word, word, tables)}
+    meant = {(each.table, each.section, each.name) for each in found}
+    if taken >= meant:
+        raise Declined("known_already", word=word)
+    if taken - meant:
+        raise Declined("word_taken", word=word)
+    await _add(exchange, f"{word} = {target}", found)
+
+
+async def alias(exchange: Exchange, argument: str) -> None:
+    word, value = _sides(argument, "alias_usage")
+    knowledge = (await exchange.context()).knowledge
+    found = await asyncio.to_thread(aliases_for, value, word, knowledge)
+    if not found:
+        nearest = ", ".join(dict.fromkeys(str(hit.value) for hit in knowledge.values.nearest(value)))
+        raise Declined("no_such_value_near" if nearest else "no_such_value", value=value, nearest=nearest)
+    if await asyncio.to_thread(aliases_for, word, word, knowledge):
+        raise Declined("word_taken", word=word)
+    await _add(exchange, f"{word} = {value}", found)
+
+
+async def card(exchange: Exchange, document: Document) -> None:
+    if not document.name.lower().endswith((".yaml", ".yml")):
+        raise Declined("not_a_card")
+    try:
+        sent = await asyncio.to_thread(SentCard.read, document.name, document.content)
+    except CardError as error:
+        raise Declined("not_added", cause=error) from None
+    await _add(exchange, f"{document.name} ({sent.table})", [sent])
+
+
+async def show_all(exchange: Exchange, argument: str) -> None:
+    batches = exchange.desk.current.stored.batches
+    found = [(key, batch) for key, batch in batches.items() if argument.casefold() in batch.label.casefold()]
+    if not found:
+        exchange.send(exchange.say("no_additions"))
+        return
+    lines = [exchange.say("additions"), *(f"{key}. {batch.label}" for key, batch in found[-LISTED:])]
+    if len(found) > LISTED:
+        lines.append(exchange.say("more_additions", count=len(found) - LISTED))
+    buttons = [(exchange.say("button_remove", number=key), Action("undo", str(key))) for key, _ in found[-LISTED:]]
+    exchange.send("\n".join(lines), *(buttons[start : start + 3] for start in range(0, len(buttons), 3)))
+
+
+async def undo(exchange: Exchange, press: Press) -> None:
+    desk, key = exchange.desk, int(press.value)
+    stored = desk.current.stored
+    fault = await _fault(exchange, stored.additions(without=key))
+    # If the cards are broken either way, undoing may be the only way to mend them.
+    if fault and not await _fault(exchange, stored.additions()):
+        raise Declined("not_undone", cause=fault)
+    await shared.drop_batch(desk.store, key)
+    await desk.current.store_changed()
+    exchange.send(exchange.say("undone"))
+
+
+async def _add(exchange: Exchange, label: str, items: Sequence[Addition]) -> None:
+    desk = exchange.desk
+    if fault := await _fault(exchange, [*desk.current.stored.additions(), *items]):
+        raise Declined("not_added", cause=fault)
+    batch = Batch(label=label, items=tuple(items))
+    key = await shared.add_batch(desk.store, batch, exchange.incoming.user, exchange.now)
+    await desk.current.store_changed()
+    await exchange.context()  # The admin waits for the indexes, so that the next asker does not.
+    exchange.send(exchange.say("added", label=label), [exchange.button("undo", str(key))])
+
+
+async def _fault(exchange: Exchange, additions: Sequence[Addition]) -> Exception | None:
+    try:
+        await exchange.desk.current.load(additions)
+    except (CardError, AccessError) as error:
+        return error
+    return None
+
+
+def _sides(argument: str, usage: str) -> tuple[str, str]:
+    word, _, target = (side.strip().strip('«»"“”') for side in argument.partition("="))
+    if not word or not target:
+        raise Declined(usage)
+    return word, target

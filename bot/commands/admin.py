@@ -1,0 +1,77 @@
+"""/reload, /stats, /grant and /revoke."""
+
+import re
+from collections import Counter
+from datetime import timedelta
+
+from bot.access import FULL
+from bot.errors import AccessError
+from bot.exchange import Declined, Exchange
+from bot.store import shared
+from knowledge.loading import CardError
+from warehouse.protocol import WarehouseError
+
+USUAL_DAYS = 7
+LISTED_WORDS = 15
+LISTED_GRANTS = 50
+
+
+async def reload(exchange: Exchange, argument: str) -> None:
+    try:
+        await exchange.desk.current.reload()
+    except (AccessError, CardError, WarehouseError) as error:
+        raise Declined("not_reloaded", cause=error) from None
+    exchange.send(exchange.say("reloaded", count=len((await exchange.context()).knowledge.tables)))
+
+
+async def stats(exchange: Exchange, argument: str) -> None:
+    if not re.fullmatch(r"([1-9][0-9]{0,3})?", argument):
+        raise Declined("stats_usage")
+    days = int(argument or USUAL_DAYS)
+    found = await exchange.desk.journal.stats(exchange.now - timedelta(days=days))
+
+    def shares(counts: Counter[str]) -> str:
+        names = ((exchange.say(f"stats_{key}"), count) for key, count in counts.most_common())
+        return ", ".join(f"{name} — {count} ({count / counts.total():.0%})" for name, count in names)
+
+    lines = [exchange.say("stats", count=days, questions=found.outcomes.total(), people=found.people)]
+    words = ", ".join(f"{word} ({count})" for word, count in found.unknown.most_common(LISTED_WORDS))
+    parts = {"outcomes": shares(found.outcomes), "planners": shares(found.planners), "verdicts": shares(found.verdicts)}
+    lines += [exchange.say(f"stats_{key}", list=text) for key, text in (parts | {"unknown": words}).items() if text]
+    exchange.send("\n".join(lines))
+
+
+async def grant(exchange: Exchange, argument: str) -> None:
+    current = exchange.desk.current
+    roles = ", ".join(current.policy.roles)
+    if not argument:
+        granted = [*current.stored.grants.items()][-LISTED_GRANTS:]
+        lines = [f"{subject} — {role or exchange.say('no_access')}" for subject, role in granted]
+        listing = [exchange.say("grants", list="\n".join(lines))] if lines else []
+        exchange.send("\n\n".join([exchange.say("grant_usage", roles=roles), *listing]))
+        return
+    subject, *rest = argument.split(maxsplit=1)
+    # Where there are roles to choose from, a forgotten word must not give every right.
+    role = rest[0] if rest else None if current.policy.file.roles else FULL
+    if role not in current.policy.roles:
+        raise Declined("grant_usage", roles=roles)
+    await _set_role(exchange, subject, role)
+    exchange.send(exchange.say("granted", subject=subject, role=role))
+
+
+async def revoke(exchange: Exchange, argument: str) -> None:
+    await _set_role(exchange, argument, None)
+    exchange.send(exchange.say("revoked", subject=argument))
+
+
+async def _set_role(exchange: Exchange, subject: str, role: str | None) -> None:
+    desk, policy = exchange.desk, exchange.desk.current.policy
+    if not re.fullmatch(r"-?[1-9][0-9]{0,19}", subject):
+        raise Declined("id_needed")
+    if subject in policy.admins:
+        raise Declined("is_admin", subject=subject)
+    if role and role == policy.role_of(subject):
+        await shared.drop_grant(desk.store, subject)  # From now on, the operator's files decide again.
+    else:
+        await shared.grant(desk.store, subject, role, exchange.incoming.user, exchange.now)
+    await desk.current.store_changed()

@@ -1,0 +1,75 @@
+"""The commands that everyone has."""
+
+from dataclasses import replace
+
+from babel.dates import format_date
+from pipeline.suggest import suggestions
+
+from bot.commands import menu
+from bot.exchange import Declined, Exchange
+from bot.questions import option_rows
+from bot.state import Session
+from knowledge.cards import Card
+from pipeline.reply import Option
+
+DETAILED_TABLES = 8  # With more, /tables lists only their titles.
+LISTED_NAMES = 12
+
+
+async def start(exchange: Exchange, argument: str) -> None:
+    await _introduce(exchange, exchange.say("hello"))
+
+
+async def show_help(exchange: Exchange, argument: str) -> None:
+    commands = "\n".join(f"/{name} — {purpose}" for name, purpose in menu(exchange.language, exchange.rights.admin))
+    await _introduce(exchange, exchange.say("help"), commands)
+
+
+async def tables(exchange: Exchange, argument: str) -> None:
+    cards = [table.card for table in (await exchange.context()).knowledge.tables.values()]
+    wanted = argument.casefold()
+    cards = [card for card in cards if any(wanted in name.casefold() for name in (card.table, *card.names))]
+    if not cards:
+        raise Declined("no_such_table" if argument else "no_tables")
+    if len(cards) > DETAILED_TABLES:
+        exchange.send(exchange.say("many_tables", titles=", ".join(card.title for card in cards)))
+        return
+    limit = None if len(cards) == 1 else LISTED_NAMES
+    parts = [_describe(exchange, card, limit) for card in cards]
+    exchange.send("\n\n".join([*parts, exchange.say("more_on_table", title=cards[0].title)] if limit else parts))
+
+
+async def reset(exchange: Exchange, argument: str) -> None:
+    exchange.session = Session(exchange.session.language, exchange.session.rights)
+    exchange.send(exchange.say("reset"))
+
+
+async def cancel(exchange: Exchange, argument: str) -> None:
+    """The channel has already stopped a question that was running."""
+    exchange.session = replace(exchange.session, dialog=replace(exchange.session.dialog, pending=None))
+    exchange.send(exchange.say("cancelled"))
+
+
+async def _introduce(exchange: Exchange, *parts: str) -> None:
+    rules, questions = exchange.desk.rules, suggestions(await exchange.context())
+    if rules.today:
+        today = format_date(rules.today, "long", exchange.language)
+        parts += (exchange.say("demo" if rules.demo else "fixed_today", today=today),)
+    if questions:
+        parts += ("\n".join([exchange.say("for_example"), *(f"• {question}" for question in questions)]),)
+    exchange.send("\n\n".join(parts), *option_rows([Option(question, question) for question in questions], "ask"))
+
+
+def _describe(exchange: Exchange, card: Card, limit: int | None) -> str:
+    columns = card.visible.values()
+    groups = {
+        "figures": [*card.metrics.values()] or [column for column in columns if column.role == "measure"],
+        "breakdowns": [column for column in columns if column.role == "dimension"],
+        "selections": [*card.filters.values(), *(column for column in columns if column.role == "flag")],
+    }
+    lines = [" — ".join(filter(None, (card.title, card.description.strip())))]
+    for key, items in groups.items():
+        titles = [item.title for item in items[:limit]]
+        if titles:
+            lines.append(exchange.say(key, names=", ".join(titles) + ("…" if len(items) > len(titles) else "")))
+    return "\n".join(lines)

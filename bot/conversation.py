@@ -1,0 +1,174 @@
+"""What every channel calls."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from time import perf_counter
+
+from pipeline.suggest import suggestions
+from redis.exceptions import RedisError
+
+from bot.access import EVERY_RIGHT, Rights
+from bot.actions import route
+from bot.desk import Desk
+from bot.digests.sending import send_digest
+from bot.errors import AccessError, StoreDown, Unavailable
+from bot.exchange import Declined, Exchange
+from bot.messages import Incoming, Outgoing
+from bot.state import Session, new_id
+from bot.store import subscriptions
+from bot.store.subscriptions import Subscription
+from bot.texts import say
+from bot.upkeep import Upkeep
+from knowledge.loading import CardError
+from pipeline.language import detect
+from pipeline.reply import Reply
+from pipeline.texts import LANGUAGES
+from warehouse.protocol import WarehouseError
+
+log = logging.getLogger(__name__)
+
+FAULTS: dict[type[Exception], str] = {
+    RedisError: "memory_down",
+    StoreDown: "store_down",
+    WarehouseError: "warehouse_down",
+    AccessError: "rights_unknown",
+    CardError: "cards_broken",
+}
+DIGESTS_A_ROUND = 200
+DIGESTS_AT_ONCE = 2  # Leaves most of the warehouse's slots to people who are waiting.
+
+
+class Conversation:
+    def __init__(self, desk: Desk, upkeep: Upkeep) -> None:
+        self._desk = desk
+        self._upkeep = upkeep
+
+    async def handle(self, incoming: Incoming) -> Sequence[Outgoing]:
+        """Never raises, but may be cancelled. Call it for one message of a chat at a time."""
+        incoming = replace(incoming, texts=tuple(filter(None, map(_clean, incoming.texts))))
+        return await self._exchange(incoming, route, self._desk.clock())
+
+    async def admits(self, user: str, group: str | None = None) -> bool:
+        """Raises Unavailable when it cannot tell."""
+        try:
+            await self._desk.current.follow(await self._desk.state.stamps())
+        except (RedisError, StoreDown, AccessError) as error:
+            raise Unavailable(str(error)) from error
+        return self._desk.current.rights(user, group) is not None
+
+    async def examples(self, incoming: Incoming) -> tuple[str, ...]:
+        """Questions that work for this person."""
+        found: list[str] = []
+
+        async def suggest(exchange: Exchange) -> None:
+            found.extend(suggestions(await exchange.context()))
+
+        await self._exchange(incoming, suggest, self._desk.clock(), remember=False)
+        return tuple(found)
+
+    async def due(self, now: datetime, chats: Collection[str] | None = None) -> Sequence[Outgoing]:
+        """The messenger's digests that have come due, or those of the given local chats. Each is given once."""
+        desk, slots = self._desk, asyncio.Semaphore(DIGESTS_AT_ONCE)
+
+        async def send(subscription: Subscription) -> Sequence[Outgoing]:
+            digest = subscription.digest
+            owner = Incoming(subscription.chat_id, subscription.user_id, group=digest.group, local=subscription.local)
+            async with slots:
+                try:
+                    # While it could not be answered, it stays due.
+                    await desk.current.follow(await desk.state.stamps())
+                    await desk.current.library()
+                    if not await subscriptions.claim(desk.store, subscription, digest.schedule.after(now, zone)):
+                        return ()
+                except Exception as error:
+                    _explain(error)
+                    return ()
+                if self._rights(owner) is None:
+                    return ()
+                work = partial(send_digest, subscription=subscription)
+                return await self._exchange(owner, work, now, remember=False, language=digest.language)
+
+        zone = desk.rules.zone
+        try:
+            found = await subscriptions.due(desk.store, now, chats, DIGESTS_A_ROUND)
+        except Exception as error:
+            _explain(error)
+            return ()
+        return [outgoing for sent in await asyncio.gather(*map(send, found)) for outgoing in sent]
+
+    async def upkeep(self, now: datetime) -> None:
+        """Follows other instances, and does the chores that are due. Never raises."""
+        for chore in self._upkeep.chores:
+            try:
+                await chore(now)
+            except Exception as error:
+                _explain(error)
+
+    def _rights(self, incoming: Incoming) -> Rights | None:
+        return EVERY_RIGHT if incoming.local else self._desk.current.rights(incoming.user, incoming.group)
+
+    async def _exchange(
+        self,
+        incoming: Incoming,
+        work: Callable[[Exchange], Awaitable[None]],
+        now: datetime,
+        remember: bool = True,
+        language: str | None = None,
+    ) -> Sequence[Outgoing]:
+        desk, started, exchange = self._desk, perf_counter(), None
+        written = language or _language_written(incoming.texts, desk.rules.message_chars)
+        client = (incoming.language or "")[:2].lower()
+        language = written or (client if client in LANGUAGES else desk.rules.language)
+        try:
+            session, stamps = await desk.state.load(incoming.chat, incoming.user)
+            language = written or session.language or language
+            await desk.current.follow(stamps)
+            rights = self._rights(incoming)
+            if rights is None:
+                raise Declined("closed_group" if incoming.group else "stranger", id=incoming.group or incoming.user)
+            if session.rights != rights.fingerprint:
+                session = Session(session.language, rights.fingerprint)
+            exchange = Exchange(desk, incoming, rights, session, language, now)
+            await work(exchange)
+            session = replace(exchange.session, language=written or session.language)
+            await desk.state.save(incoming.chat, incoming.user, session if remember else None, exchange.sent)
+            replies = exchange.outgoing
+        except Declined as declined:
+            reply = Reply("decline", say(declined.key, language, **declined.fields))
+            replies = [Outgoing(incoming.chat, new_id(), reply, toast=declined.key in TOASTS)]
+        except Exception as error:
+            replies = [Outgoing(incoming.chat, new_id(), Reply("error", say(_explain(error), language)))]
+
+        ms = (perf_counter() - started) * 1000
+        replies = [replace(each, ms=ms, meter=exchange.meter if exchange else each.meter) for each in replies]
+        if exchange and exchange.asked is not None:
+            desk.journal.add(now, incoming, exchange.asked, replies[-1])
+        return replies
+
+
+TOASTS = {"not_yours", "forwarded_already", "subscribed_already"}
+
+
+def _clean(text: str) -> str:
+    """Half of a surrogate pair can be neither stored nor sent."""
+    return re.sub("[\0\ud800-\udfff]", " ", text).strip()
+
+
+def _language_written(texts: Sequence[str], limit: int) -> str | None:
+    words = " ".join(text for text in texts if not text.startswith("/"))
+    return detect(words[:limit]) if words else None
+
+
+def _explain(error: Exception) -> str:
+    """Logs a fault for the operator, and gives the key of what the user is told."""
+    for kind, key in FAULTS.items():
+        if isinstance(error, kind):
+            log.warning("%s: %s", key.replace("_", " "), error)
+            return key
+    log.error("unexpected fault", exc_info=error)
+    return "unexpected"

@@ -1,0 +1,47 @@
+"""The parts that the conversation works with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from pipeline.chain import Pipeline
+
+from bot.current import Current
+from bot.state import State
+from bot.store.database import Store
+from bot.store.journal import Journal
+from pipeline.run import Runner
+
+
+def real_time() -> datetime:
+    return datetime.now(UTC)
+
+
+@dataclass(frozen=True)
+class Rules:
+    zone: ZoneInfo
+    today: date | None  # If it is fixed.
+    demo: bool
+    language: str  # When nothing tells which one a person speaks.
+    message_chars: int
+    questions_per_minute: int
+    journal_life: timedelta
+    refresh_every: timedelta  # Zero means never.
+
+    def day_of(self, now: datetime) -> date:
+        return self.today or now.astimezone(self.zone).date()
+
+
+@dataclass(frozen=True)
+class Desk:
+    rules: Rules
+    current: Current
+    state: State
+    store: Store
+    journal: Journal
+    pipeline: Pipeline
+    runner: Runner
+    files: Path  # Charts and other files that have been sent.
+    clock: Callable[[], datetime] = real_time

@@ -1,0 +1,1 @@
+"""Answers that are sent again on a schedule."""

@@ -1,0 +1,24 @@
+"""A digest that has come due: its question, asked anew under the rights that its owner has now."""
+
+from dataclasses import replace
+
+from bot.exchange import Exchange
+from bot.questions import deliver
+from bot.state import Sent
+from bot.store.subscriptions import Subscription
+from pipeline.request import Request
+
+
+async def send_digest(exchange: Exchange, subscription: Subscription) -> None:
+    desk, topic = exchange.desk, subscription.digest.topic
+    exchange.asked = topic.question
+    request = Request((), about=topic, own=desk.current.stored.own.get(subscription.user_id, {}))
+    turn = await desk.pipeline.answer(request, await exchange.context())
+    heading = exchange.say("digest", schedule=subscription.digest.schedule.in_words(exchange.language))
+    stop = exchange.button("unsubscribe", subscription.id)
+    if turn.reply.kind in ("answer", "clarify"):
+        deliver(exchange, replace(turn, reply=replace(turn.reply, text=f"{heading}\n{turn.reply.text}")), [stop])
+    else:
+        text = exchange.say("digest_failed", heading=heading, question=topic.question, cause=turn.reply.text)
+        behind = Sent(question=topic.question, topic=topic)
+        exchange.send(replace(turn.reply, text=text), [exchange.button("again"), stop], behind=behind)

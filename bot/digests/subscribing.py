@@ -1,0 +1,66 @@
+"""Subscribing to an answer, and listing and removing subscriptions."""
+
+from dataclasses import replace
+
+from babel.dates import format_datetime
+
+from bot.digests.schedule import Schedule
+from bot.exchange import Declined, Exchange, Press
+from bot.state import Action, Sent
+from bot.store import subscriptions
+from bot.store.subscriptions import DIGEST, Digest, Subscription
+from pipeline.reply import Option, Reply
+
+MOST_SUBSCRIPTIONS = 20  # For one person in one chat.
+
+
+async def offer(exchange: Exchange, schedule: Schedule, about: Sent | None) -> None:
+    topics = exchange.session.dialog.topics
+    topic = about.topic if about and about.topic else topics[-1] if topics else None
+    if topic is None:
+        raise Declined("nothing_to_subscribe")
+    digest = Digest(topic, schedule, exchange.language, exchange.incoming.group)
+    text = exchange.say(
+        "confirm_subscription",
+        question=topic.question,
+        schedule=schedule.in_words(exchange.language),
+        zone=exchange.desk.rules.zone.key,
+    )
+    row = [exchange.button("subscribe", DIGEST.dump_json(digest).decode()), exchange.button("dismiss")]
+    exchange.send(Reply("clarify", text, tuple(Option(label, label) for label, _ in row)), row)
+
+
+async def subscribe(exchange: Exchange, press: Press) -> None:
+    desk, incoming, digest = exchange.desk, exchange.incoming, DIGEST.validate_json(press.value)
+    existing = await subscriptions.of(desk.store, incoming.chat, incoming.user)
+    if any(replace(each.digest, language=digest.language) == digest for each in existing):
+        raise Declined("subscribed_already")
+    if len(existing) >= MOST_SUBSCRIPTIONS:
+        raise Declined("too_many_subscriptions", limit=MOST_SUBSCRIPTIONS)
+    first = digest.schedule.after(exchange.now, desk.rules.zone)
+    await subscriptions.add(
+        desk.store, Subscription(press.message_id, incoming.chat, incoming.user, incoming.local, first, digest)
+    )
+    when = format_datetime(first, exchange.say("moment_pattern"), desk.rules.zone, exchange.language)
+    exchange.send(exchange.say("subscribed", first=when))
+
+
+async def dismiss(exchange: Exchange, press: Press) -> None:
+    exchange.send(exchange.say("dismissed"), style="toast")
+
+
+async def list_subscriptions(exchange: Exchange, argument: str) -> None:
+    found = await subscriptions.of(exchange.desk.store, exchange.incoming.chat, exchange.incoming.user)
+    if not found:
+        exchange.send(exchange.say("no_subscriptions"))
+        return
+    lines, rows = [exchange.say("subscriptions")], []
+    for number, each in enumerate(found, 1):
+        lines.append(f"{number}. {each.digest.topic.question} — {each.digest.schedule.in_words(exchange.language)}")
+        rows.append([(exchange.say("button_remove", number=number), Action("unsubscribe", each.id))])
+    exchange.send("\n".join(lines), *rows)
+
+
+async def unsubscribe(exchange: Exchange, press: Press) -> None:
+    await subscriptions.remove(exchange.desk.store, press.value)
+    exchange.send(exchange.say("unsubscribed"))

@@ -1,0 +1,88 @@
+"""One incoming message while it is handled: who sent it, what is remembered, and what goes back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from typing import Literal
+
+from bot.access import EVERY_RIGHT, Rights
+from bot.desk import Desk
+from bot.messages import Button, Incoming, Outgoing
+from bot.state import Action, Sent, Session, new_id
+from bot.texts import say
+from pipeline.context import Context, Meter
+from pipeline.reply import Reply
+
+Row = Sequence[tuple[str, Action]]
+NOTHING = Sent()
+
+
+class Declined(Exception):
+    """Ends an exchange with the sentence under this key."""
+
+    def __init__(self, key: str, **fields: object) -> None:
+        super().__init__(key)
+        self.key, self.fields = key, fields
+
+
+@dataclass
+class Exchange:
+    desk: Desk
+    incoming: Incoming
+    rights: Rights
+    session: Session
+    language: str
+    now: datetime
+    meter: Meter = field(default_factory=Meter)
+    asked: str | None = None  # Set when it is a question, which goes to the journal whatever comes of it.
+    outgoing: list[Outgoing] = field(default_factory=list)
+    sent: dict[str, Sent] = field(default_factory=dict)
+
+    @property
+    def today(self) -> date:
+        return self.desk.rules.day_of(self.now)
+
+    async def context(self) -> Context:
+        return Context(await self.desk.current.view(self.rights.role), self.today, self.language, meter=self.meter)
+
+    def say(self, key: str, /, **fields: object) -> str:
+        return say(key, self.language, **fields)
+
+    def button(self, kind: str, value: str = "") -> tuple[str, Action]:
+        return self.say(f"button_{kind}"), Action(kind, value)
+
+    def send(
+        self,
+        reply: Reply | str,
+        *rows: Row,
+        behind: Sent = NOTHING,
+        to: str | None = None,
+        style: Literal["toast", "code"] | None = None,
+    ) -> str:
+        """Queues a message and gives its id. `to` is another chat; with buttons, an admin's private one."""
+        chat, user, rights = (to, to, EVERY_RIGHT) if to else (self.incoming.chat, self.incoming.user, self.rights)
+        message_id = new_id()
+        actions = [action for row in rows for _, action in row]
+        places = iter(range(len(actions)))
+        buttons = tuple(tuple(Button(label, f"{message_id}:{next(places)}") for label, _ in row) for row in rows if row)
+        if style != "toast":
+            self.sent[message_id] = replace(
+                behind, chat=chat, user=user, rights=rights.fingerprint, actions=tuple(actions)
+            )
+        reply = Reply("answer", reply) if isinstance(reply, str) else reply
+        self.outgoing.append(Outgoing(chat, message_id, reply, buttons, toast=style == "toast", code=style == "code"))
+        return message_id
+
+    def await_reply(self, prompt: str, behind: Sent) -> None:
+        """Asks for text. The next message answers it even where a channel has no replies."""
+        self.session = replace(self.session, awaiting=self.send(Reply("clarify", prompt), behind=behind))
+
+
+@dataclass(frozen=True)
+class Press:
+    """A button that was pressed, or a reply that was typed to a message that asked for one."""
+
+    message_id: str
+    sent: Sent
+    value: str
+    text: str = ""

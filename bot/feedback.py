@@ -1,0 +1,51 @@
+"""👍 and 👎, and questions that are forwarded to the admins."""
+
+from typing import cast
+
+from bot.exchange import Declined, Exchange, Press
+from bot.state import Action, Asker, Sent
+from bot.store import review
+from bot.store.review import Feedback, Verdict
+from bot.texts import say
+
+
+async def vote(exchange: Exchange, press: Press) -> None:
+    await _submit(exchange, press, cast(Verdict, press.value))
+    exchange.send(exchange.say(f"thanks_{press.value}"), style="toast")
+
+
+async def forward(exchange: Exchange, press: Press) -> None:
+    desk, incoming = exchange.desk, exchange.incoming
+    if not await _submit(exchange, press, "forwarded"):
+        raise Declined("forwarded_already")
+    admins = () if incoming.local else sorted(desk.current.policy.admins)
+    behind = Sent(
+        on_reply=Action("pass_reply"), question=press.sent.question, asker=Asker(incoming.chat, exchange.language)
+    )
+    who = f"{incoming.name} ({incoming.user})" if incoming.name else incoming.user
+    for admin in admins:
+        language = (await desk.state.load(admin, admin))[0].language or desk.rules.language
+        exchange.send(
+            say("question_for_admin", language, who=who, question=behind.question),
+            [(say("button_write_reply", language), Action("write_reply"))],
+            behind=behind,
+            to=admin,
+        )
+    exchange.send(exchange.say("forwarded" if admins else "queued"))
+
+
+async def write_reply(exchange: Exchange, press: Press) -> None:
+    exchange.await_reply(exchange.say("write_reply", question=press.sent.question), press.sent)
+
+
+async def pass_reply(exchange: Exchange, press: Press) -> None:
+    if asker := press.sent.asker:
+        text = say("admin_replied", asker.language, question=press.sent.question, reply=press.text)
+        exchange.send(text, to=asker.chat)
+        exchange.send(exchange.say("reply_passed"))
+
+
+async def _submit(exchange: Exchange, press: Press, verdict: Verdict) -> bool:
+    sent = press.sent
+    item = Feedback(press.message_id, sent.user, verdict, sent.question, sent.asked_on or exchange.today, sent.topic)
+    return await review.submit(exchange.desk.store, item, exchange.now)

@@ -1,0 +1,107 @@
+"""A question's way to the pipeline, and the buttons under its reply."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import cast
+
+import sqlglot
+
+from bot.exchange import Declined, Exchange, Press, Row
+from bot.state import Action, Rows, Sent
+from bot.store import shared
+from pipeline.dialog import Dialog
+from pipeline.plan import Form
+from pipeline.reply import Option, Reply
+from pipeline.request import Request, Shown, Turn
+from warehouse import codec
+
+KEPT_CELLS = 1000
+KEPT_BYTES = 32 * 2**10
+ROW_CHARS = 32  # What fits across a phone.
+
+
+async def ask(exchange: Exchange, texts: tuple[str, ...], about: Sent | None = None, form: Form | None = None) -> None:
+    """`about` stands behind the message that was replied to, or whose button was pressed."""
+    desk, incoming, session = exchange.desk, exchange.incoming, exchange.session
+    exchange.asked = "\n".join(texts) or (about.question if about else "")
+    limit = desk.rules.questions_per_minute
+    if not incoming.local and await desk.state.count_question(incoming.user, exchange.now) > limit:
+        raise Declined("too_often", count=limit)
+
+    dialog, topic, rows = session.dialog, None, session.rows
+    if about and about.dialog:
+        dialog, rows = about.dialog, None
+    elif about and about.topic:
+        dialog, topic, rows = replace(dialog, pending=None), about.topic, about.rows
+    shown = Shown(rows.sql, codec.load(rows.packed)) if rows else None
+    request = Request(texts, dialog, topic, shown, form, desk.current.stored.own.get(incoming.user, {}))
+    turn = await desk.pipeline.answer(request, await exchange.context())
+
+    if turn.own:
+        await shared.remember(desk.store, incoming.user, turn.own)
+        await desk.current.store_changed()
+    behind = deliver(exchange, turn)
+    if turn.reply.kind != "error":
+        exchange.session = replace(session, dialog=turn.dialog, rows=behind.rows if turn.topic else session.rows)
+
+
+def deliver(exchange: Exchange, turn: Turn, *more: Row) -> Sent:
+    reply = turn.reply
+    behind = Sent(
+        question=reply.question or exchange.asked or "",
+        asked_on=exchange.today,
+        topic=turn.topic,
+        dialog=turn.dialog if reply.kind == "clarify" else None,
+        sql=reply.sql,
+        rows=_kept(reply) if turn.topic else None,
+    )
+    rows: list[Row] = [*option_rows(reply.options)]
+    if turn.topic:
+        rows.append([(exchange.say(f"form_{form}"), Action("form", form)) for form in reply.other_forms])
+    if reply.kind == "answer" and reply.sql:
+        votes = [("👍", Action("vote", "up")), ("👎", Action("vote", "down"))]
+        rows.append([exchange.button("sql"), *votes])
+    if reply.forwardable:
+        rows.append([exchange.button("forward")])
+    exchange.send(reply, *rows, *more, behind=behind)
+    return behind
+
+
+def option_rows(options: Sequence[Option], kind: str = "say") -> Iterator[Row]:
+    """Short labels share a row."""
+    row: list[tuple[str, Action]] = []
+    for option in options:
+        if row and max(len(option.label), *(len(label) for label, _ in row)) * (len(row) + 1) > ROW_CHARS:
+            yield row
+            row = []
+        row.append((option.label, Action(kind, option.says)))
+    yield row
+
+
+async def choose(exchange: Exchange, press: Press) -> None:
+    await ask(exchange, (press.value,), press.sent)
+
+
+async def start_afresh(exchange: Exchange, press: Press) -> None:
+    await ask(exchange, (press.value,), Sent(dialog=Dialog(exchange.session.dialog.topics)))
+
+
+async def redraw(exchange: Exchange, press: Press) -> None:
+    await ask(exchange, (), press.sent, cast(Form, press.value))
+
+
+async def ask_again(exchange: Exchange, press: Press) -> None:
+    await ask(exchange, (), press.sent)
+
+
+async def show_sql(exchange: Exchange, press: Press) -> None:
+    dialect = (await exchange.context()).knowledge.dialect
+    exchange.send(sqlglot.transpile(press.sent.sql or "", read=dialect, pretty=True)[0], style="code")
+
+
+def _kept(reply: Reply) -> Rows | None:
+    result = reply.result
+    if not (reply.sql and result) or result.cut or len(result.rows) * len(result.columns) > KEPT_CELLS:
+        return None
+    packed = codec.dump(result)
+    return Rows(reply.sql, packed) if len(packed) <= KEPT_BYTES else None

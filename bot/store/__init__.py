@@ -1,0 +1,1 @@
+"""What must outlast Redis: the journal, feedback, examples, grants, additions, preferences and subscriptions."""

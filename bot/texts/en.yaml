@@ -1,0 +1,196 @@
+hello: Hello! I answer questions about the company's data with a figure, a chart or a file. Just write what you want to know.
+help: |-
+  Write what to count and for which period. Several short messages are fine.
+  Then refine it: “and for April?”, “by day”, “as a chart”, “in excel”, “why?”.
+  To get an answer regularly: “send this every Monday at 9:00”.
+  The last line of an answer says exactly what was counted, so check it.
+demo: This is a demo on the data of a made-up grocery chain. Here, today is always {today}.
+fixed_today: Today is taken to be {today}.
+for_example: "For example:"
+commands:
+  help: how to ask
+  tables: what you can ask about
+  subscriptions: my digests
+  cancel: stop the question
+  reset: start over
+admin_commands:
+  review: go through ratings and questions
+  stats: usage statistics
+  examples: approved examples
+  synonym: add a synonym
+  alias: add a name for a value
+  additions: what was added from the chat
+  grant: give access
+  revoke: take access away
+  reload: reread the cards and rights
+
+figures: "Figures: {names}"
+breakdowns: "Breakdowns: {names}"
+selections: "Filters: {names}"
+more_on_table: "More on one subject: /tables {title}"
+many_tables: "You can ask about: {titles}.\n\nFor more on one of them, write its name after /tables."
+no_such_table: There is no such subject. /tables lists them all.
+no_tables: No data is open to you yet. Please ask an admin.
+reset: Starting over. What shall I count?
+cancelled: Stopped. You can ask something else.
+
+stranger: You have no access yet. Your id is {id}. Give it to an admin, who can let you in.
+closed_group: I can't answer you in this group. Its id is {id}. Give it to an admin.
+admins_only: Only an admin can do that, and only in a private chat. /help shows what you can do.
+no_such_command: There is no such command. /help lists them.
+no_files: I don't read files. Please write your question.
+no_text: I only understand text. Write a question, or see the examples in /help.
+too_long: That message is too long. Please keep it within {count} characters.
+too_often:
+  one: I answer {count} question a minute at most. Please ask again in a minute.
+  other: I answer {count} questions a minute at most. Please ask again in a minute.
+expired: That button has expired. Please ask the question again.
+not_yours: That button is for the person who asked.
+not_your_question: That choice is for the person who asked. Please ask yours in a separate message.
+rights_changed: Your access has changed since then. Please ask the question again.
+
+memory_down: I can't reach my memory of our conversation just now. Please try again in a few minutes.
+store_down: My own database is unavailable just now. Please try again in a few minutes.
+warehouse_down: The data warehouse isn't responding just now. Please try again in a few minutes.
+rights_unknown: I can't check your access. Please tell an admin.
+cards_broken: There is a mistake in the description of the data, so I can't answer for now. Please tell an admin; /reload will show them the cause.
+unexpected: Something went wrong, and there is no answer. Try other words, or tell an admin.
+
+button_sql: SQL
+button_forward: Ask an admin
+button_write_reply: Reply
+button_subscribe: Subscribe
+button_dismiss: No, thanks
+button_unsubscribe: Unsubscribe
+button_again: Try again
+button_remove: Remove {number}
+button_approve: Approve
+button_correct: Correct
+button_reject: Reject
+button_undo: Undo
+form_text: As text
+form_chart: As a chart
+form_bar: As bars
+form_line: As a line
+form_pie: As a pie
+form_waterfall: As a waterfall
+form_table: In Excel
+
+thanks_up: Thank you!
+thanks_down: Thank you. An admin will check this answer.
+forwarded: Your question is with the admins. Their reply will come here.
+queued: The question is saved. An admin will see it in /review.
+forwarded_already: That question has been passed on already.
+question_for_admin: "I couldn't answer {who}:\n“{question}”\n\nYour reply to this message will go to them. To teach me, use /review."
+write_reply: Write your reply to “{question}” and I'll pass it on, or /cancel.
+admin_replied: "An admin has replied to your question “{question}”:\n{reply}"
+reply_passed: Your reply has been passed on.
+
+nothing_to_subscribe: Ask a question first. After the answer, write something like “send this every Monday at 9:00”.
+schedule_unclear: I couldn't read that schedule. Ask a question, and after the answer write something like “send this every day at 9:00”, “send this on weekdays at 8:30” or “send this on the 1st of every month”.
+confirm_subscription: Send “{question}” {schedule} ({zone})? A period such as “yesterday” is worked out anew each time; exact dates stay as they are.
+subscribed: Done. The first one comes on {first}. /subscriptions lists them all.
+moment_pattern: d MMMM 'at' H:mm
+subscribed_already: You have that digest already.
+too_many_subscriptions: You can have {limit} digests at most. Remove some in /subscriptions.
+dismissed: All right.
+subscriptions: "Your digests:"
+no_subscriptions: You have no digests yet. After any answer, write something like “send this every Monday at 9:00”.
+unsubscribed: The digest is removed.
+digest: "Your digest, {schedule}:"
+digest_failed: "{heading} I couldn't work out “{question}”.\n{cause}"
+every_day: every day
+on_workdays: on weekdays
+on_weekdays: every {days}
+on_monthday: on day {day} of every month
+at_time: "{days} at {time}"
+weekdays: [Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday]
+# Regular expressions over lower-case text. Where two match, the first wins.
+schedule_words:
+  subscribe: subscribe|keep sending
+  send: send|repeat
+  monthday: \d+(?:st|nd|rd|th)(?: day)?|day \d{1,2}(?= of)
+  clock: \d{1,2}[:.]\d\d|(?<=\bat )\d{1,2}|\d{1,2}(?= ?[ap]\.?m)
+  first: first(?: day)?(?= of)|start(?= of)
+  workdays: weekdays?|workdays?|(?:working|business) days?|monday (?:to|through) friday
+  weekend: weekends?
+  monday: mondays?|mon
+  tuesday: tuesdays?|tue
+  wednesday: wednesdays?|wed
+  thursday: thursdays?|thu
+  friday: fridays?|fri
+  saturday: saturdays?|sat
+  sunday: sundays?|sun
+  day: daily|(?<=every )day|(?<=each )day|once a day
+  week: weekly|(?<=every )week|(?<=each )week|once a week
+  month: monthly|(?<=every )month|(?<=each )month|(?<=of the )month|once a month
+  morning: mornings?
+  evening: evenings?
+  am: a\.?m
+  pm: p\.?m|afternoon
+  every: every|each
+  this: this|that|it
+  filler: me|us|to|here|please|can|could|you|report|answer|chart|table|the|same|on|at|of|in|and|o'clock
+
+reloaded:
+  one: The cards, values and rights are reloaded. There is {count} table.
+  other: The cards, values and rights are reloaded. There are {count} tables.
+not_reloaded: "Nothing has changed. The cause:\n{cause}"
+stats_usage: Give a number of days, such as /stats 30.
+stats:
+  one: In {count} day, questions — {questions}, people — {people}.
+  other: In {count} days, questions — {questions}, people — {people}.
+stats_outcomes: "Outcomes: {list}"
+stats_planners: "Who wrote the query: {list}"
+stats_verdicts: "Feedback: {list}"
+stats_unknown: "Most often not understood: {list}"
+stats_answer: answered
+stats_clarify: asked back
+stats_decline: declined
+stats_error: failed
+stats_compiler: compiler
+stats_template: template
+stats_model: model
+stats_up: 👍
+stats_down: 👎
+stats_forwarded: passed to you
+grant_usage: "Give a user's or a group's id and a role, such as /grant 12345 all. The roles: {roles}."
+grants: "Changed from the chat:\n{list}"
+no_access: no access
+id_needed: I need a user's or a group's id, such as 12345 or -10012345. I tell it to anyone who has no access.
+is_admin: "{subject} is an admin. Only the ADMIN_IDS setting changes that."
+granted: "{subject} now has access, with the role {role}."
+revoked: "{subject} no longer has access."
+
+synonym_usage: Write the new word and the name of a figure, breakdown or filter, such as /synonym turnover = revenue.
+alias_usage: Write what people say and what the data holds, such as /alias NYC = New York.
+no_such_name: No card has the name “{name}”. /tables lists the names.
+no_such_value: The data has no value “{value}”.
+no_such_value_near: "The data has no value “{value}”. The nearest: {nearest}."
+known_already: I understand “{word}” that way already.
+word_taken: “{word}” already means something else. Please choose another word.
+not_a_card: The only files that I take are table cards (.yaml).
+added: "Added and in force: {label}."
+not_added: "Not added. The cause:\n{cause}"
+additions: "Added from the chat:"
+more_additions: "Earlier ones: {count}. To find one, write a word after /additions."
+no_additions: Nothing found. You can add with /synonym and /alias, or by sending a card as a file.
+undone: Undone.
+not_undone: "Not undone: the cards would not load without it.\n{cause}"
+
+nothing_to_review: There is nothing left to review.
+review_up: "Waiting: {waiting}. 👍 from {user}:\n“{question}”"
+review_down: "Waiting: {waiting}. 👎 from {user}:\n“{question}”"
+review_forwarded: "Waiting: {waiting}. An unanswered question from {user}:\n“{question}”"
+no_sql_yet: It has no query. Press “Correct” to write one.
+send_sql: Send the SQL for “{question}” in PostgreSQL's spelling, or /cancel.
+sql_failed: "The query did not pass:\n{cause}"
+sql_ran: "The query ran. Rows: {rows}."
+approved: Approved. The example is in force.
+rejected: Rejected.
+reviewed_already: That one has been reviewed already. /review shows the next.
+no_examples: No approved examples were found. They come from /review.
+examples: "Examples: {total}. The latest:"
+examples_for_cards: The examples, for cards.
+examples_for_evaluation: The same examples, for askmart eval.
+example_forgotten: The example is removed.

@@ -1,0 +1,60 @@
+"""Chores that keep a long-running bot fresh and its disk small."""
+
+import asyncio
+import os
+import shutil
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from bot.desk import Desk
+
+TIDY_EVERY = timedelta(hours=1)
+FILE_LIFE = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Upkeep:
+    desk: Desk
+    marks: Path  # A file's time says when its chore was last done, so the schedule survives restarts.
+    _done: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def chores(self) -> Sequence[Callable[[datetime], Awaitable[None]]]:
+        return self._catch_up, self._refresh, self._tidy
+
+    async def _catch_up(self, now: datetime) -> None:
+        current = self.desk.current
+        await current.follow(await self.desk.state.stamps())
+        await current.reread_store()
+        await current.library()
+
+    async def _refresh(self, now: datetime) -> None:
+        current, every = self.desk.current, self.desk.rules.refresh_every
+        if (every and self._take_turn("refresh", every, now)) or current.values_stale:
+            await current.refresh_values()
+
+    async def _tidy(self, now: datetime) -> None:
+        if self._take_turn("tidy", TIDY_EVERY, now):
+            await asyncio.to_thread(self._remove_files, now - FILE_LIFE)
+            await self.desk.journal.forget(now - self.desk.rules.journal_life)
+
+    def _take_turn(self, chore: str, every: timedelta, now: datetime) -> bool:
+        mark, moment = self.marks / chore, now.timestamp()
+        if chore not in self._done and mark.exists():
+            self._done[chore] = mark.stat().st_mtime
+        due = chore in self._done and abs(moment - self._done[chore]) >= every.total_seconds()
+        if due or chore not in self._done:
+            self._done[chore] = moment
+            self.marks.mkdir(parents=True, exist_ok=True)
+            mark.touch()
+            os.utime(mark, (moment, moment))
+        return due
+
+    def _remove_files(self, before: datetime) -> None:
+        for path in self.desk.files.glob("*"):
+            with suppress(FileNotFoundError):  # Another process got there first.
+                if path.stat().st_mtime < before.timestamp():
+                    (shutil.rmtree if path.is_dir() else os.remove)(path)
