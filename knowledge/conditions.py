@@ -8,18 +8,11 @@ from knowledge.cards import Column, Scalar
 from knowledge.tables import Ref, Table, Tables, card_sql, reachable
 
 
-def stored_name(table: Table, name: str) -> str:
-    """A column's name as the engine spells it."""
-    if name in table.stored:
-        return name
-    return next((stored for stored in table.stored if stored.casefold() == name.casefold()), name)
-
-
 def column_sql(table: Table, name: str, owner: exp.Identifier | None = None) -> exp.Expr:
     """What gives a column's value: its stored self, or the expression of a computed one."""
 
     def stored(name: str) -> exp.Column:
-        return exp.column(exp.to_identifier(stored_name(table, name), quoted=True), owner)
+        return exp.column(exp.to_identifier(name, quoted=True), owner)
 
     column = table.card.columns.get(name)
     if not isinstance(column, Column) or column.sql is None:

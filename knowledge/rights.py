@@ -1,16 +1,17 @@
 """Roles, and what is left of the tables for one of them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 from sqlglot import exp
 
-from knowledge.cards import Card, Join, Scalar, Strict
+from knowledge.cards import Join, Scalar, Strict
 from knowledge.conditions import row_condition
-from knowledge.tables import Ref, Table, Tables, card_sql
+from knowledge.expressions import card_named
+from knowledge.tables import Ref, Table, Tables, card_sql, reachable
 
 Values = Annotated[
     tuple[Scalar, ...],
@@ -49,15 +50,16 @@ def narrow(tables: Tables, role: Role) -> Tables:
 
     kept: dict[str, Table] = {}
     for name in tables:
-        conditions = [row_condition(tables, name, columns, values) for columns, values in limits]
-        if (role.tables is not None and name not in role.tables) or None in conditions:
+        conditions = [each for columns, values in limits if (each := row_condition(tables, name, columns, values))]
+        if (role.tables is not None and name not in role.tables) or len(conditions) < len(limits):
             continue
         table = _without_columns(tables[name], {column.name for column in hidden if column.table == name})
         # Without its date, a table that needs a period would be summed over all time.
         if table.columns and (table.card.time or table.card.period == "optional"):
             kept[name] = replace(table, condition=exp.and_(*conditions) if conditions else None)
 
-    kept = _without_broken_links(kept)
+    kept = {name: _with_whole_joins(table, kept) for name, table in kept.items()}
+    kept = _with_whole_formulas({name: _with_whole_rules(name, tables, kept) for name in kept})
     secret = _words(tables) - _words(kept)
     return {name: _without_mentions(table, secret) for name, table in kept.items()}
 
@@ -81,58 +83,104 @@ def _changed(table: Table, **keys: object) -> Table:
 
 
 def _without_columns(table: Table, hidden: set[str]) -> Table:
-    card, gone = table.card, {name.casefold() for name in hidden}
-
-    def is_clear(sql: str | None) -> bool:
-        return sql is None or all(column.name.casefold() not in gone for column in card_sql(sql).find_all(exp.Column))
-
-    gone |= {name.casefold() for name, column in table.columns.items() if not is_clear(column.sql)}
-    columns = {name: column for name, column in table.columns.items() if name.casefold() not in gone}
+    card = table.card
+    columns = {
+        name: column
+        for name, column in table.columns.items()
+        if name not in hidden and not (column.sql and hidden & {each.name for each in _mentions(column.sql)})
+    }
     undated = {} if card.time is None or card.time in columns else dict.fromkeys(("time", "complete_until", "max_days"))
     return _changed(
         replace(table, kinds={name: table.kinds[name] for name in columns}),
         columns=columns,
         key=card.key if set(card.key) <= columns.keys() else (),
-        metrics={name: metric for name, metric in card.metrics.items() if is_clear(metric.sql)},
-        filters={name: rule for name, rule in card.filters.items() if is_clear(rule.sql)},
         **undated,
     )
 
 
-def _without_broken_links(tables: Tables) -> dict[str, Table]:
-    """Drops the joins, formulas and parts of rollups that lead to something that is gone."""
-    metrics = {Ref(name, key): metric for name, table in tables.items() for key, metric in table.card.metrics.items()}
-    while broken := [ref for ref, metric in metrics.items() if not _parts(ref, metric.formula) <= metrics.keys()]:
-        for ref in broken:
-            del metrics[ref]
-
-    def holds(table: Table, join: Join) -> bool:
-        target = tables.get(join.table)
+def _with_whole_joins(table: Table, kept: Tables) -> Table:
+    def holds(join: Join) -> bool:
+        target = kept.get(join.table)
         return target is not None and all(a in table.columns and b in target.columns for a, b in join.pairs.items())
 
+    return _changed(table, joins=tuple(filter(holds, table.card.joins)))
+
+
+def _with_whole_rules(name: str, tables: Tables, kept: Tables) -> Table:
+    """Keeps the metrics, filters and lists of columns that still have all that they read."""
+    table, before = kept[name], reachable(tables, name)
+    # Another way to the same table would mean something else.
+    near = {other for other, path in reachable(kept, name).items() if before.get(other) == path}
+
+    def holds(sql: str | None) -> bool:
+        if sql is None:
+            return True
+        for node in card_sql(sql).walk(prune=lambda node: isinstance(node, exp.Query)):
+            if isinstance(node, exp.Query) and not _is_readable(node, tables, kept):
+                return False
+            if isinstance(node, exp.Column):
+                owner = node.table or name
+                if owner not in near or node.name not in kept[owner].columns:
+                    return False
+        return True
+
+    card = table.card
+    return _changed(
+        table,
+        metrics={key: metric for key, metric in card.metrics.items() if holds(metric.sql)},
+        filters={key: rule for key, rule in card.filters.items() if holds(rule.sql)},
+        prefer=tuple(column for column in card.prefer if _is_near(column, near, kept)),
+        hierarchies=tuple(
+            levels
+            for hierarchy in card.hierarchies
+            if len(levels := tuple(column for column in hierarchy if _is_near(column, near, kept))) > 1
+        ),
+    )
+
+
+def _is_near(column: str, near: set[str], kept: Tables) -> bool:
+    owner, _, name = column.rpartition(".")
+    return any(column in kept[each].columns or (each == owner and name in kept[each].columns) for each in near)
+
+
+def _is_readable(subquery: exp.Query, tables: Tables, kept: Tables) -> bool:
+    read = {card_named([part.name for part in node.parts], tables) for node in subquery.find_all(exp.Table)}
+    named = {column.name.casefold() for column in subquery.find_all(exp.Column)}
+    return all(
+        name in kept and not named & {gone.casefold() for gone in tables[name].columns.keys() - kept[name].columns}
+        for name in read
+        if name
+    )
+
+
+def _with_whole_formulas(tables: Tables) -> dict[str, Table]:
+    """Drops the formulas, and the parts of rollups, that stand on a metric that is gone."""
+    formulas = {Ref(n, key): each.formula for n, table in tables.items() for key, each in table.card.metrics.items()}
+
+    def is_broken(metric: Ref) -> bool:
+        return any(Ref(part.table or metric.table, part.name) not in formulas for part in _mentions(formulas[metric]))
+
+    while broken := next(filter(is_broken, formulas), None):
+        del formulas[broken]
+
     def mended(name: str, table: Table) -> Table:
+        metrics = {key: metric for key, metric in table.card.metrics.items() if Ref(name, key) in formulas}
         rollups = (
             rollup.model_copy(
                 update={
                     "by": tuple(column for column in rollup.by if column in table.columns),
-                    "metrics": {key: sql for key, sql in rollup.metrics.items() if Ref(name, key) in metrics},
+                    "metrics": {key: sql for key, sql in rollup.metrics.items() if key in metrics},
                 }
             )
             for rollup in table.card.rollups
         )
-        return _changed(
-            table,
-            metrics={key: metric for key, metric in table.card.metrics.items() if Ref(name, key) in metrics},
-            joins=tuple(join for join in table.card.joins if holds(table, join)),
-            rollups=tuple(rollup for rollup in rollups if rollup.metrics),
-        )
+        return _changed(table, metrics=metrics, rollups=tuple(rollup for rollup in rollups if rollup.metrics))
 
     return {name: mended(name, table) for name, table in tables.items()}
 
 
-def _parts(metric: Ref, formula: str | None) -> set[Ref]:
-    columns = card_sql(formula).find_all(exp.Column) if formula else ()
-    return {Ref(".".join(part.name for part in each.parts[:-1]) or metric.table, each.name) for each in columns}
+def _mentions(sql: str | None) -> list[exp.Column]:
+    return list(card_sql(sql).find_all(exp.Column)) if sql else []
 
 
 def _words(tables: Tables) -> set[str]:
@@ -147,14 +195,11 @@ def _words(tables: Tables) -> set[str]:
 
 
 def _without_mentions(table: Table, secret: set[str]) -> Table:
-    card: Card = table.card
+    card = table.card
 
     def is_clear(text: str) -> bool:
         text = text.casefold()
         return not any(word in text and re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text) for word in secret)
-
-    def clear(texts: Iterable[str]) -> tuple[str, ...]:
-        return tuple(filter(is_clear, texts))
 
     def described(items: Mapping[str, Strict], **keys: object) -> dict[str, Strict]:
         return {
@@ -170,17 +215,6 @@ def _without_mentions(table: Table, secret: set[str]) -> Table:
         columns=columns,
         metrics=described(card.metrics),
         filters=described(card.filters),
-        hints=clear(card.hints),
+        hints=tuple(filter(is_clear, card.hints)),
         examples=tuple(each for each in card.examples if is_clear(each.question) and is_clear(each.sql)),
-        prefer=clear(name for name in card.prefer if _is_shown(table, name)),
-        hierarchies=tuple(
-            levels
-            for hierarchy in card.hierarchies
-            if len(levels := clear(name for name in hierarchy if _is_shown(table, name))) > 1
-        ),
     )
-
-
-def _is_shown(table: Table, name: str) -> bool:
-    """A name that the table does not store belongs to a joined one."""
-    return name in table.columns or name not in table.stored

@@ -85,8 +85,9 @@ functions:
     regexp_split_to_array string_split_regex
     row range list list_value list_extract list_sort list_distinct list_position list_slice array_slice
   sqlite: >
-    julianday unixepoch strftime datetime time timediff total printf typeof unicode char hex likely unlikely
+    date min julianday unixepoch strftime datetime time timediff total printf typeof unicode char hex likely unlikely
   trino: >
+    day_of_week to_unixtime date_add date_diff
     date_parse format_datetime parse_datetime from_iso8601_date from_iso8601_timestamp to_iso8601 week_of_year
     year_of_week yow dow doy with_timezone at_timezone truncate is_finite is_nan every geometric_mean skewness kurtosis
     row element_at array_distinct array_sort array_position slice regexp_extract_all regexp_count levenshtein_distance
@@ -98,7 +99,7 @@ functions:
     adddays addweeks addmonths addquarters addyears subtractdays subtractweeks subtractmonths subtractyears
     tointervalday tointervalweek tointervalmonth tointervalyear parsedatetimebesteffort
     tostring tofloat32 tofloat64 toint8 toint16 toint32 toint64 touint8 touint16 touint32 touint64 todecimal64
-    todecimal128 tofloat64ornull toint64ornull tonullable assumenotnull isnull isnotnull isnan isfinite multiif
+    todecimal128 tofloat64ornull toint64ornull tonullable assumenotnull ifnull isnull isnotnull isnan isfinite multiif
     intdiv modulo divide multiply plus minus roundbankers
     sumif avgif minif maxif countif anyif anylast uniqexact uniqexactif uniqif sumornull avgornull minornull maxornull
     quantileexact quantileexactinclusive quantileexactlow medianexact stddevpop stddevsamp varpop varsamp covarpop

@@ -6,7 +6,7 @@ the binder has missed finds nothing. Engines fold such a subquery into the query
 
 from sqlglot import exp
 
-from knowledge.conditions import column_sql, stored_name
+from knowledge.conditions import column_sql
 from knowledge.knowledge import Knowledge
 from knowledge.tables import Table
 from pipeline.gate.scopes import READING, Reading
@@ -21,7 +21,8 @@ def guard_tables(tree: exp.Query, knowledge: Knowledge) -> None:
 
 def _guard(node: exp.Table, reading: Reading, dialect: str) -> None:
     source, table = reading.source, reading.source.table
-    used = [name for key, name in source.columns.items() if reading.whole or key in reading.mentions]
+    keys = reading.mentions.keys() | reading.joined_on
+    used = [name for key, name in source.columns.items() if reading.whole or key in keys]
     alias = node.args.get("alias") or exp.TableAlias(this=node.this.copy())
     stored = table.node.copy()
     stored.set("only", node.args.get("only"))
@@ -42,8 +43,8 @@ def _visible_part(table: Table, stored: exp.Table, used: list[str], dialect: str
     columns: list[exp.Expr] = []
     for name in used:
         if table.columns[name].sql:
-            value = translate(column_sql(table, name, stored.this), dialect)
-            columns.append(exp.alias_(value, stored_name(table, name), quoted=True, copy=False))
+            value = translate(column_sql(table, name, stored.this), dialect, table.kinds)
+            columns.append(exp.alias_(value, name, quoted=True, copy=False))
         else:
             columns.append(column_sql(table, name))
     select = exp.Select(expressions=columns or [exp.Literal.number(1).as_("present")], from_=exp.From(this=stored))
@@ -53,7 +54,7 @@ def _visible_part(table: Table, stored: exp.Table, used: list[str], dialect: str
         for column in condition.find_all(exp.Column):
             if not column.table:
                 column.set("table", stored.this.copy())
-        select.set("where", exp.Where(this=translate(condition, dialect)))
+        select.set("where", exp.Where(this=translate(condition, dialect, table.kinds)))
     return select
 
 

@@ -17,6 +17,7 @@ class Reading:
 
     source: Source
     mentions: dict[str, list[exp.Column]] = field(default_factory=dict)  # By the column's key.
+    joined_on: set[str] = field(default_factory=set)  # The keys that USING or NATURAL takes.
     whole: bool = False  # A star, a whole row or a list of new names takes every column.
 
 
@@ -29,8 +30,10 @@ class Relation:
     reading: Reading | None = None
 
     def take(self, key: str, mention: exp.Column | None = None) -> None:
-        if self.reading:
-            self.reading.mentions.setdefault(key, []).extend([mention] if mention else [])
+        if self.reading and mention:
+            self.reading.mentions.setdefault(key, []).append(mention)
+        elif self.reading:
+            self.reading.joined_on.add(key)
 
     def take_all(self) -> "Relation":
         if self.reading:

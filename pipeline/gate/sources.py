@@ -7,7 +7,6 @@ from weakref import WeakKeyDictionary
 
 from sqlglot import exp
 
-from knowledge.conditions import stored_name
 from knowledge.knowledge import Knowledge
 from knowledge.tables import Table
 from pipeline.gate.engines import ENGINES, Engine
@@ -26,9 +25,8 @@ class Source:
     def columns(self) -> Mapping[str, str]:
         """The card's name of each visible column, by its key. Stored columns come first, in the table's order."""
         place = {name: index for index, name in enumerate(self.table.stored)}
-        spelling = {name: stored_name(self.table, name) for name in self.table.columns}
-        names = sorted(spelling, key=lambda name: place.get(spelling[name], len(place)))
-        return {self.engine.key(spelling[name]): name for name in names}
+        names = sorted(self.table.columns, key=lambda name: place.get(name, len(place)))
+        return {self.engine.key(name): name for name in names}
 
     @cached_property
     def hidden(self) -> frozenset[str]:
