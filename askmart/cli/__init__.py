@@ -3,16 +3,20 @@
 import typer
 
 from askmart.cli.ask import ask
-from askmart.cli.examples import examples
 from askmart.cli.bot import bot
 from askmart.cli.doctor import doctor
+from askmart.cli.examples import examples
+from askmart.cli.sql import sql
+from askmart.cli.web import web
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 app.command()(ask)
 app.command()(examples)
+app.command()(web)
 app.command()(bot)
 app.command()(doctor)
+app.command()(sql)
 
 
 @app.callback()

@@ -110,7 +110,7 @@ class _Sheet:
                 continue
             if is_number(value) and _holds(value, heading):
                 # Fixed decimals would show a tiny figure as zero, and a huge one as a row of hashes.
-                plain = value and not 0.01 <= abs(value) < 10**MAX_DIGITS
+                plain = value and not 0.01 <= abs(float(value)) < 10**MAX_DIGITS
                 self.cells.write_number(place, column, value, None if plain else self._numbers[column])
             elif isinstance(value, date) and value.toordinal() >= FIRST_DAY.toordinal():
                 self._write_moment(place, column, value, heading)

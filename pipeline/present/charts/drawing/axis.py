@@ -8,7 +8,7 @@ from babel.numbers import format_compact_decimal, format_decimal, format_scienti
 from matplotlib.ticker import MaxNLocator
 
 from pipeline.present.charts.chart import Chart, Panel
-from pipeline.present.charts.drawing.canvas import FAINT, GRID, MARGIN, MUTED, RIGHT, SMALL, Canvas, colour, width
+from pipeline.present.charts.drawing.canvas import FAINT, GRID, MARGIN, MUTED, RIGHT, SMALL, Box, Canvas, colour, width
 
 DOTTED = 40  # With more points than this, only those that no line reaches get a dot.
 
@@ -98,7 +98,8 @@ def _columns(canvas: Canvas, panel: Panel, xs: Sequence[float], slot: float, y: 
 def _dates(canvas: Canvas, labels: Sequence[str], xs: Sequence[float]) -> None:
     """As many as fit without touching, at even steps."""
     room = 24 + width(max(labels, key=len, default=""), SMALL)
-    marks, free = [], -math.inf
+    marks: list[Box] = []
+    free = -math.inf
     for x, label in zip(xs, labels, strict=True):
         if x >= free and (x + room / 2 < RIGHT + MARGIN or not marks):
             canvas.text(max(x, room / 2), canvas.y + 26, label, SMALL, FAINT, align=0.5)

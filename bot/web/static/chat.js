@@ -1,0 +1,154 @@
+// Shows what the server sends and sends what the user does. Data only ever becomes textContent, never markup.
+
+const RECONNECT_MS = 1000;
+const TOAST_MS = 4000;
+
+const find = (selector, within = document) => within.querySelector(selector);
+const copyOf = (template) => find(template).content.firstElementChild.cloneNode(true);
+const [log, input, replying, typing, toast] = ["#log", "textarea", "#replying", "#typing", "#toast"].map((s) => find(s));
+const hasKeyboard = matchMedia("(hover: hover)");
+
+const texts = new Map(); // Of the bot's messages by id, for quotes.
+const unsent = [];
+let socket;
+let replyTo = null;
+let lastQuestion = "";
+let toastTimer;
+
+function connect() {
+  socket = new WebSocket(`ws://${location.host}/socket`);
+  socket.onopen = () => {
+    find("#offline").hidden = true;
+    flush();
+  };
+  socket.onmessage = ({ data }) => handle(JSON.parse(data));
+  socket.onclose = () => {
+    find("#offline").hidden = false;
+    typing.hidden = true;
+    setTimeout(connect, RECONNECT_MS);
+  };
+}
+
+function send(message) {
+  unsent.push(message);
+  flush();
+  if (hasKeyboard.matches) input.focus();
+}
+
+// What is said while the socket is down goes once it is back.
+function flush() {
+  while (socket.readyState === WebSocket.OPEN && unsent.length) socket.send(JSON.stringify(unsent.shift()));
+}
+
+const handle = (event) => handlers[event.type](event);
+const handlers = {
+  history({ events }) {
+    if (!events.length) return; // After the server's restart, what is on the page stays.
+    log.replaceChildren();
+    events.forEach(handle);
+  },
+  question({ text, reply_to }) {
+    const article = copyOf("#question");
+    fill(find(".text", article), text);
+    fill(find("blockquote", article), texts.get(reply_to));
+    if (!text.startsWith("/")) lastQuestion = text;
+    show(article);
+  },
+  message(message) {
+    texts.set(message.id, message.text);
+    show(render(message));
+  },
+  typing({ on }) {
+    typing.hidden = !on;
+    if (on && log.lastElementChild?.matches(".question")) typing.scrollIntoView();
+  },
+  toast({ text }) {
+    toast.textContent = text;
+    clearTimeout(toastTimer);
+    toastTimer = setTimeout(() => (toast.textContent = ""), TOAST_MS);
+  },
+};
+
+function fill(element, text) {
+  if (text) element.textContent = text;
+  else element.remove();
+}
+
+function show(article) {
+  find("#welcome").hidden = true;
+  log.append(article);
+  article.scrollIntoView({ block: "start" });
+}
+
+function render({ id, kind, text, footer, code, file, buttons }) {
+  const article = copyOf("#message");
+  article.classList.add(kind);
+  article.classList.toggle("code", code);
+  fill(find(".text", article), text);
+  fill(find(".counted", article), footer);
+  attach(article, file, `/files/${encodeURIComponent(id)}`);
+  find(".reply", article).onclick = () => setReply(id);
+  find(".buttons", article).append(...buttons.map((row) => buttonRow(row, kind === "clarify")));
+  return article;
+}
+
+function attach(article, file, address) {
+  const [chart, download] = [find(".chart", article), find(".download", article)];
+  if (file?.chart) {
+    const picture = find("img", chart);
+    picture.onload = () => article === log.lastElementChild && article.scrollIntoView({ block: "start" });
+    picture.onerror = () => chart.remove();
+    chart.href = picture.src = address;
+  } else chart.remove();
+  if (file && !file.chart) {
+    download.href = address;
+    find("small", download).textContent = file.name;
+  } else download.remove();
+}
+
+// A choice in a clarification reads as the user's own reply.
+function buttonRow(buttons, echo) {
+  const row = document.createElement("div");
+  for (const { label, data } of buttons) {
+    const button = row.appendChild(document.createElement("button"));
+    button.textContent = label;
+    button.onclick = () => {
+      button.classList.add("pressed");
+      send({ press: data, text: echo ? label : "" });
+    };
+  }
+  return row;
+}
+
+function setReply(id) {
+  replyTo = id;
+  replying.hidden = !id;
+  find("blockquote", replying).textContent = texts.get(id) ?? "";
+  input.focus();
+}
+
+find("form").onsubmit = (event) => {
+  event.preventDefault();
+  if (!input.value.trim()) return;
+  send({ text: input.value.toWellFormed(), reply_to: replyTo });
+  input.value = "";
+  setReply(null);
+};
+
+input.onkeydown = (event) => {
+  if (event.key === "Enter" && !event.shiftKey && !event.isComposing) find("form").requestSubmit();
+  else if (event.key === "ArrowUp" && !input.value) input.value = lastQuestion;
+  else return;
+  event.preventDefault();
+};
+
+document.onkeydown = ({ key }) => {
+  if (key !== "Escape") return;
+  if (!replyTo && !typing.hidden) send({ text: "/cancel" });
+  setReply(null);
+};
+
+find("button", replying).onclick = () => setReply(null);
+for (const button of document.querySelectorAll("[data-say]")) button.onclick = () => send({ text: button.dataset.say });
+
+connect();

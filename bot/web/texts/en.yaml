@@ -1,0 +1,21 @@
+tagline: Answers from your data
+demo: Demo data, today is {day}
+welcome: What shall I work out?
+intro: Ask in your own words. I answer with a figure, a chart or a file, and say exactly what was counted.
+examples: Example questions
+messages: Conversation
+question: Your question
+placeholder: Ask about your data…
+send: Send
+stop: Stop
+help: Help
+restart: Start afresh
+reply: Reply
+drop_reply: Do not reply to this message
+typing: Working…
+chart: Chart. Open it at full size
+download: Download for Excel
+offline: Cannot reach askmart. Your messages will be sent when it is back.
+keys: Enter to send · Shift+Tab for buttons · ↑ for the last question · Esc to cancel
+gone: This file is no longer kept. Please ask again.
+busy: Too many messages are waiting for an answer. This one was not sent; try it again shortly.
