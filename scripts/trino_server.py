@@ -1,15 +1,16 @@
 """A real one-node Trino on loopback, installed from conda-forge."""
 
-import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from urllib.request import urlopen
+
+from trino.dbapi import connect
+from trino.exceptions import Error, HttpError
 
 from scripts.services import Server, free_port, install
 
-PLUGINS = ("memory", "postgresql")  # Loading all forty takes most of a minute.
+PLUGINS = ("memory", "postgresql", "tpch")  # The other forty only slow the start.
 
 
 @contextmanager
@@ -21,8 +22,11 @@ def trino_server(catalogs: Mapping[str, Mapping[str, str]]) -> Iterator[Server]:
     http = f"http://127.0.0.1:{port}"
 
     def ready() -> bool:
-        with suppress(OSError, ValueError), urlopen(f"{http}/v1/info", timeout=5) as response:
-            return not json.load(response)["starting"]
+        # The server reports itself started a little before it has a node to read a catalog with.
+        with suppress(Error, HttpError, OSError), connect("127.0.0.1", port, "askmart", max_attempts=1) as connection:
+            return bool(
+                connection.cursor().execute("SELECT COUNT(*) FROM tpch.tiny.region WHERE regionkey > 0").fetchall()
+            )
         return False
 
     with TemporaryDirectory(prefix="askmart-trino-") as name:
@@ -38,7 +42,7 @@ def trino_server(catalogs: Mapping[str, Mapping[str, str]]) -> Iterator[Server]:
             "discovery.uri": http,
         }
         _write_properties(folder / "etc" / "config.properties", node)
-        for catalog, properties in catalogs.items():
+        for catalog, properties in {**catalogs, "tpch": {"connector.name": "tpch"}}.items():
             _write_properties(folder / "etc" / "catalog" / f"{catalog}.properties", properties)
         command: list[str | Path] = [
             prefix / "bin" / "java",

@@ -43,13 +43,12 @@ def build(folder):
 def expected(postgres_url, sql):
     """PostgreSQL's own answer, with none of our code. Only `/` differs, so it gets an operator of its own."""
     with psycopg.connect(postgres_url, options="-c TimeZone=UTC") as connection:
-        connection.execute("""
-            CREATE FUNCTION true_division(numeric, numeric) RETURNS numeric AS 'SELECT numeric_div($1, NULLIF($2, 0))' LANGUAGE sql;
-            CREATE SCHEMA exact; SET search_path = exact, pg_catalog, public""")
+        connection.execute("CREATE SCHEMA exact; SET search_path = exact, pg_catalog, public")
         for left in ("int", "bigint", "numeric"):
             for right in ("int", "bigint", "numeric"):
                 connection.execute(f"""
-                    CREATE FUNCTION divide({left}, {right}) RETURNS numeric AS 'SELECT true_division($1, $2)' LANGUAGE sql;
+                    CREATE FUNCTION divide({left}, {right}) RETURNS numeric LANGUAGE sql
+                        AS 'SELECT numeric_div($1, NULLIF($2, 0))';
                     CREATE OPERATOR / (LEFTARG = {left}, RIGHTARG = {right}, FUNCTION = divide)""")
         rows = connection.execute(sql).fetchall()
         connection.rollback()

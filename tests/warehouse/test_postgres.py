@@ -72,7 +72,8 @@ async def test_nothing_outlives_the_transaction(opened, postgres_url):
         after = await fetch(
             warehouse,
             """
-            SELECT pg_backend_pid(), current_setting('work_mem') = '99MB', (SELECT COUNT(*) FROM pg_prepared_statements),
+            SELECT pg_backend_pid(), current_setting('work_mem') = '99MB',
+                   (SELECT COUNT(*) FROM pg_prepared_statements),
                    (SELECT COUNT(*) FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid())""",
         )
     assert after.rows == [(first.rows[0][0], False, 0, 0)]

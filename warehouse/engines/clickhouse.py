@@ -102,7 +102,6 @@ class Adapter(BlockingAdapter):
                     client_name="askmart",
                     connect_timeout=CONNECT_SECONDS,
                     autogenerate_session_id=False,  # A session runs one query at a time.
-                    tz_mode="schema",
                 )
             except ClickHouseError as error:
                 raise WarehouseDown(f"ClickHouse at {address}: {error}") from error

@@ -1,0 +1,51 @@
+# Needs only Python 3.11 or later. uv goes into .tools, and everything else into .venv.
+
+PYTHON ?= python3
+UV := .tools/uv/bin/uv
+BIN := .venv/bin
+SYNC := $(UV) sync --frozen --inexact --python $(PYTHON)
+
+# The question reaches the shell through the environment, so quotes and dollars in it stay text.
+Q ?= продажи жвачки за вчера
+override Q := $(value Q)
+export Q
+
+.PHONY: install ask demo test test-browser test-engines lint check-wheel
+
+install: .venv/.installed
+
+ask: install
+	@$(BIN)/askmart ask -- "$$Q"
+
+demo: install
+	@$(BIN)/askmart web
+
+test: install
+	$(BIN)/pytest
+
+# Needs Chromium on the PATH.
+test-browser: install
+	$(BIN)/pytest tests/browser
+
+# Downloads Trino with its Java, and ClickHouse's engine.
+test-engines: install
+	$(SYNC) --group engines
+	$(BIN)/pytest tests/engines
+
+lint: install
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+check-wheel: install
+	$(BIN)/python -m scripts.check_wheel $(UV)
+
+.venv/.installed: pyproject.toml uv.lock | $(UV)
+	$(SYNC)
+	@touch $@
+
+$(UV):
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "askmart needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .tools/uv
+	.tools/uv/bin/python -m pip install --quiet 'uv>=0.13,<0.14'
