@@ -189,7 +189,8 @@ def _check_lines(path: Path) -> None:
     except UnicodeDecodeError:
         raise SettingsError(f"{path} must be saved as UTF-8") from None
     for line in parse_stream(StringIO(text)):
-        where = f"{path}, line {line.original.line}"
+        blanks = len(line.original.string) - len(line.original.string.lstrip("\n"))
+        where = f"{path}, line {line.original.line + blanks}"
         if line.error or (line.key and (line.value is None or not line.key.isidentifier())):
             raise SettingsError(f"{where}: expected NAME=value")
         name = (line.key or "").lower()

@@ -8,10 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+import yaml
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from bot.errors import AccessError
 from knowledge.cards import Strict
+from knowledge.loading import _Loader
 from knowledge.rights import Role
 
 FULL = "all"  # The role that every deployment has.
@@ -26,14 +28,11 @@ def _spelled_out(role: Any) -> Any:
     return role
 
 
-Section = BeforeValidator(lambda section: {} if section is None else section)
-
-
 class AccessFile(Strict):
     version: Literal[1] = 1
-    roles: Annotated[dict[str, Annotated[Role, BeforeValidator(_spelled_out)]], Section] = Field({})
-    users: Annotated[dict[Annotated[str, Field(pattern=r"^[0-9]+$")], str], Section] = Field({})
-    groups: Annotated[dict[Annotated[str, Field(pattern=r"^-[0-9]+$")], str], Section] = Field({})
+    roles: dict[str, Annotated[Role, BeforeValidator(_spelled_out)]] = Field({})
+    users: dict[Annotated[str, Field(pattern=r"^[0-9]+$")], str] = Field({})
+    groups: dict[Annotated[str, Field(pattern=r"^-[0-9]+$")], str] = Field({})
 
     @model_validator(mode="after")
     def _roles_exist(self) -> Self:
@@ -46,14 +45,14 @@ class AccessFile(Strict):
 
 
 def read_access_file(path: Path) -> AccessFile:
-    # Unlike PyYAML, it refuses a key that stands twice, and reads neither 007 as 7 nor NO as false.
-    from ruamel.yaml import YAML, YAMLError
-
     try:
-        return AccessFile.model_validate(YAML(typ="safe", pure=True).load(path.read_bytes()) or {})
+        content = yaml.load(path.read_bytes(), _Loader)
+        if not isinstance(content, dict):
+            raise AccessError(f"{path}: expected the keys roles, users and groups")
+        return AccessFile.model_validate(content)
     except OSError as error:
         raise AccessError(f"{path}: {error.strerror}") from None
-    except YAMLError as error:
+    except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         cause = f"line {mark.line + 1}: {getattr(error, 'problem', '')}" if mark else "must be text saved as UTF-8"
         raise AccessError(f"{path}: {cause}") from None

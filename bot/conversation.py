@@ -39,7 +39,8 @@ FAULTS: dict[type[Exception], str] = {
     AccessError: "rights_unknown",
     CardError: "cards_broken",
 }
-DIGESTS_A_ROUND = 200
+TOASTS = {"not_yours", "forwarded_already", "subscribed_already"}
+DIGESTS_A_ROUND = 100  # They are claimed before they are sent, so a crash can lose this many.
 DIGESTS_AT_ONCE = 2  # Leaves most of the warehouse's slots to people who are waiting.
 
 
@@ -73,33 +74,14 @@ class Conversation:
 
     async def due(self, now: datetime, chats: Collection[str] | None = None) -> Sequence[Outgoing]:
         """The messenger's digests that have come due, or those of the given local chats. Each is given once."""
-        desk, slots = self._desk, asyncio.Semaphore(DIGESTS_AT_ONCE)
-
-        async def send(subscription: Subscription) -> Sequence[Outgoing]:
-            digest = subscription.digest
-            owner = Incoming(subscription.chat_id, subscription.user_id, group=digest.group, local=subscription.local)
-            async with slots:
-                try:
-                    # While it could not be answered, it stays due.
-                    await desk.current.follow(await desk.state.stamps())
-                    await desk.current.library()
-                    if not await subscriptions.claim(desk.store, subscription, digest.schedule.after(now, zone)):
-                        return ()
-                except Exception as error:
-                    _explain(error)
-                    return ()
-                if self._rights(owner) is None:
-                    return ()
-                work = partial(send_digest, subscription=subscription)
-                return await self._exchange(owner, work, now, remember=False, language=digest.language)
-
-        zone = desk.rules.zone
         try:
-            found = await subscriptions.due(desk.store, now, chats, DIGESTS_A_ROUND)
+            found = await subscriptions.due(self._desk.store, now, chats, DIGESTS_A_ROUND)
         except Exception as error:
             _explain(error)
-            return ()
-        return [outgoing for sent in await asyncio.gather(*map(send, found)) for outgoing in sent]
+            return []
+        slots = asyncio.Semaphore(DIGESTS_AT_ONCE)
+        sent = await asyncio.gather(*(self._digest(subscription, now, slots) for subscription in found))
+        return [outgoing for messages in sent for outgoing in messages]
 
     async def upkeep(self, now: datetime) -> None:
         """Follows other instances, and does the chores that are due. Never raises."""
@@ -108,6 +90,30 @@ class Conversation:
                 await chore(now)
             except Exception as error:
                 _explain(error)
+
+    async def _digest(self, subscription: Subscription, now: datetime, slots: asyncio.Semaphore) -> Sequence[Outgoing]:
+        desk, digest = self._desk, subscription.digest
+        owner = Incoming(
+            subscription.chat_id,
+            subscription.user_id,
+            group=digest.group,
+            language=digest.language,
+            local=subscription.local,
+        )
+        async with slots:
+            try:
+                # Until rights and cards can be read, it stays due.
+                await desk.current.follow(await desk.state.stamps())
+                await desk.current.library()
+                claimed = await subscriptions.claim(
+                    desk.store, subscription, digest.schedule.after(now, desk.rules.zone)
+                )
+            except Exception as error:
+                _explain(error)
+                return []
+            if not claimed or self._rights(owner) is None:
+                return []
+            return await self._exchange(owner, partial(send_digest, subscription=subscription), now)
 
     def _rights(self, incoming: Incoming) -> Rights | None:
         return EVERY_RIGHT if incoming.local else self._desk.current.rights(incoming.user, incoming.group)
@@ -118,10 +124,9 @@ class Conversation:
         work: Callable[[Exchange], Awaitable[None]],
         now: datetime,
         remember: bool = True,
-        language: str | None = None,
     ) -> Sequence[Outgoing]:
         desk, started, exchange = self._desk, perf_counter(), None
-        written = language or _language_written(incoming.texts, desk.rules.message_chars)
+        written = _language_written(incoming.texts, desk.rules.message_chars)
         client = (incoming.language or "")[:2].lower()
         language = written or (client if client in LANGUAGES else desk.rules.language)
         try:
@@ -149,9 +154,6 @@ class Conversation:
         if exchange and exchange.asked is not None:
             desk.journal.add(now, incoming, exchange.asked, replies[-1])
         return replies
-
-
-TOASTS = {"not_yours", "forwarded_already", "subscribed_already"}
 
 
 def _clean(text: str) -> str:

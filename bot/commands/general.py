@@ -9,7 +9,7 @@ from bot.commands import menu
 from bot.exchange import Declined, Exchange
 from bot.questions import option_rows
 from bot.state import Session
-from knowledge.cards import Card
+from knowledge.cards import Card, Named
 from pipeline.reply import Option
 
 DETAILED_TABLES = 8  # With more, /tables lists only their titles.
@@ -62,7 +62,7 @@ async def _introduce(exchange: Exchange, *parts: str) -> None:
 
 def _describe(exchange: Exchange, card: Card, limit: int | None) -> str:
     columns = card.visible.values()
-    groups = {
+    groups: dict[str, list[Named]] = {
         "figures": [*card.metrics.values()] or [column for column in columns if column.role == "measure"],
         "breakdowns": [column for column in columns if column.role == "dimension"],
         "selections": [*card.filters.values(), *(column for column in columns if column.role == "flag")],

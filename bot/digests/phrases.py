@@ -12,6 +12,7 @@ from pipeline.texts import LANGUAGES
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 SPANS = {"workdays": WORKDAYS, "weekend": (5, 6)} | {name: (number,) for number, name in enumerate(DAYS)}
 REPEATS = {"day", "week", "month", "monthday", "first", "morning", "evening", *SPANS}
+EDGE = r"(?!(?<=[^\W\d])[^\W\d]|(?<=\d)\d)"  # Neither inside a word nor inside a number: "7pm" is two.
 USUAL_HOUR, EVENING_HOUR = 9, 18
 
 
@@ -31,7 +32,7 @@ def read_schedule(text: str) -> Schedule | None:
     if understood and found.keys() & REPEATS:
         return _schedule(found)
     # «Send sales by day» is a question, but «send this every other week» is a schedule that we lack.
-    if "subscribe" in found or found.keys() >= {"every", "this"} or found.keys() >= {"every", "clock"}:
+    if "subscribe" in found:
         raise Unclear
     return None
 
@@ -53,9 +54,9 @@ def _time(found: dict[str, list[str]]) -> time:
     hour, minute = [*_numbers(clocks[0]), 0][:2]
     if len(clocks) > 1 or hour > 23 or minute > 59:
         raise Unclear
-    if hour < 12 and found.keys() & {"pm", "evening"}:
+    if hour < 12 and (found.keys() & {"pm", "evening"} or ("night" in found and hour > 6)):
         hour += 12
-    elif hour == 12 and "am" in found:
+    elif hour == 12 and found.keys() & {"am", "night"}:
         hour = 0
     return time(hour, minute)
 
@@ -69,4 +70,4 @@ def _words(*kinds: str) -> re.Pattern[str]:
     """A named group for each kind of word, in all languages. Where two kinds match, the one listed first wins."""
     entries = [say.entry("schedule_words", language) for language in LANGUAGES]
     groups = (f"(?P<{kind}>{'|'.join(entry[kind] for entry in entries)})" for kind in kinds or entries[0])
-    return re.compile(rf"(?<![^\W\d])(?:{'|'.join(groups)})(?![^\W\d])")
+    return re.compile(f"{EDGE}(?:{'|'.join(groups)}){EDGE}")

@@ -10,14 +10,17 @@ from pipeline.request import Request
 
 
 async def send_digest(exchange: Exchange, subscription: Subscription) -> None:
-    desk, topic = exchange.desk, subscription.digest.topic
+    desk, session, topic = exchange.desk, exchange.session, subscription.digest.topic
     exchange.asked = topic.question
     request = Request((), about=topic, own=desk.current.stored.own.get(subscription.user_id, {}))
     turn = await desk.pipeline.answer(request, await exchange.context())
     heading = exchange.say("digest", schedule=subscription.digest.schedule.in_words(exchange.language))
     stop = exchange.button("unsubscribe", subscription.id)
     if turn.reply.kind in ("answer", "clarify"):
-        deliver(exchange, replace(turn, reply=replace(turn.reply, text=f"{heading}\n{turn.reply.text}")), [stop])
+        headed = replace(turn, reply=replace(turn.reply, text=f"{heading}\n{turn.reply.text}"))
+        rows = deliver(exchange, headed, [stop]).rows
+        if turn.topic:  # It is now the last answer in the chat, so «почему?» means this one.
+            exchange.session = replace(session, dialog=session.dialog.with_topic(turn.topic), rows=rows)
     else:
         text = exchange.say("digest_failed", heading=heading, question=topic.question, cause=turn.reply.text)
         behind = Sent(question=topic.question, topic=topic)

@@ -107,11 +107,11 @@ at_time: "{days} at {time}"
 weekdays: [Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday]
 # Regular expressions over lower-case text. Where two match, the first wins.
 schedule_words:
-  subscribe: subscribe|keep sending
+  subscribe: subscribe|keep sending|send(?= (?:me )?(?:this|that|it) (?:every|each))
   send: send|repeat
-  monthday: \d+(?:st|nd|rd|th)(?: day)?|day \d{1,2}(?= of)
+  monthday: \d+(?:st|nd|rd|th)(?:[ ]day)?|day \d{1,2}(?= of)
   clock: \d{1,2}[:.]\d\d|(?<=\bat )\d{1,2}|\d{1,2}(?= ?[ap]\.?m)
-  first: first(?: day)?(?= of)|start(?= of)
+  first: first(?:[ ]day)?(?= of)|start(?= of)
   workdays: weekdays?|workdays?|(?:working|business) days?|monday (?:to|through) friday
   weekend: weekends?
   monday: mondays?|mon
@@ -127,10 +127,9 @@ schedule_words:
   morning: mornings?
   evening: evenings?
   am: a\.?m
+  night: night
   pm: p\.?m|afternoon
-  every: every|each
-  this: this|that|it
-  filler: me|us|to|here|please|can|could|you|report|answer|chart|table|the|same|on|at|of|in|and|o'clock
+  filler: every|each|this|that|it|me|us|to|here|please|can|could|you|report|answer|chart|table|the|same|on|at|of|in|and|o'clock
 
 reloaded:
   one: The cards, values and rights are reloaded. There is {count} table.

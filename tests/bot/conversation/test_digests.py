@@ -1,0 +1,61 @@
+import asyncio
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.support.office import ADMIN, USER, Person, figure
+
+MONDAY_AT_NINE = datetime(2025, 6, 23, 6, tzinfo=UTC)  # In Moscow.
+WEEK = timedelta(days=7)
+
+
+async def subscribe(app, **content):
+    user = Person(app, USER)
+    await user.send(texts=("выручка за вчера",), **content)
+    offer = await user.send(texts=("Присылай это каждый понедельник в 9:00",), **content)
+    assert await app.conversation.due(MONDAY_AT_NINE) == []
+    done = await user.send(press=offer.buttons[0][0].data, **content)
+    assert "23 июня в 9:00" in done.reply.text
+    return user
+
+
+@pytest.mark.usefixtures("either_store")
+async def test_it_fires_once_at_local_time_across_a_restart(office):
+    await subscribe(await office.start())
+    instances = [await office.restart(), await office.start(), await office.start()]
+
+    async def due(now):
+        return sum(await asyncio.gather(*(app.conversation.due(now) for app in instances)), [])
+
+    assert await due(MONDAY_AT_NINE - timedelta(seconds=1)) == []
+    [digest] = await due(MONDAY_AT_NINE)
+    assert (digest.chat, figure(digest)) == (USER, 130) and "2025-06-22" in digest.reply.sql
+    assert await due(MONDAY_AT_NINE + WEEK - timedelta(seconds=1)) == []
+    assert len(await due(MONDAY_AT_NINE + 3 * WEEK)) == 1
+    assert await due(MONDAY_AT_NINE + 3 * WEEK) == []
+
+
+async def test_it_has_the_rights_of_the_day(app):
+    await subscribe(app)
+    await Person(app, ADMIN).say("/grant 2 north")
+    assert [figure(each) for each in await app.conversation.due(MONDAY_AT_NINE)] == [30]
+    await Person(app, ADMIN).say("/revoke 2")
+    assert await app.conversation.due(MONDAY_AT_NINE + WEEK) == []
+
+
+async def test_it_is_listed_and_removed(app):
+    user = await subscribe(app)
+    listing = await user.say("/subscriptions")
+    assert "по понедельникам в 9:00" in listing.reply.text
+    await user.press(listing, "Удалить 1")
+    assert await app.conversation.due(MONDAY_AT_NINE) == []
+
+
+async def test_a_local_one_never_goes_to_the_messenger(app):
+    await subscribe(app, local=True)
+    assert await app.conversation.due(MONDAY_AT_NINE) == []
+    assert len(await app.conversation.due(MONDAY_AT_NINE, [USER])) == 1
+
+
+async def test_it_needs_an_answer(app):
+    assert "Сначала" in (await Person(app, USER).say("присылай каждый день")).reply.text
