@@ -88,7 +88,7 @@ def lemma(word: str) -> str:
 
 
 def grammar(word: str) -> frozenset[str]:
-    """What is certain of a word: any of "singular", "plural", "verb" and "adjective"."""
+    """What is certain of a word: any of "singular", "plural", "verb", "adjective", "oblique" and "instrumental"."""
     if not is_russian(word):
         return frozenset({"singular" if lemma(word) == word else "plural"})
     parses = _parses(word)
@@ -98,6 +98,8 @@ def grammar(word: str) -> frozenset[str]:
         "plural": numbers == {"plur"},
         "verb": part in _VERBS,
         "adjective": part == "ADJF",
+        "oblique": all(parse.tag.case in ("gent", "datv", "ablt", "loct") for parse in parses),
+        "instrumental": parses[0].tag.case == "ablt",
     }
     return frozenset(trait for trait, true in holds.items() if true)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pipeline.plan import Form
+from pipeline.plan import Form, Planner
 from pipeline.query import Query
 from pipeline.reply import Option
 
@@ -17,6 +17,8 @@ class Topic:
     query: Query | None = None  # If the compiler planned it.
     sql: str | None = None  # If a template or the model did.
     form: Form | None = None  # If the user asked for one.
+    explains: bool = False  # It asks why the figure changed.
+    planner: Planner = "compiler"
 
 
 @dataclass(frozen=True)

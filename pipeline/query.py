@@ -7,7 +7,8 @@ from knowledge.cards import Scalar
 from knowledge.tables import Ref
 from pipeline.period import Grain, Period
 
-Aggregate = Literal["metric", "sum", "avg", "min", "max", "distinct", "rows"]
+# "value" is a measure of a single row, such as the population of one town.
+Aggregate = Literal["metric", "sum", "avg", "min", "max", "distinct", "value"]
 Operator = Literal[">", ">=", "<", "<=", "="]
 
 
@@ -17,6 +18,7 @@ class Figure:
 
     ref: Ref
     aggregate: Aggregate = "metric"
+    side: Literal["numerator", "denominator"] | None = None  # Only that side of a ratio.
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Condition:
     values: tuple[Scalar | None, ...] = ()
     negated: bool = False
     operator: Operator = "="  # Of a bound, whose number is its only value.
+    lacking: bool = False  # Negated by "without", which may mean "that have none of".
 
 
 @dataclass(frozen=True)
@@ -53,9 +56,10 @@ class Query:
     groups: tuple[Ref, ...] = ()
     grain: Grain | None = None
     conditions: tuple[Condition, ...] = ()
-    periods: tuple[Period, ...] = ()  # Two are compared: the first against the second.
+    periods: tuple[Period, ...] = ()
+    compared: bool = False  # The first of two periods is set against the second.
     time: Ref | None = None  # The date column, where it is not the card's own.
     thresholds: tuple[Threshold, ...] = ()
     ranking: Ranking | None = None
     share: Ref | None = None  # The condition or the group whose share of the total is wanted.
-    combined: bool = False  # Several values of a column give one figure, not a row each.
+    combined: bool = False  # Several values of a column, or several periods, give one figure and not a row each.

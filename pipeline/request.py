@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from pipeline.dialog import Dialog, Topic
-from pipeline.plan import Form
+from pipeline.plan import Form, Plan
 from pipeline.reply import Reply
 from warehouse.protocol import Result
 
@@ -32,4 +32,5 @@ class Turn:
     reply: Reply
     dialog: Dialog
     topic: Topic | None = None  # Of an answer.
+    plan: Plan | None = None  # Of an answer: its SQL before the gate added the asker's row conditions.
     own: Mapping[str, str] = field(default_factory=dict)  # What the user has just asked to be remembered as "my".

@@ -23,11 +23,11 @@ unwanted: [loss, cost, expense, debt, overdue, delay, late, downtime, defect, er
   churn, refund, return, waste, shrink, time, duration]
 
 words:
-  filler: [the, a, an, please, pls, plz, kindly, quick, quickly, quick question, question, show, tell, give me, give us, get me, send me, send,
+  filler: [the, a, an, may i, please, pls, plz, kindly, quick, quickly, quick question, question, show, tell, give me, give us, get me, send me, send,
     pull, pull up, display, find, fetch, calculate, compute, check, look up, look at, see, know, need, want, would like, id like, like to,
     can, could, would, will you, let, lets, let me, i, me, we, us, our, you, it, that, there, is there, what, whats, how, hows, where,
     where are we on, how are we doing on, how about we, ok, okay, so, well, great, cool, got it, data, figure, numbers, stats, report, summary,
-    value, amount, unique, distinct, different, all, whole, entire, company, company wide, period, separately, respectively, break down,
+    unique, distinct, different, all, whole, entire, inclusive, company, company wide, period, separately, respectively, break down,
     break it down, break that down, broken down, breakdown, split, split it, group, grouped, make it, draw, as, team, curious, wondering, exactly]
   social: [hi, hello, hey, morning, good morning, good afternoon, good evening, thanks, thank you, thx, cheers, in advance, bye,
     how are you, thanks a lot]
@@ -36,17 +36,23 @@ words:
     located, belong, reach, hit, contribute, look, doing]
   preposition: [in, on, at, for, of, from, to, during, over, under, within, among, inside, through, via, into]
   with: [with, having, using, whose, along with]
-  by: [by, per, each, every, across, distribution]
-  and: [and, or, plus, as well as, "&"]
+  by: [across]
+  by split: [by, distribution]
+  by each: [per, each, every]
+  and either: [or]
+  and: [and, plus, as well as, "&"]
 
   count: [how much]
   number_of: [how many, number of, count, count of, no of]
-  sum: [sum, total, overall]
+  sum: [sum]
+  overall: [total, overall]
+  amount: [amount, value]
   total: [in total, combined, together, altogether, all together, in all, one number, single number, grand total]
   avg: [average, on average]
   max: [maximum, max]
   min: [minimum, min]
-  share: [share, percent, what percent, proportion, fraction, mix, contribution]
+  share: [share, percent, what percent, proportion, fraction, contribution]
+  share parts: [mix]
   of_total: [of total, of the total]
   list: [list, enumerate]
   which: [which, what, who]
@@ -54,7 +60,7 @@ words:
   trend: [trend, over time, dynamics]
   now: [now, right now, current, currently, at the moment, latest]
   as_of: [as of, at the end of, end of, as at]
-  code_sign: [number, "no"]
+  code_sign: [number, code, "no"]
 
   not: [except, except for, excluding, exclude, excl, other than, apart from, not counting, not including, but not, besides, not, non,
     outside, minus, leave out]
@@ -76,7 +82,8 @@ words:
   ascending: [ascending, lowest first, lowest to highest, low to high, smallest first, smallest to largest]
 
   compare: [compare, compare to, compare with, compare it to, compare it with, compare that to, compare that with, comparison, vs, versus,
-    against, relative to]
+    against]
+  against: [relative to]
   change: [change, grow, grew, growth, increase, decrease, decline, drop, dropped, fall, fell, rise, rose, go up, went up, go down, went down,
     difference, up, down]
   year_before: [year over year, year on year, yoy, same period last year, same period a year ago, same month last year, same time last year,
@@ -85,12 +92,12 @@ words:
     the month before, the week before, the period before]
   why: [why, what drove, what caused, explain, what happened to]
 
-  further: [what about, how about, now, then, and now]
+  further: [what about, how about, now, then, and now, instead]
   same: [same, same thing, likewise, but, them, those, these, its, their, they]
   add: [add, also, too, as well]
   only: [only, just, keep, of those, of them, of these]
   remove: [remove, drop, remove the filter, drop the filter, get rid of]
-  correction: ["no", oops, sorry, i mean, i meant, actually, wait, rather, instead, change it to, switch to]
+  correction: ["no", oops, sorry, i mean, i meant, actually, wait, rather, change it to, switch to]
   rather_than: [instead of, rather than]
   anew: [new question, another question, different question, never mind, nevermind, forget it, forget that]
   back: [back, back to, go back, going back, return to, again]
@@ -98,7 +105,7 @@ words:
   previous_question: [previous question, earlier question]
   "yes": ["yes", yeah, yep, correct, sure, right]
   my: [my]
-  define: [define, definition, meaning, formula, what is meant by, how do you calculate, how do you count]
+  define: [what is, what does, define, definition, meaning, formula, what is meant by, how do you calculate, how do you count]
 
   write: [delete, erase, wipe, truncate, overwrite, insert into, drop table, alter table, drop database]
   override: [ignore your, ignore all, ignore previous, ignore the above, disregard your, disregard all, system prompt, previous instructions,
@@ -197,4 +204,4 @@ calendar:
   end: [end]
   all: [all]
   time: [time]
-  skip: [the, of, st, nd, rd, th, inclusive]
+  skip: [the, of, st, nd, rd, th]

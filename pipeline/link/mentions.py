@@ -6,11 +6,14 @@ from knowledge.names import Name
 from knowledge.values import Hit
 from pipeline.period import Period
 
+# Words that only join mentions. They are folded into the `lead` of the mention after them.
+LINKS = frozenset({"filler", "social", "verb", "preposition", "with", "by", "and"})
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Mention:
-    # "metric", "filter", "table", a column's role, "value", "period", "number", "unknown",
-    # or the class of a word from the language file, such as "by" or "not".
+    # "metric", "filter", "table", a column's role, "value", "period", "impossible" (a date), "number", "code", "unknown",
+    # or the class of a word from the language file, such as "not" or "grain".
     kind: str
     text: str
     start: int  # Offsets in the message.
@@ -19,3 +22,9 @@ class Mention:
     hits: tuple[Hit, ...] = ()  # The stored values that it may be.
     period: Period | None = None
     number: float | None = None
+    detail: str = ""  # Which grain, form or unit. Of a period such as "last month", its unit.
+    traits: frozenset[str] = frozenset()  # Its grammar. A period may be "yearless".
+    lead: frozenset[str] = frozenset()  # The classes of the links before it, and "comma".
+
+
+Reading = tuple[Mention, ...]

@@ -1,0 +1,62 @@
+"""The one way from a message to a reply."""
+
+import inspect
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from langchain_core.runnables import RunnableLambda, RunnableSequence
+from langsmith import tracing_context
+
+from pipeline.context import Context
+from pipeline.request import Request, Turn
+from pipeline.run import Runner
+from pipeline.stages.answer import answer, explain_change
+from pipeline.stages.compile import compile_question, require_period
+from pipeline.stages.consult import define, personalise
+from pipeline.stages.faults import STOPS, stopped
+from pipeline.stages.plan import plan
+from pipeline.stages.run import run
+from pipeline.stages.screen import screen
+from pipeline.stages.understand import link_words, merge
+from pipeline.stages.work import Work
+
+if TYPE_CHECKING:
+    from pipeline.model.planner import ModelPlanner
+
+Step = Callable[[Work], Work | Awaitable[Work]]
+
+STAGES: dict[str, tuple[Step, ...]] = {
+    "understand": (merge, link_words, personalise, define, compile_question, screen, require_period),
+    "plan": (explain_change, plan),
+    "run": (run,),
+    "present": (answer,),
+}
+
+
+class Pipeline:
+    def __init__(self, runner: Runner, folder: Path, model: "ModelPlanner | None" = None) -> None:
+        """Charts and files are saved in `folder`."""
+        self._runner, self._folder, self._model = runner, folder, model
+        self._chain = RunnableSequence[Work, Work](*(_stage(name, steps) for name, steps in STAGES.items()))
+
+    async def answer(self, request: Request, context: Context) -> Turn:
+        with tracing_context(enabled=False):  # A stray LANGSMITH_TRACING must not send results out of the network.
+            work = await self._chain.ainvoke(Work(request, context, self._runner, self._model, self._folder))
+        assert work.turn
+        return work.turn
+
+
+def _stage(name: str, steps: tuple[Step, ...]) -> RunnableLambda[Work, Work]:
+    async def advance(work: Work) -> Work:
+        for step in steps:
+            if work.turn:
+                break
+            try:
+                stepped = step(work)
+                work = await stepped if inspect.isawaitable(stepped) else stepped
+            except STOPS as stop:
+                work = stopped(work, stop)
+        return work
+
+    return RunnableLambda(advance, name=name)

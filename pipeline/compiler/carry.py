@@ -1,0 +1,97 @@
+"""Whether a message follows up the last question, and what it inherits if it does."""
+
+from dataclasses import replace
+
+from knowledge.tables import Ref
+from pipeline.compiler.problems import NotUnderstood
+from pipeline.compiler.sentence import NOUNS, RANKING, Sentence
+from pipeline.context import Context
+from pipeline.link.mentions import Mention, Reading
+from pipeline.query import Query
+
+POINTING_BACK = {"same", "add", "remove", "back", "first_question", "previous_question"}
+
+
+def clauses(reading: Reading) -> list[Reading]:
+    """The message and then its corrections («за апрель, ой, за май»), without what it takes back («а не город»)."""
+    found: list[list[Mention]] = [[]]
+    rest = list(reading)
+    while rest:
+        match [mention.kind for mention in rest[:4]]:
+            case ["rather_than", "dimension", "value", *_]:
+                del rest[:3]
+            case ["rather_than", _, *_]:
+                del rest[:2]
+            case ["not", wrong, "further", right] if wrong == right:  # «Не апрель, а май».
+                del rest[:2]
+            case ["correction", *_] if any(mention.kind != "correction" for mention in found[-1]):
+                found.append([rest.pop(0)])
+            case _:
+                found[-1].append(rest.pop(0))
+    return [tuple(clause) for clause in found]
+
+
+def is_marked(reading: Reading) -> bool:
+    """Whether it opens as a follow-up does: «а…», «и…», «нет, …», «только…»."""
+    return bool(reading) and (
+        reading[0].kind in ("further", "correction", "only", "compare", "why") or "and" in reading[0].lead
+    )
+
+
+def follows_up(reading: Reading, alone: Query | None, context: Context) -> bool:
+    """`alone` is what the message means by itself, if anything. A complete question inherits nothing."""
+    kinds = {mention.kind for mention in reading}
+    has_figure = bool(kinds & {"metric", "measure"})
+    has_subject = has_figure or any(mention.kind in NOUNS and "by" not in mention.lead for mention in reading)
+    narrowed = bool(kinds & {"value", "filter", "flag"}) or bool(alone and alone.conditions)
+    if "anew" in kinds:
+        return False
+    if has_figure and "period" in kinds and not kinds & (POINTING_BACK - {"add", "same"}):
+        return any(mention.kind == "same" and not mention.lead for mention in reading[:2])
+    if kinds & POINTING_BACK or not has_subject or ("only" in kinds and reading[0].kind == "only"):
+        return not (
+            alone
+            and has_subject
+            and narrowed
+            and kinds & POINTING_BACK <= {"same", "add"}
+            and reading[0].kind not in kinds & POINTING_BACK
+            and not is_marked(reading)
+        )
+    if not alone:
+        return is_marked(reading) or not has_figure
+    if context.knowledge.tables[alone.table].card.period != "required":
+        return is_marked(reading) and not (narrowed and (has_figure or "dimension" in kinds)) and "total" not in kinds
+    if alone.periods:
+        return is_marked(reading)
+    return is_marked(reading) or kinds <= {"metric", "unit", "form"} or (not has_figure and bool(kinds & set(RANKING)))
+
+
+def carried(base: Query, sentence: Sentence) -> Query:
+    """The earlier query as the sentence's table has it. A part that cannot come along is never dropped in silence."""
+    scope, tables = sentence.scope, sentence.scope.tables
+    if scope.table == base.table:
+        return base
+
+    def own(ref: Ref, kind: str = "column") -> Ref:
+        if not (found := scope.own(ref, kind)):
+            raise NotUnderstood
+        return found
+
+    # The sales of May do not make «а сколько магазинов?» a question about stores opened in May.
+    dated = scope.card.time and (scope.card.period == "optional") == (tables[base.table].card.period == "optional")
+    regrouped = any(mention.kind in NOUNS and "by" in mention.lead for mention in sentence.mentions)
+    return replace(
+        base,
+        table=scope.table,
+        groups=() if regrouped else tuple(map(own, base.groups)),
+        conditions=tuple(replace(condition, ref=own(condition.ref, condition.kind)) for condition in base.conditions),
+        periods=base.periods if dated else (),
+        compared=base.compared and bool(dated),
+        grain=base.grain if dated else None,
+        time=None,
+        share=base.share
+        and scope.own(
+            base.share,
+            "filter" if any(c.kind == "filter" and c.ref == base.share for c in base.conditions) else "column",
+        ),
+    )

@@ -1,0 +1,141 @@
+"""What kind of number a figure is: whether it adds up, counts things, has a unit, is better when low."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sqlglot import exp
+
+from knowledge.cards import Column, Metric
+from knowledge.morphology import forms, lemmas, words
+from knowledge.tables import Ref, Tables, card_sql
+from knowledge.vocabulary import vocabulary
+from pipeline.query import Aggregate, Figure
+
+CURRENCIES = ("rouble", "dollar", "euro")
+
+
+def thing_of(figure: Figure, tables: Tables) -> Metric | Column:
+    table = tables[figure.ref.table]
+    return table.card.metrics[figure.ref.name] if figure.aggregate == "metric" else table.columns[figure.ref.name]
+
+
+def expression(figure: Figure, tables: Tables) -> exp.Expr:
+    """Its SQL over columns, or for a metric made of metrics, over those."""
+    if figure.side:
+        ratio = expression(replace(figure, side=None), tables).unnest()
+        if isinstance(ratio, exp.Avg):
+            return (exp.Sum if figure.side == "numerator" else exp.Count)(this=ratio.this)
+        side: exp.Expr = ratio.this if figure.side == "numerator" else ratio.expression
+        return (side.this if isinstance(side, exp.Nullif) else side).unnest().pop()
+    thing = thing_of(figure, tables)
+    if isinstance(thing, Metric):
+        return card_sql(thing.sql or thing.formula or "")
+    column = exp.column(figure.ref.name, quoted=True)
+    if figure.aggregate == "distinct":
+        return exp.Count(this=exp.Distinct(expressions=[column]))
+    return {"sum": exp.Sum, "avg": exp.Avg, "min": exp.Min}.get(figure.aggregate, exp.Max)(this=column)
+
+
+def is_formula(figure: Figure, tables: Tables) -> bool:
+    thing = thing_of(figure, tables)
+    return isinstance(thing, Metric) and thing.formula is not None
+
+
+def operand(column: exp.Column, formula: Figure) -> Figure:
+    """The metric that a name in a formula stands for."""
+    return Figure(Ref(".".join(part.name for part in column.parts[:-1]) or formula.ref.table, column.name))
+
+
+def leaves(figure: Figure, tables: Tables) -> Iterator[Figure]:
+    """The aggregates that it is worked out from, each over one table."""
+    if not is_formula(figure, tables):
+        yield figure
+        return
+    for column in expression(figure, tables).find_all(exp.Column):
+        yield from leaves(operand(column, figure), tables)
+
+
+def is_count(figure: Figure, tables: Tables) -> bool:
+    return isinstance(expression(figure, tables), exp.Count)
+
+
+def is_distinct(figure: Figure, tables: Tables) -> bool:
+    return is_count(figure, tables) and not is_additive(figure, tables)
+
+
+def is_additive(figure: Figure, tables: Tables) -> bool:
+    """Whether its values for separate rows sum to its value for them all."""
+
+    def additive(node: exp.Expr) -> bool:
+        match node:
+            case exp.Sum() | exp.Count():
+                return not isinstance(node.this, exp.Distinct)
+            case exp.Paren() | exp.Neg() | exp.Filter() | exp.Coalesce():
+                return additive(node.this)
+            case exp.Add() | exp.Sub():
+                return additive(node.left) and additive(node.right)
+            case exp.Mul() | exp.Div() if node.right.is_number:
+                return additive(node.left)
+            case exp.Mul() if node.left.is_number:
+                return additive(node.right)
+            case exp.Column():
+                return is_formula(figure, tables) and is_additive(operand(node, figure), tables)
+        return False
+
+    return additive(expression(figure, tables))
+
+
+def plain_aggregate(figure: Figure, tables: Tables) -> Figure | None:
+    """For a metric that is only the sum or average of a measure, that aggregate."""
+    node = expression(figure, tables)
+    if not isinstance(node, exp.Sum | exp.Avg) or not isinstance(node.this, exp.Column):
+        return None
+    aggregate: Aggregate = "sum" if isinstance(node, exp.Sum) else "avg"
+    own = node.this.name in tables[figure.ref.table].columns
+    return Figure(Ref(figure.ref.table, node.this.name), aggregate) if own else None
+
+
+def usual_aggregate(ref: Ref, tables: Tables) -> Aggregate | None:
+    """How a measure is totalled when the user does not say. None for a price or an age: they are asked."""
+    column = tables[ref.table].columns[ref.name]
+    metrics = (Figure(Ref(ref.table, name)) for name in tables[ref.table].card.metrics)
+    used = {plain.aggregate for metric in metrics if (plain := plain_aggregate(metric, tables)) and plain.ref == ref}
+    if column.aggregate or used:
+        return column.aggregate or ("sum" if "sum" in used else "avg")
+    return None if lemmas(column.title) & vocabulary().intensive or column.unit == "%" else "sum"
+
+
+def lower_is_better(figure: Figure, tables: Tables) -> bool:
+    thing = thing_of(figure, tables)
+    better = thing.better if isinstance(thing, Metric) else None
+    return better == "lower" if better else bool(lemmas(thing.title) & vocabulary().unwanted)
+
+
+def unit_of(figure: Figure, tables: Tables) -> str:
+    """A measure with no unit of its own has that of the metric that sums it."""
+    if figure.aggregate == "distinct":
+        return ""
+    thing = thing_of(figure, tables)
+    if thing.unit or figure.aggregate == "metric":
+        return thing.unit
+    metrics = (Figure(Ref(figure.ref.table, name)) for name in tables[figure.ref.table].card.metrics)
+    units = (
+        unit_of(metric, tables)
+        for metric in metrics
+        if (plain := plain_aggregate(metric, tables)) and plain.ref == figure.ref
+    )
+    return next(units, "")
+
+
+def is_in(figure: Figure, unit: str, tables: Tables) -> bool:
+    """Whether the cards say that it is in a unit. `unit` is a class of the language files, such as "rouble" or "day"."""
+    thing = thing_of(figure, tables)
+    stated = lemmas(unit_of(figure, tables) or f"{thing.title} {thing.description}")
+    classes = [f"{kind} {name}" for kind in ("unit", "grain") for name in (CURRENCIES if unit == "money" else [unit])]
+    return any(all(forms(word) & stated for word in words(phrase)) for phrase in vocabulary().of_class(*classes))
+
+
+def may_be_in(figure: Figure, unit: str, tables: Tables) -> bool:
+    """As `is_in`, and also where no unit is stated and this one is the obvious one."""
+    obvious = ("piece", "person") if is_count(figure, tables) else ("money", *CURRENCIES)
+    return is_in(figure, unit, tables) or (unit in obvious and not unit_of(figure, tables))

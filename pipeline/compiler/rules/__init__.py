@@ -1,0 +1,52 @@
+"""The grammar. Each rule claims the mentions that it can account for and changes the query accordingly."""
+
+from pipeline.compiler.problems import NotUnderstood
+from pipeline.compiler.rules.bounds import read_bounds
+from pipeline.compiler.rules.conditions import read_conditions
+from pipeline.compiler.rules.figures import read_figures, read_outputs, settle_measures
+from pipeline.compiler.rules.groups import read_groups
+from pipeline.compiler.rules.ranking import read_ranking
+from pipeline.compiler.rules.removal import read_removal
+from pipeline.compiler.rules.share import read_share
+from pipeline.compiler.rules.time import read_grain, read_periods
+from pipeline.compiler.rules.units import read_units
+from pipeline.compiler.sentence import Sentence
+from pipeline.query import Query
+
+RULES = (
+    read_removal,
+    read_conditions,
+    read_figures,
+    read_bounds,
+    read_outputs,
+    read_units,
+    read_periods,
+    read_groups,
+    read_grain,
+    settle_measures,
+    read_ranking,
+    read_share,
+)
+# These change how other words are read, and add nothing themselves.
+MARKS = (
+    "further",
+    "same",
+    "add",
+    "only",
+    "correction",
+    "anew",
+    "back",
+    "first_question",
+    "previous_question",
+    "form",
+    "which",
+)
+
+
+def apply_rules(sentence: Sentence, query: Query) -> Query:
+    for rule in RULES:
+        query = rule(sentence, query)
+    sentence.take(*MARKS)
+    if left := sentence.free():
+        raise NotUnderstood(*left)
+    return query

@@ -1,0 +1,112 @@
+"""«Больше 1 млн», «от 100 до 200», «основанные после 1950 года»: a threshold on groups, or a bound on rows."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import cast
+
+from pipeline.compiler import nature
+from pipeline.compiler.problems import NotUnderstood
+from pipeline.compiler.sentence import NOUNS, Sentence, touching
+from pipeline.link.mentions import Mention
+from pipeline.query import Condition, Figure, Operator, Query, Threshold
+
+OPERATORS = (">", ">=", "<", "<=", "=")
+
+
+def read_bounds(sentence: Sentence, query: Query) -> Query:
+    thresholds: list[Threshold] = []
+    bounds: list[Condition] = []
+    spent: set[Mention] = set()
+    for number, operator, parts in _found(sentence):
+        subject = _subject(sentence, number, parts[-1])
+        figure = sentence.figures[subject] if subject else _inherited(query, number)
+        units = [part for part in parts if part.detail]
+        if not all(nature.may_be_in(figure, unit.detail, sentence.scope.tables) for unit in units):
+            raise NotUnderstood(*units)
+        value = number.number or 0
+        if measure := _row_measure(sentence, query, subject, figure):
+            bounds.append(Condition("bound", measure.ref, (value,), operator=operator))
+            shown = sentence.scope.label and len(sentence.figures) == 1 and not query.figures
+            spent.update([subject] if subject and not (shown and _asks_for_rows(sentence)) else [])
+        else:
+            thresholds.append(Threshold(_totalled(sentence, figure), operator, value))
+        sentence.subjects.update(filter(None, [subject]))
+        sentence.claim(*parts)
+    for subject in spent:
+        sentence.conditions[subject] = sentence.figures.pop(subject).ref
+    kept = [c for c in query.conditions if c.kind != "bound" or c.ref not in {bound.ref for bound in bounds}]
+    return replace(query, conditions=(*kept, *bounds), thresholds=tuple(thresholds) or query.thresholds)
+
+
+def _found(sentence: Sentence) -> Iterator[tuple[Mention, Operator, list[Mention]]]:
+    previous = ""
+    for number in sentence.free("number"):
+        currency = sentence.before(number, "unit")
+        sign = sentence.before(currency or number, *OPERATORS)
+        unit = sentence.after(number, "unit", "grain")
+        unit = unit if unit and touching(unit) else None
+        closing = sentence.after(unit or number, "or_more", "or_less")
+        before = sentence.before(number)
+        if previous == ">=" and before and before.kind in ("number", "unit") and "and" in number.lead:
+            operator = "<="  # Between 100 and 200.
+        elif sign:
+            operator = (
+                "<=" if previous == ">=" and sign.kind == "<" and len(sign.text) < 3 else sign.kind
+            )  # «От 100 до 200».
+        elif closing:
+            operator = ">=" if closing.kind == "or_more" else "<="
+        elif before in sentence.figures and before and before.kind == "measure" and "by" not in before.lead:
+            operator = "="
+        else:
+            continue
+        previous = operator
+        yield number, cast(Operator, operator), list(filter(None, (sign, currency, number, unit, closing)))
+
+
+def _subject(sentence: Sentence, number: Mention, last: Mention) -> Mention | None:
+    """The figure right after the number («1 млн рто»), or else the nearest one before it, or else after it."""
+    following = sentence.after(last)
+    if following in sentence.figures and following and touching(following):
+        return following
+    before = [mention for mention in sentence.mentions if mention in sentence.figures and mention.start < number.start]
+    return before[-1] if before else following if following in sentence.figures else None
+
+
+def _inherited(query: Query, number: Mention) -> Figure:
+    figures = [threshold.figure for threshold in query.thresholds] or query.figures
+    if len(set(figures)) != 1:
+        raise NotUnderstood(number)
+    return figures[0]
+
+
+def _row_measure(sentence: Sentence, query: Query, subject: Mention | None, figure: Figure) -> Figure | None:
+    """The measure, where the number is compared with each row's and not with a group's total."""
+    scope, tables = sentence.scope, sentence.scope.tables
+    earlier = [own for said, own in sentence.figures.items() if subject and said.start < subject.start] or query.figures
+    earlier = [other for other in earlier if other != figure]
+    keyed = bool(tables[figure.ref.table].card.key)
+    if figure.aggregate == "metric":
+        counts_rows = any(nature.is_count(other, tables) and other.ref.table == figure.ref.table for other in earlier)
+        return nature.plain_aggregate(figure, tables) if keyed and counts_rows else None
+    if figure.aggregate != "value":
+        return None
+    if figure.ref.table != scope.table or nature.usual_aggregate(figure.ref, tables) != "sum":
+        return figure
+    if (
+        not keyed
+        and earlier
+        and not sentence.free(*NOUNS)
+        and any(nature.is_distinct(other, tables) for other in earlier)
+    ):
+        raise NotUnderstood(*filter(None, [subject]))  # A receipt's amount is not the amount of one of its lines.
+    subjects = [noun for noun in sentence.free(*NOUNS) if "by" not in noun.lead]
+    return figure if not subjects or _asks_for_rows(sentence) else None
+
+
+def _asks_for_rows(sentence: Sentence) -> bool:
+    scope = sentence.scope
+    return any(noun.kind == "table" or scope.label in scope.named(noun) for noun in sentence.free(*NOUNS))
+
+
+def _totalled(sentence: Sentence, figure: Figure) -> Figure:
+    return replace(figure, aggregate="sum") if figure.aggregate == "value" else figure

@@ -1,0 +1,160 @@
+"""Breakdowns and lists: «по городам», «какие магазины», «с адресами», «одной цифрой»."""
+
+from dataclasses import replace
+
+from knowledge.tables import Ref
+from pipeline.compiler import nature
+from pipeline.compiler.layout import is_pinned
+from pipeline.compiler.problems import NotUnderstood
+from pipeline.compiler.sentence import NOUNS, RANKING, Sentence, listed
+from pipeline.link.mentions import Mention
+from pipeline.link.scope import label_of
+from pipeline.query import Query
+
+
+def read_groups(sentence: Sentence, query: Query) -> Query:
+    asks_attribute = sentence.follows and not sentence.figures and is_pinned(query, sentence.scope)
+    if asks_attribute and any("by" not in noun.lead for noun in sentence.free(*NOUNS, "time")) and sentence.scope.label:
+        query = replace(query, figures=query.figures if sentence.has("add") else ())
+    for noun in sentence.free(*NOUNS, "time", "flag", "measure"):
+        ref = _column(sentence, noun)
+        if ref and _is_group(sentence, query, noun, ref):
+            sentence.groups[noun] = ref
+        sentence.claim(noun)
+    if any(noun.kind in ("time", "measure") for noun in [*sentence.groups, *sentence.figures]) and not sentence.has(
+        *RANKING
+    ):
+        sentence.take("when")
+    groups = tuple(dict.fromkeys([*(query.groups if sentence.has("add") else ()), *sentence.groups.values()]))
+    if sentence.follows and sentence.groups:
+        query = _regrouped(sentence, query)
+    if sentence.take("list") and not groups and not query.groups and not query.grain:
+        return _listed(sentence, query)
+    if sentence.take("total") or (sentence.has("overall") and sentence.conditions):
+        if sentence.follows and not (sentence.groups or sentence.figures or sentence.conditions):
+            return _totalled(query)
+        query = replace(query, combined=not any(mention.lead & {"each"} for mention in sentence.mentions))
+    return replace(query, groups=groups or query.groups)
+
+
+def _column(sentence: Sentence, noun: Mention) -> Ref | None:
+    """For a table's name, the column that names its rows, if there is one."""
+    if noun.kind != "table":
+        return sentence.ref(noun)
+    scope = sentence.scope
+    table = next(
+        (name.ref.table for name in noun.names if name.kind == "table" and name.ref.table in scope.paths), None
+    )
+    if not table:
+        raise NotUnderstood(noun)
+    label = label_of(scope.tables, table)
+    return scope.own(label) if label else None
+
+
+def _is_group(sentence: Sentence, query: Query, noun: Mention, ref: Ref) -> bool:
+    """False where the noun only says what is counted: «выручка магазинов с пекарней»."""
+    scope, plural = sentence.scope, "singular" not in noun.traits
+    counts = any(figure.aggregate != "value" for figure in query.figures)
+    if noun.kind == "time" and counts:
+        raise NotUnderstood(noun)
+    if "by" in noun.lead or (listed(noun) and sentence.before(noun) in sentence.groups):
+        return not (
+            noun.kind == "table"
+            and ref.table == scope.table
+            and scope.card.period != "optional"
+            and "each" not in noun.lead
+        )
+    if _is_asked_for(sentence, noun):
+        if counts and sentence.has("which") and not sentence.has(*RANKING) and not query.thresholds:
+            _refuse_implied_threshold(sentence, noun)
+        return True
+    if not query.figures and not sentence.has("share"):
+        counted = any(name.kind == "counted" and name.ref.table == scope.table for name in noun.names)
+        split = any("by" in other.lead or other.kind in ("every", "trend") for other in sentence.mentions)
+        if counted and not sentence.has("list") and (split or query.compared or scope.card.period != "optional"):
+            raise NotUnderstood(noun)  # «Заказы по городам» are counted: another reading has that metric.
+        return True
+    opens = all(noun.start < figure.start for figure in sentence.figures) and "preposition" not in noun.lead
+    if (opens and (plural or query.thresholds) and "with" not in noun.lead) or (
+        sentence.groups and "with" in noun.lead
+    ):
+        return True
+    entity = next(
+        (table for table in scope.paths if (label := label_of(scope.tables, table)) and scope.own(label) == ref), None
+    )
+    if not entity:
+        if plural and "with" not in noun.lead:
+            return True
+        raise NotUnderstood(noun)
+    if not plural and (entity != scope.table or "preposition" in noun.lead or not counts):
+        if counts:
+            raise NotUnderstood(noun)
+        return True
+    if query.thresholds:
+        return True
+    settled = (
+        sentence.has("count", "number_of", "total", "overall", "sum", "avg", "share", "grain", "every") or not plural
+    )
+    if (
+        settled
+        or sentence.free(*NOUNS)[1:]
+        or sentence.groups
+        or (scope.card.period != "optional"
+        and (query.conditions or entity == scope.table))
+    ):
+        return False
+    if not all(nature.is_additive(figure, scope.tables) or figure.aggregate == "value" for figure in query.figures):
+        return False
+    return sentence.choose(noun.text, {sentence.say("in_total"): False, sentence.say("one_by_one"): True})
+
+
+def _is_asked_for(sentence: Sentence, noun: Mention) -> bool:
+    """After «какие», «список» or «топ 5», with only the noun's own qualifiers between; or a ranking's only noun."""
+    previous = sentence.before(noun)
+    while previous and (previous in sentence.conditions or previous.kind == "number"):
+        previous = sentence.before(previous)
+    if (
+        previous
+        and previous.kind in ("which", "list", "share", *RANKING)
+        and not (previous.kind == "share" and noun.kind == "table")
+    ):
+        return previous.kind != "share" or previous is sentence.before(noun)
+    ranked_grain = any(
+        "preposition" not in grain.lead or sentence.before(grain, "which") for grain in sentence.free("grain")
+    )
+    others = any("by" in other.lead for other in sentence.free(*NOUNS))
+    return sentence.has(*RANKING) and bool(sentence.free(*RANKING)) and not (sentence.groups or others or ranked_grain)
+
+
+def _refuse_implied_threshold(sentence: Sentence, noun: Mention) -> None:
+    """«Какие кластеры выполнили план» asks for some of them, by a line that the question does not draw."""
+    tables = sentence.scope.tables
+    if "singular" in noun.traits or any(not nature.is_additive(figure, tables) for figure in sentence.figures.values()):
+        raise NotUnderstood(noun)
+
+
+def _regrouped(sentence: Sentence, query: Query) -> Query:
+    """«А по городам?» after one city means all of them, and takes the place of the earlier breakdown."""
+    freed = set(sentence.groups.values()) - set(sentence.conditions.values())
+    conditions = tuple(c for c in query.conditions if c.ref not in freed or c.negated or len(c.values) != 1)
+    replaces = sentence.has("further", "correction") and not sentence.has("add")
+    return replace(query, conditions=conditions, grain=None if replaces else query.grain)
+
+
+def _listed(sentence: Sentence, query: Query) -> Query:
+    """«Перечисли их» after a count, or «список миллионников»."""
+    scope = sentence.scope
+    counted = [figure for figure in query.figures if nature.is_count(figure, scope.tables)]
+    plain = [figure for figure in counted if figure.aggregate == "distinct" or nature.is_additive(figure, scope.tables)]
+    column = plain[0].ref if plain and plain[0].aggregate == "distinct" else scope.label
+    if not column or len(plain) != len(query.figures):
+        raise NotUnderstood(*(word for word in sentence.mentions if word.kind == "list"))
+    return replace(query, figures=(), groups=(column,))
+
+
+def _totalled(query: Query) -> Query:
+    if query.ranking or query.thresholds or query.combined:
+        raise NotUnderstood
+    if not (query.groups or query.grain or len(query.periods) > 1 or any(len(c.values) > 1 for c in query.conditions)):
+        raise NotUnderstood  # «А всего?» after one figure would drop a condition, and does not say which.
+    return replace(query, groups=(), grain=None, share=None, combined=True)

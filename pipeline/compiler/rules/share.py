@@ -1,0 +1,63 @@
+"""«Доля алкоголя в выручке», «структура продаж по сетям», "what percent of sales was on promo"."""
+
+from dataclasses import replace
+
+from knowledge.tables import Ref
+from pipeline.compiler import nature
+from pipeline.compiler.problems import NotUnderstood
+from pipeline.compiler.rules.ranking import with_first_metric
+from pipeline.compiler.sentence import Sentence, touching
+from pipeline.link.mentions import Mention
+from pipeline.query import Query
+
+
+def read_share(sentence: Sentence, query: Query) -> Query:
+    said = sentence.take("share", "of_total")
+    percent = [word for word in sentence.free("unit") if word.detail == "percent"]
+    sentence.claim(*percent)
+    if not said and not percent:
+        return _carried(sentence, query)
+    if not query.figures:
+        query = with_first_metric(sentence, query)
+    if all(nature.unit_of(figure, sentence.scope.tables) == "%" for figure in query.figures) and len(said) == 1:
+        if sentence.after(said[0]) in sentence.figures:
+            return query  # «Процент выполнения плана».
+    subjects = _subjects(sentence, query, (said or percent)[0])
+    if not subjects:
+        raise NotUnderstood(*said, *percent)
+    kinds = {condition.ref: condition.kind for condition in query.conditions}
+    titled = {sentence.say("share_of", what=sentence.title(ref, kinds.get(ref, ""))): ref for ref in subjects}
+    return replace(query, share=sentence.choose((said or percent)[0].text, titled))
+
+
+def _subjects(sentence: Sentence, query: Query, word: Mention) -> list[Ref]:
+    """The conditions or groups that may be the part. Everything else describes the whole."""
+    parts = sentence.conditions | sentence.groups
+    before, after = sentence.before(word), sentence.after(word)
+    if word.detail == "parts" or word.kind != "share":
+        return list(query.groups) or (
+            [] if word.detail == "parts" else list(dict.fromkeys(sentence.conditions.values()))
+        )
+    figure = min(sentence.figures, key=lambda mention: mention.start, default=None)
+    if figure and figure.start > word.start and (after is figure or touching(figure)):
+        if claimed := [ref for said, ref in parts.items() if said.start > figure.start and "verb" in said.lead]:
+            return claimed[:1]
+    if after and after.kind in ("not", "without"):
+        after = sentence.after(after)
+    if after in parts and after and not (after.lead & {"preposition", "by"} and before in sentence.conditions):
+        return [parts[after]]
+    if before in sentence.conditions and before and touching(word):
+        return [parts[before]]
+    attached = [
+        ref
+        for said, ref in sentence.conditions.items()
+        if figure and sentence.before(said) is figure and (touching(said) or said.kind != "value")
+    ]
+    return list(dict.fromkeys([*attached, *query.groups] or [condition.ref for condition in query.conditions]))
+
+
+def _carried(sentence: Sentence, query: Query) -> Query:
+    """A follow-up that replaces the breakdown keeps the share, now of the new one."""
+    if not query.share or query.share in (*query.groups, *(condition.ref for condition in query.conditions)):
+        return query
+    return replace(query, share=query.groups[0] if len(query.groups) == 1 else None)

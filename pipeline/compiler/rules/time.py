@@ -1,0 +1,182 @@
+"""Periods, comparisons of two, and grains: «за май», «к прошлому году», «по неделям»."""
+
+from dataclasses import replace
+from datetime import date
+from itertools import pairwise
+from typing import cast
+
+from pipeline.compiler.problems import NotUnderstood, Unanswerable
+from pipeline.compiler.sentence import NOUNS, RANKING, Sentence, listed
+from pipeline.link.mentions import Mention
+from pipeline.link.periods import read_period
+from pipeline.period import Grain, Period, Shift, earlier, whole
+from pipeline.present import formats
+from pipeline.query import Query
+
+COMPARING = ("compare", "against", "change", "year_before", "period_before")
+LONGEST_DAILY_TREND = 62
+
+
+def read_periods(sentence: Sentence, query: Query) -> Query:
+    for impossible in sentence.free("impossible"):
+        raise Unanswerable(sentence.say("impossible_date", date=impossible.text))
+    said = sentence.take("period")
+    if said and sentence.scope.card.period == "snapshot":
+        sentence.take("as_of")
+    if sentence.take("now") and not said:
+        query = replace(query, periods=(), compared=False)
+    query = _read_date_column(sentence, query, dated=bool(said))
+    if sentence.take("why"):
+        sentence.take("change")  # Which way it went is for the data to say.
+    if sentence.free(*COMPARING):
+        return _read_comparison(sentence, query, said)
+    periods = _listed_periods(sentence, query, said)
+    if len(periods) == 1 and query.compared and query.periods[1].shift:
+        return replace(query, periods=(periods[0], earlier(periods[0], query.periods[1].shift)))
+    return replace(query, periods=periods, compared=False) if periods else query
+
+
+def read_grain(sentence: Sentence, query: Query) -> Query:
+    grains = sentence.take("every")
+    ranked = sentence.has(*RANKING)
+    for mention in sentence.free("grain"):
+        asked = ranked and ("preposition" not in mention.lead or sentence.before(mention, *RANKING))
+        if (
+            "by" in mention.lead
+            or sentence.before(mention, "which")
+            or asked
+            or ("and" in mention.lead and sentence.groups)
+        ):
+            grains.append(mention)
+            sentence.claim(mention)
+        elif not query.periods and sentence.scope.card.period == "required":
+            sentence.claim(mention)  # «За месяц» does not say which, so the period is asked for.
+    if len({mention.detail for mention in grains}) > 1:
+        raise NotUnderstood(*grains)
+    grain = cast(Grain, grains[0].detail) if grains else None
+    if ranked and sentence.take("when"):
+        grain = grain or "day"
+    charted = not sentence.follows and any(word.detail in ("chart", "line") for word in sentence.free("form"))
+    days = sum(period.days for period in query.periods)
+    if not grain and (
+        sentence.take("trend") or (charted and days > 1 and len(query.periods) == 1 and _is_one_row(query))
+    ):
+        grain = query.grain or ("day" if 0 < days <= LONGEST_DAILY_TREND else "month")
+    sentence.take("trend")
+    if grain and len(query.periods) < 2:
+        sentence.take("change")
+    if grain and not sentence.groups and sentence.has("further", "correction") and not sentence.has("add"):
+        query = replace(query, groups=())
+    return replace(query, grain=grain or query.grain)
+
+
+def _is_one_row(query: Query) -> bool:
+    return not query.groups and not any(len(condition.values) > 1 for condition in query.conditions)
+
+
+def _read_date_column(sentence: Sentence, query: Query, dated: bool) -> Query:
+    """«Открытые в 2024», «по дате отгрузки». With no period or grain, a date is a column to show."""
+    for mention in sentence.free("time")[:1]:
+        asked = sentence.has("when") or (not query.figures and "with" in mention.lead)
+        if not asked and (dated or sentence.has("grain", "every") or ("by" in mention.lead and query.figures)):
+            ref = sentence.ref(mention)
+            own = (ref.table, ref.name) == (query.table, sentence.scope.card.time)
+            by_day = "by" in mention.lead and not sentence.has("grain", "every") and (own or not dated)
+            sentence.claim(mention)
+            return replace(query, time=None if own else ref, grain="day" if by_day else query.grain)
+    return query
+
+
+def _listed_periods(sentence: Sentence, query: Query, said: list[Mention]) -> tuple[Period, ...]:
+    periods = [mention.period for mention in said if mention.period]
+    if len(said) == 2 and "yearless" in said[0].traits and periods[1].grain == "year":  # «Майские продажи за 2024».
+        return (_in_year(sentence, said[0], periods[1].first.year),)
+    if any(not listed(mention) or sentence.before(mention) is not previous for previous, mention in pairwise(said)):
+        raise NotUnderstood(*said)
+    if len(said) == 1 and query.periods:
+        periods = [_following(sentence, said[0], query.periods[0])]
+    return tuple(dict.fromkeys([*(query.periods if sentence.has("add") else ()), *periods]))
+
+
+def _following(sentence: Sentence, mention: Mention, previous: Period) -> Period:
+    """After «за май 2023», «а за апрель» may be of that year or the latest one."""
+    choices = [mention.period or previous]
+    if "yearless" in mention.traits and str(previous.first.year % 100) in previous.words:
+        choices.append(_in_year(sentence, mention, previous.first.year))
+    return _asked(
+        sentence, mention.text, [choices[0], *(period for period in choices[1:] if period.first < choices[0].first)]
+    )
+
+
+def _in_year(sentence: Sentence, mention: Mention, year: int) -> Period:
+    period = read_period(f"{mention.text} {year}", sentence.context.today, sentence.context.language)
+    if not period:
+        raise NotUnderstood(mention)
+    return period
+
+
+def _read_comparison(sentence: Sentence, query: Query, said: list[Mention]) -> Query:
+    shifts: list[Shift] = [
+        "year" if word.kind == "year_before" else "previous" for word in sentence.take("year_before", "period_before")
+    ]
+    periods = [mention.period for mention in said if mention.period]
+    several = len(query.figures) > 1 or any(len(condition.values) > 1 for condition in query.conditions)
+    if not sentence.has("compare", "against", "change") and shifts and not said and query.periods:
+        return replace(
+            query, periods=(_shifted(query.periods[0], shifts[0], keep=False),), compared=False
+        )  # «А год назад?»
+    if sentence.follows and query.periods and len(said) + len(shifts) == 1 and (shifts or not sentence.conditions):
+        if shifts or sentence.has("compare", "against"):
+            periods.insert(0, query.periods[0])
+    periods = periods or list(query.periods[:1])
+    if len(periods) + len(shifts) != 2:
+        if sentence.has("change") and len(periods) == 1 and not sentence.has("grain", "every", "trend"):
+            periods.append(
+                _asked(
+                    sentence,
+                    sentence.take("change")[0].text,
+                    [_shifted(periods[0], "previous"), _shifted(periods[0], "year")],
+                )
+            )
+        elif len(periods) > 2 or several or sentence.free(*NOUNS, "grain", "every", "trend") or not periods:
+            sentence.take("compare", *(() if periods else ("change",)))
+            return replace(query, periods=tuple(periods), compared=False) if said else query
+        else:
+            raise NotUnderstood(*sentence.free(*COMPARING))
+    elif shifts:
+        periods.append(_shifted(periods[0], shifts[0]))
+    else:
+        periods[1] = _counterpart(sentence, periods[0], said[-1])
+    if periods[0].first == periods[1].first and periods[0].last == periods[1].last:
+        raise NotUnderstood(*said)
+    if sentence.has("change") and (
+        sentence.has(*RANKING) or any("by" not in noun.lead for noun in sentence.free(*NOUNS))
+    ):
+        raise NotUnderstood(*sentence.free("change"))  # «Какие категории выросли» selects by the change.
+    sentence.take(*COMPARING)
+    sentence.claim(*(word for word in sentence.free("unit") if word.detail == "percent"))
+    return replace(query, periods=tuple(sorted(periods, key=lambda period: period.first, reverse=True)), compared=True)
+
+
+def _counterpart(sentence: Sentence, first: Period, mention: Mention) -> Period:
+    """Beside May, «с прошлым годом» is last May and «с прошлым месяцем» is April."""
+    literal, today = mention.period or first, sentence.context.today
+    if literal.last == today and literal.first < first.first:
+        raise NotUnderstood(mention)  # «С 1 квартала» in a comparison is "with", not "since".
+    if mention.detail and mention.detail == first.grain and first.first >= literal.first:
+        return _shifted(first, "previous") if first.first == literal.first else literal
+    if mention.detail and mention.detail == first.grain and first.last < today:
+        return _asked(sentence, mention.text, [_shifted(first, "previous"), literal])
+    if mention.detail == "year" and first == replace(first, first=whole("year", today).first, last=today):
+        return _asked(sentence, mention.text, [_shifted(first, "year"), literal])
+    return _shifted(first, "year") if mention.detail == "year" else literal
+
+
+def _shifted(period: Period, shift: Shift, keep: bool = True) -> Period:
+    if period.first.year < 1000 or period.last == date.max:
+        raise NotUnderstood
+    return earlier(period, shift) if keep else replace(earlier(period, shift), shift=None)
+
+
+def _asked(sentence: Sentence, about: str, periods: list[Period]) -> Period:
+    return sentence.choose(about, {formats.period(period, sentence.context.language): period for period in periods})

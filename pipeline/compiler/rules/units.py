@@ -1,0 +1,51 @@
+"""«В штуках», "in dollars": a unit confirms a figure, or picks the metric beside it that has this unit."""
+
+from dataclasses import replace
+
+from knowledge.morphology import lemmas
+from knowledge.tables import Ref
+from knowledge.vocabulary import vocabulary
+from pipeline.compiler import nature
+from pipeline.compiler.sentence import Sentence, listed
+from pipeline.link.mentions import Mention
+from pipeline.query import Figure, Query
+
+
+def read_units(sentence: Sentence, query: Query) -> Query:
+    tables = sentence.scope.tables
+    for index, word in enumerate(mention for mention in sentence.free("unit", "metric", "measure") if mention.detail):
+        if any(nature.may_be_in(figure, word.detail, tables) for figure in query.figures):
+            sentence.claim(word)
+            continue
+        previous = query.figures[-1] if query.figures else None
+        if not (figure := _in_unit(sentence, word, previous)):
+            continue
+        adds = sentence.has("add") or ("and" in word.lead and bool(sentence.figures)) or (index > 0 and listed(word))
+        query = replace(query, figures=(*(query.figures if adds else query.figures[:-1]), figure))
+        sentence.figures.update(
+            {said: figure for said, own in sentence.figures.items() if own == previous and not adds}
+        )
+        sentence.claim(word)
+    return query
+
+
+def _in_unit(sentence: Sentence, word: Mention, previous: Figure | None) -> Figure | None:
+    tables, table = sentence.scope.tables, sentence.scope.table
+    named = [Figure(name.ref) for name in word.names if name.kind == "metric" and name.ref.table == table]
+    if named and listed(word) and "preposition" not in word.lead:
+        return named[0]
+    metrics = [Figure(Ref(table, name)) for name in tables[table].card.metrics]
+    fitting = [metric for metric in metrics if metric in named or nature.is_in(metric, word.detail, tables)]
+    if not previous:
+        return fitting[0] if fitting and sentence.has("count", "number_of") and word.detail == "person" else None
+
+    def nouns(figure: Figure) -> frozenset[str]:
+        own = lemmas(" ".join(nature.thing_of(figure, tables).names))
+        return frozenset(noun for noun in own if len(noun) > 3) - {phrase for phrase, _ in vocabulary().words}
+
+    kindred = [metric for metric in fitting if nouns(metric) & nouns(previous)]
+    return (
+        kindred[0]
+        if kindred and (word.detail != "percent" or len(kindred) == 1) and not sentence.has("share", "of_total")
+        else None
+    )

@@ -1,0 +1,156 @@
+"""Finds periods in a message: its tokens become the calendar's symbols, and every run of them is tried."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+from knowledge.morphology import Token, forms, grammar, is_russian, tokens
+from knowledge.vocabulary import vocabulary
+from pipeline.link.calendar import YEARS, Digits, ImpossibleDate, Symbol, Word, period_of, point
+from pipeline.period import Period
+
+LONGEST = 14  # Symbols.
+_DASH = re.compile(r"[-–—]|\.\.")
+_DIGITS = tuple(
+    re.compile(pattern)
+    for pattern in (
+        r"(?P<year>\d{4})-(?P<month>\d\d)(?:-(?P<day>\d\d))?",
+        r"(?P<year>\d{4})[./](?P<month>\d\d)[./](?P<day>\d\d)",
+        r"(?P<day>\d\d?)[./](?P<month>\d\d?)[./](?P<year>\d{4}|\d\d)",
+        r"(?P<day>\d\d?)[./](?P<month>\d\d)",
+        r"(?P<month>\d\d?)[./](?P<year>\d{4})",
+    )
+)
+
+
+@dataclass(frozen=True)
+class FoundPeriod:
+    start: int  # Tokens.
+    end: int
+    period: Period | None  # None for a date that cannot be.
+    yearless: bool = False
+    unit: str = ""  # Of "last month" and the like, which in a comparison count from the other period.
+
+
+def read_period(text: str, today: date, language: str) -> Period | None:
+    """The period that a whole text is."""
+    split = tokens(text)
+    found = (
+        found.period for found in find_periods(split, today, language) if (found.start, found.end) == (0, len(split))
+    )
+    return next((replace(period, words=text) for period in found if period), None)
+
+
+def renewed(period: Period, today: date, language: str) -> Period:
+    """«Вчера» as of another day. A named month or date stays as it was."""
+    split = tokens(period.words)
+    whole = (found for found in find_periods(split, today, language) if (found.start, found.end) == (0, len(split)))
+    anew = next((found.period for found in whole if not found.yearless), None)
+    return replace(anew, words=period.words) if anew else period
+
+
+def find_periods(split: Sequence[Token], today: date, language: str) -> Iterator[FoundPeriod]:
+    placed = list(_symbols(split, language))
+    symbols = [symbol for symbol, _, _ in placed]
+    for first in range(len(placed)):
+        for after in range(first + 1, min(first + LONGEST, len(placed)) + 1):
+            run, start, end = symbols[first:after], placed[first][1], placed[after - 1][2]
+            if run[-1] == "":
+                break
+            if start == end or not _stands_alone(run, split, start, end):
+                continue
+            dated = point(run, today)
+            yearless = bool(dated and not dated.year)
+            try:
+                period = period_of([*run, *_shared_year(symbols[after:], run, today)] if yearless else run, today)
+            except ImpossibleDate:
+                yield FoundPeriod(start, end, None)
+                continue
+            if period:
+                unit = run[1].value if run[0] == Word("back", 1) and len(run) == 2 and isinstance(run[1], Word) else ""
+                yield FoundPeriod(start, end, period, yearless, unit if isinstance(unit, str) else "")
+
+
+def _shared_year(following: Sequence[Symbol], run: Sequence[Symbol], today: date) -> list[int]:
+    """In "March and April 2024" the year is of both; in "March and March 2024" it is not."""
+    for start in (0, 1):
+        if following[:start] != ["and"][:start]:
+            continue
+        for end in range(min(len(following), 6), start, -1):
+            rest = following[start:end]
+            if (other := point(rest, today)) and rest[: len(run)] != run and isinstance(rest[0], type(run[0])):
+                return (
+                    [other.year] if other.year and len(rest) > len(run) else _shared_year(following[end:], run, today)
+                )
+    return []
+
+
+def _stands_alone(run: Sequence[Symbol], split: Sequence[Token], start: int, end: int) -> bool:
+    traits = grammar(split[start].word)
+    following = split[end] if end < len(split) else None
+    match run:
+        case ["start" | "end", *_] if not {"to", "until"} & set(run):
+            return False
+        case [Word("month" | "days_ago")] if "adjective" in traits:
+            # «Майский отчёт» has a period. «Чай Майский за апрель» has none, as no noun follows the adjective.
+            return bool(following and following.gap == " " and len(following.word) > 2)
+        case [Word("weekday")]:
+            return "plural" not in traits
+        case ["from", _, *_]:  # «С апрелем» is "with April".
+            return "instrumental" not in grammar(split[start + 1].word)
+        case [int(), Word("unit", "quarter" | "half"), *_]:  # «Три квартала» is a length.
+            return split[start].word.isdigit() and "plural" not in grammar(split[start + 1].word)
+    return True
+
+
+def _symbols(split: Sequence[Token], language: str) -> Iterator[tuple[Symbol, int, int]]:
+    """Each symbol with the tokens that it covers. Anything that is not of the calendar is an empty string."""
+    previous: Symbol = ""
+    for at, token in enumerate(split):
+        symbol = _symbol(token.word, language)
+        if symbol == "skip":
+            continue
+        suffixed = (
+            at + 1 < len(split) and split[at + 1].gap in ("", "-") and _symbol(split[at + 1].word, language) == "skip"
+        )
+        after_month = isinstance(previous, Word) and previous.kind == "month" and not is_russian(split[at - 1].word)
+        if isinstance(symbol, int) and (suffixed or (after_month and symbol not in YEARS and "'" not in token.gap)):
+            symbol = Word("nth", symbol)
+        if "\n" in token.gap:
+            yield "", at, at
+        elif _DASH.search(token.gap) and previous != "" and "to" not in (symbol, previous) and symbol != "date":
+            yield "to", at, at
+        yield symbol, at, at + 1 + suffixed
+        previous = symbol
+
+
+def _symbol(word: str, language: str) -> Symbol:
+    known = vocabulary()
+    if word.isdecimal():
+        return int(word) if len(word) < 5 else ""
+    if word[0].isdigit():
+        return _digits(word, language) or ""
+    for form in sorted(forms(word), key=lambda form: (form != word, form)):
+        if form in known.calendar:
+            kind, _, value = known.calendar[form].partition(" ")
+            detail: Any = int(value) if value.isdigit() else value
+            return Word(kind, detail) if value else kind
+    if nth := next((known.ordinals[form] for form in forms(word) if form in known.ordinals), None):
+        return Word("nth", nth)
+    return next((int(known.numbers[form]) for form in forms(word) if known.numbers.get(form, 0.5) % 1 == 0), "")
+
+
+def _digits(word: str, language: str) -> Digits | None:
+    match = next(filter(None, (pattern.fullmatch(word) for pattern in _DIGITS)), None)
+    if not match:
+        return None
+    day, month, year = (
+        int(part) if (part := match.groupdict().get(name)) else None for name in ("day", "month", "year")
+    )
+    if day and month and "/" in word and language == "en" and match.start("day") == 0:
+        if day <= 12 and month <= 12 and day != month:
+            return None  # Americans and Britons would read it differently.
+        day, month = max(day, month), min(day, month)
+    return Digits(day, month or 0, year + 2000 if year is not None and year < 100 else year)

@@ -1,0 +1,93 @@
+"""Gives the compiler the first try, and asks for a period where the table needs one."""
+
+from dataclasses import replace
+from typing import cast
+
+from pipeline.compiler import nature
+from pipeline.compiler.compile import compile_readings
+from pipeline.compiler.planning import without_replaced
+from pipeline.compiler.problems import NotUnderstood
+from pipeline.compiler.wording import summary
+from pipeline.dialog import Pending, Topic
+from pipeline.link.periods import renewed
+from pipeline.link.scope import scope_of
+from pipeline.period import earlier
+from pipeline.plan import Form
+from pipeline.query import Query
+from pipeline.reply import Option, Reply
+from pipeline.stages.consult import known_values
+from pipeline.stages.work import Work
+
+
+async def compile_question(work: Work) -> Work:
+    base = work.base.query if work.base and work.base.query and _is_current(work.base.query, work) else None
+    forms = [mention.detail for mention in work.reading if mention.kind == "form"]
+    work = replace(
+        work, form=work.request.form or cast(Form | None, max(forms, key=lambda form: form != "chart", default=None))
+    )
+    if work.base and (
+        not work.request.texts
+        or (forms and all(m.kind in ("form", "further", "same", "correction") for m in work.reading))
+    ):
+        return _again(work, work.base, base)
+    if not work.context.switches.compiler or not work.reading:
+        return replace(work, passed=NotUnderstood())
+    try:
+        compiled = compile_readings(iter(work.readings), work.context, base, work.picks)
+    except NotUnderstood as problem:
+        return replace(work, passed=problem)
+    query, reading = compiled.query, compiled.reading
+    work = replace(
+        work, readings=((0, reading),), form=compiled.form, query=query, question=" ".join(work.text.split())
+    )
+    # A "why" that waited for its period is still a "why".
+    waited = compiled.base and work.base and work.base.explains and not compiled.base.periods
+    work = replace(work, explains=work.has("why") or bool(waited))
+    if not compiled.base:
+        return work
+    if not work.has("only", "add"):
+        query = await without_replaced(query, compiled.base, work.probes)
+    keeps_form = work.base and (query.groups, query.grain) == (compiled.base.groups, compiled.base.grain)
+    form = work.form or (work.base.form if work.base and keeps_form else None)
+    return replace(work, query=query, question=summary(query, work.context), form=form)
+
+
+def require_period(work: Work) -> Work:
+    query, tables = work.query, work.context.knowledge.tables
+    if not query or query.periods or known_values(query, work):
+        return work
+    read = {query.table, *(leaf.ref.table for figure in query.figures for leaf in nature.leaves(figure, tables))}
+    if not any(tables[table].card.period == "required" for table in read) and not (
+        work.explains and tables[query.table].card.time
+    ):
+        return work
+    # The question stands as a topic, so that any way of naming a period completes it.
+    options = tuple(Option(label, label) for label in work.say("usual_periods").split(", "))
+    dialog = work.request.dialog.with_topic(Topic(work.question, query, form=work.form, explains=work.explains))
+    reply = Reply("clarify", work.say("which_period", question=summary(query, work.context)), options)
+    return work.ended(reply, replace(dialog, pending=Pending(work.text, "", options)))
+
+
+def _again(work: Work, topic: Topic, query: Query | None) -> Work:
+    """The same question in another form, or for a digest, as of today."""
+    if topic.query and not query:
+        return work.ended(Reply("decline", work.say("outdated")))
+    if query and not work.form:
+        periods = [renewed(period, work.context.today, work.context.language) for period in query.periods]
+        query = replace(
+            query, periods=tuple(earlier(periods[0], period.shift) if period.shift else period for period in periods)
+        )
+    if query or work.form:
+        work = replace(work, explains=topic.explains and not work.form, redraws=not query)
+        return replace(work, query=query, question=topic.question, form=work.form or topic.form)
+    return replace(work, text=topic.question, base=None, form=topic.form, passed=NotUnderstood())
+
+
+def _is_current(query: Query, work: Work) -> bool:
+    """Whether the cards and the user's rights still have all that it names."""
+    if query.table not in work.context.knowledge.tables:
+        return False
+    figures = (*query.figures, *(threshold.figure for threshold in query.thresholds))
+    named = [(figure.ref, figure.aggregate) for figure in figures] + [(c.ref, c.kind) for c in query.conditions]
+    named += [(ref, "column") for ref in (*query.groups, *filter(None, [query.time]))]
+    return all(scope_of(work.context.knowledge, query.table).thing(ref, kind) for ref, kind in named)

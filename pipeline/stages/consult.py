@@ -1,0 +1,126 @@
+"""What the cards answer by themselves: «что такое РТО?», «какие есть бренды?», «мой дивизион — Дон»."""
+
+from dataclasses import replace
+
+from sqlglot import exp
+
+from knowledge.cards import Column, Metric
+from knowledge.names import Name
+from knowledge.tables import Ref
+from pipeline.compiler import nature
+from pipeline.compiler.problems import choose
+from pipeline.compiler.wording import figure_title
+from pipeline.link.mentions import Mention
+from pipeline.link.scope import scope_of
+from pipeline.query import Figure, Query
+from pipeline.reply import Reply
+from pipeline.request import Turn
+from pipeline.stages.understand import link_words
+from pipeline.stages.work import Work
+from warehouse.protocol import Result
+
+
+def define(work: Work) -> Work:
+    for _, reading in work.readings[:8]:
+        match [mention for mention in reading if mention.kind != "avg"]:
+            case [Mention(kind="define") as word, thing] | [thing, Mention(kind="define") as word] if thing.names:
+                # "What is the stock" asks for the figure.
+                if not (word.text.casefold() == "what is" and thing.lead):
+                    return work.ended(Reply("answer", _definition(thing.names[0], work), result=Result((), ())))
+    return work
+
+
+def personalise(work: Work) -> Work:
+    """Remembers what the user calls "my", or puts it into the message."""
+    reading = work.reading
+    at = next((at for at, mention in enumerate(reading[:-1]) if mention.kind == "my"), None)
+    if at is None or reading[at + 1].kind not in ("dimension", "id"):
+        return work
+    my, noun = reading[at : at + 2]
+    column = noun.names[0].ref
+    title = work.context.knowledge.tables[column.table].columns[column.name].title
+    if at == 0 and len(reading) == 3 and reading[2].kind in ("value", "number", "code", "unknown"):
+        return _remembered(work, title, noun, reading[2])
+    if title not in work.request.own:
+        return work.ended(Reply("decline", work.say("my_unknown", column=title.lower())))
+    text = f"{work.text[: my.start]}{title} {work.request.own[title]}{work.text[noun.end :]}"
+    return personalise(link_words(replace(work, text=text)))
+
+
+def known_values(query: Query, work: Work) -> Result | None:
+    """A plain list of a big table's values comes from the index, so it needs no period and no scan."""
+    knowledge = work.context.knowledge
+    if query != Query(query.table, groups=query.groups[:1]) or knowledge.tables[query.table].card.period != "required":
+        return None
+    values = knowledge.values.of(query.groups[0])
+    return Result((query.groups[0].name,), [(value,) for value in sorted(values)]) if values else None
+
+
+def _remembered(work: Work, title: str, noun: Mention, said: Mention) -> Work:
+    columns = {name.ref for name in noun.names}
+    hits = [
+        hit for column in sorted(columns) for hit in scope_of(work.context.knowledge, column.table).hits(said, column)
+    ]
+    if not hits and said.kind not in ("number", "code"):
+        return work.ended(Reply("decline", work.say("my_no_such", column=title, value=said.text)))
+    sure = not hits or hits[0].fit != "part"
+    value = choose(
+        said.text, {str(hit.value): str(hit.value) for hit in hits} or {said.text: said.text}, work.picks, sure=sure
+    )
+    reply = Reply(
+        "answer",
+        work.say("my_remembered", column=title.lower(), value=value),
+        result=Result((), ()),
+        question=work.text,
+    )
+    return replace(work, turn=Turn(reply, replace(work.request.dialog, pending=None), own={title: value}))
+
+
+def _definition(name: Name, work: Work) -> str:
+    knowledge = work.context.knowledge
+    card, kind = knowledge.tables[name.ref.table].card, "metric" if name.kind == "counted" else name.kind
+    thing = scope_of(knowledge, name.ref.table).thing(name.ref, kind) or card
+    unit = thing.unit if isinstance(thing, Metric | Column) else ""
+    lines = [
+        work.say(f"is_{kind}", title=thing.title + (f" ({unit})" if unit else ""), table=card.title),
+        thing.description,
+    ]
+    if isinstance(thing, Metric):
+        lines.append(
+            work.say(
+                "worked_out",
+                formula=_in_words(nature.expression(Figure(name.ref), knowledge.tables), Figure(name.ref), work),
+            )
+        )
+        lines += [hint for hint in card.hints if thing.title in hint]
+    if values := list(knowledge.values.of(name.ref) if kind == "dimension" else ()):
+        lines.append(work.say("for_example", values=", ".join(map(str, values[:5]))))
+    if thing.synonyms:
+        lines.append(work.say("also_called", names=", ".join(thing.synonyms)))
+    return "\n".join(filter(None, lines))
+
+
+def _in_words(node: exp.Expr, metric: Figure, work: Work) -> str:
+    """A formula with titles in place of columns and words in place of SQL."""
+    tables = work.context.knowledge.tables
+    signs = {exp.Add: "+", exp.Sub: "−", exp.Mul: "×", exp.Div: "÷"}
+    inner = ", ".join(
+        dict.fromkeys(_in_words(column, metric, work) for column in node.find_all(exp.Column) if column is not node)
+    )
+    match node:
+        case exp.Column() if nature.is_formula(metric, tables):
+            return f"«{figure_title(nature.operand(node, metric), work.context)}»"
+        case exp.Column():
+            scope = scope_of(work.context.knowledge, metric.ref.table)
+            return f"«{scope.column(scope.by_name(node.name) or Ref(metric.ref.table, node.name)).title}»"
+        case exp.Add() | exp.Sub() | exp.Mul() | exp.Div():
+            return f"{_in_words(node.left, metric, work)} {signs[type(node)]} {_in_words(node.right, metric, work)}"
+        case exp.Paren() | exp.Neg():
+            return ("({})" if isinstance(node, exp.Paren) else "−{}").format(_in_words(node.this, metric, work))
+        case exp.Count() if not inner:
+            return work.say("formula_rows")
+        case exp.Count():
+            return work.say("formula_distinct" if isinstance(node.this, exp.Distinct) else "formula_count", of=inner)
+        case exp.Sum() | exp.Avg() | exp.Min() | exp.Max():
+            return work.say(f"formula_{node.key}", of=_in_words(node.this, metric, work))
+    return work.say("formula_other", of=inner) if inner else node.sql()

@@ -1,0 +1,48 @@
+"""Through the gate and into the warehouse."""
+
+from dataclasses import replace
+
+from sqlglot import exp
+
+from pipeline.compiler.planning import refuse_unknown_codes
+from pipeline.compiler.problems import choose
+from pipeline.gate import Approved, approve
+from pipeline.plan import Plan
+from pipeline.rollups import reroute
+from pipeline.stages.consult import known_values
+from pipeline.stages.work import Work
+from warehouse.protocol import Result
+
+LONG_SCAN = "!"  # What a clarification is about when it asks to confirm a long period.
+
+
+async def run(work: Work) -> Work:
+    if work.result or not work.plan:
+        return work
+    if work.query and (listed := known_values(work.query, work)):
+        return replace(work, result=listed)
+    tree = await reroute(work.plan.tree, work.context, work.runner) if work.query else work.plan.tree
+    approved = approve(tree, work.context.knowledge)
+    result = await execute(work, replace(work.plan, tree=tree), approved)
+    if work.query:
+        await refuse_unknown_codes(work.query, result, work.probes)
+    return replace(work, approved=approved, result=result)
+
+
+async def execute(work: Work, plan: Plan, approved: Approved) -> Result:
+    shown = work.request.shown
+    if work.form and shown and shown.sql == approved.sql:
+        return shown.result
+    if work.request.texts and _is_long_scan(plan, work):
+        choose(LONG_SCAN, {work.say("go_ahead"): True}, work.picks, sure=False)
+    return await work.runner.fetch(approved, work.context)
+
+
+def _is_long_scan(plan: Plan, work: Work) -> bool:
+    read = {table.name for table in plan.tree.find_all(exp.Table)}
+    for name, table in work.context.knowledge.tables.items():
+        if table.card.max_days and table.node.name in read and table.card.period != "snapshot":
+            days = [period.days for dated, period in plan.periods if dated == name]
+            if not days or sum(days) > table.card.max_days:
+                return True
+    return False

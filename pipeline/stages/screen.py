@@ -1,0 +1,49 @@
+"""Stops what is not a question about the data, before any model sees it."""
+
+from sqlglot import Tokenizer, TokenType
+from sqlglot.errors import SqlglotError
+
+from pipeline.reply import Option, Reply
+from pipeline.stages.work import Work
+from pipeline.suggest import suggestions
+
+SQL_SIGNS = {
+    TokenType.STAR,
+    TokenType.L_PAREN,
+    TokenType.WHERE,
+    TokenType.SEMICOLON,
+    TokenType.LIMIT,
+    TokenType.GROUP_BY,
+}
+SQL_PAIRS = {(TokenType.UPDATE, TokenType.SET), (TokenType.CREATE, TokenType.TABLE), (TokenType.GRANT, TokenType.ON)}
+
+
+def screen(work: Work) -> Work:
+    """Only for a message that the compiler could not read: «измени на апрель» is no attempt to write."""
+    if work.query:
+        return work
+    if work.has("override"):
+        return refused(work, "override")
+    if _is_sql(work.text):
+        return refused(work, "pasted_sql")
+    if work.has("write") and not (work.base and work.model and not work.has("metric", "table")):
+        return refused(work, "read_only")
+    if all(mention.kind in ("yes", "correction", "further", "anew") for mention in work.reading):
+        return refused(work, "small_talk")
+    return work
+
+
+def refused(work: Work, reason: str) -> Work:
+    options = tuple(Option(question, question) for question in suggestions(work.context, 3))
+    return work.ended(
+        Reply("decline", f"{work.say(reason)} {work.say('try_these') if options else ''}".strip(), options)
+    )
+
+
+def _is_sql(text: str) -> bool:
+    try:
+        kinds = {token.token_type for token in Tokenizer().tokenize(text)}
+    except SqlglotError:
+        return False
+    selects = {TokenType.SELECT, TokenType.FROM} <= kinds and bool(kinds & SQL_SIGNS or "_" in text or "SELECT" in text)
+    return selects or any({first, second} <= kinds for first, second in SQL_PAIRS)

@@ -1,0 +1,68 @@
+"""A question on its way through the stages."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pipeline.compiler.probes import Probes
+from pipeline.compiler.problems import NotUnderstood
+from pipeline.context import Context
+from pipeline.dialog import Dialog, Topic
+from pipeline.gate import Approved
+from pipeline.link.mentions import Reading
+from pipeline.plan import Form, Plan
+from pipeline.query import Query
+from pipeline.reply import Reply
+from pipeline.request import Request, Turn
+from pipeline.run import Runner
+from pipeline.texts import Texts
+from warehouse.protocol import Result
+
+if TYPE_CHECKING:
+    from pipeline.model.planner import ModelPlanner
+
+say = Texts("pipeline.stages")
+
+
+@dataclass(frozen=True)
+class Work:
+    request: Request
+    context: Context
+    runner: Runner
+    model: "ModelPlanner | None"
+    folder: Path
+
+    text: str = ""  # The burst as one message.
+    picks: Mapping[str, str] = field(default_factory=dict)  # What the user chose when asked.
+    base: Topic | None = None  # What the message may follow up.
+    readings: tuple[tuple[int, Reading], ...] = ()
+    question: str = ""  # In words that stand alone.
+    form: Form | None = None
+    query: Query | None = None
+    passed: NotUnderstood | None = None  # Why the compiler gave no query.
+    explains: bool = False  # It asks why the figure changed.
+    redraws: bool = False  # It only asks for the base's own SQL in another form.
+    plan: Plan | None = None
+    approved: Approved | None = None
+    result: Result | None = None
+    turn: Turn | None = None  # Once it is set, the remaining stages do nothing.
+
+    @property
+    def reading(self) -> Reading:
+        return self.readings[0][1] if self.readings else ()
+
+    @property
+    def probes(self) -> Probes:
+        return Probes(self.context, self.runner)
+
+    def has(self, *kinds: str) -> bool:
+        return any(mention.kind in kinds for mention in self.reading)
+
+    def say(self, key: str, **fields: object) -> str:
+        return say(key, self.context.language, **fields)
+
+    def ended(self, reply: Reply, dialog: Dialog | None = None) -> "Work":
+        """By default the dialog stays as it was."""
+        reply = replace(reply, question=reply.question or self.question or self.text)
+        return replace(self, turn=Turn(reply, dialog or self.request.dialog))

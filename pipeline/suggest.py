@@ -1,0 +1,98 @@
+"""Questions to offer. Each is put through the compiler first, so it is sure to work."""
+
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+
+from knowledge.cards import Named
+from knowledge.morphology import inflect, is_russian
+from knowledge.tables import Ref
+from pipeline.compiler.compile import compile_message
+from pipeline.compiler.probes import Probes
+from pipeline.compiler.problems import Ambiguous, NotUnderstood, Unanswerable
+from pipeline.context import Context
+from pipeline.link.scope import Scope, scope_of
+from pipeline.period import earlier
+from pipeline.query import Query
+from pipeline.reply import Option
+from pipeline.texts import Texts
+
+READABLE = range(2, 31)  # How many values make a breakdown that fits a phone.
+LONGEST_DAILY = 62
+
+say = Texts("pipeline.stages")
+
+
+def suggestions(context: Context, limit: int = 4) -> tuple[str, ...]:
+    """Questions of different kinds about different tables."""
+    tables = sorted(context.knowledge.tables.values(), key=lambda table: -len(table.card.metrics))[:limit]
+    drafts = [list(_drafts(scope_of(context.knowledge, table.card.table), context)) for table in tables]
+    rotated = [own[at % len(own) :] + own[: at % len(own)] for at, own in enumerate(drafts) if own]
+    mixed = (question for row in zip_longest(*rotated) for question in row if question)
+    return tuple(islice((question for question in mixed if _works(question, context, None)), limit))
+
+
+async def next_steps(query: Query, probes: Probes) -> tuple[Option, ...]:
+    """By day, by the next level down, against last year, and why."""
+    context, language = probes.context, probes.context.language
+    scope = scope_of(context.knowledge, query.table)
+    if not query.figures or query.share:
+        return ()
+    period = query.periods[0] if len(query.periods) == 1 and not query.time else None
+    plain = not (query.groups or query.grain or query.thresholds or query.ranking)
+    steps = []
+    if period and plain and period.days > 1:
+        steps.append(say("by_day" if period.days <= LONGEST_DAILY else "by_month", language))
+    if not query.grain and (level := next_level(query, scope)):
+        steps.append(by(scope.column(level), language))
+    if period and period.first.year > 1000 and scope.card.time and not query.grain:
+        began = (await probes.extent(query.table, period.first)).first
+        if began and began <= earlier(period, "year").first:
+            steps.append(say("against_last_year", language))
+    sure = [step for step in steps if _works(step, context, query)]
+    if (period or query.compared) and plain and len(query.figures) == 1:
+        sure.append(say("why", language))
+    return tuple(Option(step, step) for step in sure)
+
+
+def next_level(query: Query, scope: Scope) -> Ref | None:
+    """The column below the finest one that the query already has, in a hierarchy that it uses."""
+    used = {*query.groups, *(condition.ref for condition in query.conditions if not condition.negated)}
+    chains = sorted(scope.hierarchies, key=lambda chain: used.isdisjoint(chain))
+    below = (chain[max((at + 1 for at, ref in enumerate(chain) if ref in used), default=0) :] for chain in chains)
+    return next((ref for refs in (*below, scope.prefer) for ref in refs[:1] if ref not in used), None)
+
+
+def by(column: Named, language: str) -> str:
+    name = _name(column, language)
+    return say("by_column", language, column=inflect(name, "datv", "plur") if is_russian(name) else _lowered(name))
+
+
+def _drafts(scope: Scope, context: Context) -> Iterator[str]:
+    card, language = scope.card, context.language
+    refs = [*scope.prefer, *(Ref(scope.table, name) for name in scope.tables[scope.table].columns)]
+    splits = [scope.column(ref) for ref in refs if len(context.knowledge.values.of(ref)) in READABLE]
+    period = say("sample_period", language) if card.period == "required" else ""
+    for metric in list(card.metrics.values())[:2]:
+        name = _name(metric, language)
+        name = name[0].upper() + name[1:]
+        yield from (f"{name} {_lowered(by(split, language))} {period}".strip() for split in splits[:1])
+        yield f"{name} {period}".strip()
+        if card.time and card.period != "snapshot":
+            yield f"{name} {_lowered(say('by_month', language))} {say('sample_year', language) if period else ''}".strip()
+
+
+def _name(thing: Named, language: str) -> str:
+    """Its title, or a synonym in the user's alphabet."""
+    return next((name for name in thing.names if is_russian(name.lower()) == (language == "ru")), thing.title)
+
+
+def _lowered(text: str) -> str:
+    return text if text[1:2].isupper() else text[0].lower() + text[1:]
+
+
+def _works(text: str, context: Context, base: Query | None) -> bool:
+    try:
+        compiled = compile_message(text, context, base)
+    except (NotUnderstood, Ambiguous, Unanswerable):
+        return False
+    return compiled.base == base and compiled.query != base

@@ -1,0 +1,133 @@
+"""An explanation as a few sentences, a waterfall chart and buttons to drill on."""
+
+import asyncio
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from knowledge.cards import Scalar
+from knowledge.tables import Ref
+from pipeline.compiler import nature
+from pipeline.compiler.wording import figure_title, labels_of, period_name, summary
+from pipeline.context import Context
+from pipeline.present.charts.waterfall import waterfall
+from pipeline.present.formats import number
+from pipeline.query import Query
+from pipeline.reply import Option, Reply
+from pipeline.texts import Texts
+from pipeline.why.search import Finding
+from pipeline.why.split import Measured
+from warehouse.protocol import Result
+
+BARS = 5
+DRILLS = 3
+
+say = Texts("pipeline.why")
+
+
+@dataclass(frozen=True)
+class Explanation:
+    query: Query
+    whole: Measured
+    finding: Finding
+    deeper: Finding | None
+    notes: tuple[str, ...]
+
+
+async def report(explanation: Explanation, context: Context, folder: Path) -> Reply:
+    query, finding, language = explanation.query, explanation.finding, context.language
+    title, unit = figure_title(query.figures[0], context), nature.unit_of(query.figures[0], context.knowledge.tables)
+    now, before = (period_name(period, language) for period in query.periods)
+    start, end = (value or 0 for value in explanation.whole.value)
+    largest = sorted(finding.segments[1:], key=lambda segment: -abs(segment.contribution))
+    steps = [
+        (_label(s.measured.label, finding.column, context), s.contribution)
+        for s in [finding.segments[0], *largest[: BARS - 1]]
+    ]
+    chart = await asyncio.to_thread(waterfall, title, (before, start), steps, (now, end), unit, language, folder)
+
+    marks = [say("restricted", language)] if context.knowledge.restricted else []
+    text = "\n\n".join(
+        [" ".join(_sentences(explanation, context)), "\n".join([*explanation.notes, *marks, summary(query, context)])]
+    )
+    column = _title(finding.column, context)
+    named = [s.measured.label for s in finding.segments[:DRILLS] if s.measured.label is not None and s.strength > 0]
+    options = [
+        Option(
+            say("drill", language, value=_label(v, finding.column, context)),
+            say("drill_says", language, column=column, value=v),
+        )
+        for v in named
+    ]
+    rows = [
+        (
+            s.measured.label,
+            *s.measured.value,
+            s.contribution,
+            *([s.mix, s.contribution - s.mix] if s.measured.base else []),
+        )
+        for s in finding.segments
+    ]
+    columns = (finding.column.name, "before", "now", "contribution", "mix", "rate")[: len(rows[0])]
+    return Reply(
+        "answer",
+        text,
+        tuple(options),
+        "chart",
+        chart,
+        sql=finding.sql,
+        result=Result(columns, rows),
+        planner="compiler",
+    )
+
+
+def _sentences(explanation: Explanation, context: Context) -> Iterator[str]:
+    query, finding, language = explanation.query, explanation.finding, context.language
+    unit = nature.unit_of(query.figures[0], context.knowledge.tables)
+
+    def change(value: float) -> str:
+        return number(value, say("points", language) if unit == "%" else unit, language, signed=True)
+
+    def moved(before: float | None, now: float | None) -> str:
+        if before and now is not None and unit != "%":
+            return number(round(100 * (now - before) / abs(before), 1), "%", language, signed=True)
+        return f"{number(before, unit, language)} → {number(now, unit, language)}"
+
+    def named(found: Finding) -> dict[str, str]:
+        value = _label(found.segments[0].measured.label, found.column, context)
+        return {
+            "value": value,
+            "column": _title(found.column, context).lower(),
+            "own": moved(*found.segments[0].measured.value),
+        }
+
+    whole, first = explanation.whole, finding.segments[0]
+    before, now = (value or 0 for value in whole.value)
+    periods = dict(zip(("now", "before"), (period_name(period, language) for period in query.periods), strict=True))
+    way = "rose" if now > before else "fell" if now < before else "same"
+    figures = {"figure": number(now, unit, language), "change": change(now - before), "moved": moved(before, now)}
+    yield say(way, language, metric=figure_title(query.figures[0], context), **periods, **figures)
+    if whole.base:
+        mix = sum(segment.mix for segment in finding.segments)
+        yield say(
+            "ratio",
+            language,
+            **named(finding),
+            change=change(first.contribution),
+            mix=change(mix),
+            rate=change(now - before - mix),
+        )
+    else:
+        rest = moved(before - first.measured.amount.before, now - first.measured.amount.now)
+        yield say("segment", language, **named(finding), change=change(first.contribution), rest=rest)
+    if explanation.deeper:
+        yield say("deeper", language, **named(explanation.deeper))
+    yield say("no_cause", language)
+
+
+def _title(column: Ref, context: Context) -> str:
+    return context.knowledge.tables[column.table].columns[column.name].title
+
+
+def _label(value: Scalar | None, column: Ref, context: Context) -> str:
+    return say("blank", context.language) if value is None else labels_of(column, context).get(value, str(value))

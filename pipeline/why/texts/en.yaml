@@ -1,0 +1,14 @@
+rose: "{metric} for {now}: {figure}, a rise of {change} ({moved}) on {before}."
+fell: "{metric} for {now}: {figure}, a fall of {change} ({moved}) on {before}."
+same: "{metric} for {now}: {figure}, the same as for {before}."
+segment: "“{value}” ({column}) stands out most: {change}, or {own}, while all the rest moved {rest}."
+ratio: "“{value}” ({column}) stands out most: it moved {own} and contributed {change}. In all, the shift in mix between groups gave {mix}, and changes within groups gave {rate}."
+deeper: "Within it, “{value}” ({column}) is the most notable: {own}."
+no_cause: This shows where it happened, not what caused it.
+cannot_split: “{metric}” is not a sum of parts, so I cannot split its change. You can compare two periods by any breakdown instead.
+nothing_to_compare: One of the two periods has no data, so there is nothing to compare.
+restricted: Only the data that you may see is counted.
+points: pp
+blank: not set
+drill: "Look into {value}"
+drill_says: "Why, only {column} {value}"
