@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from trino.dbapi import connect
+from trino.client import ClientSession, TrinoQuery, TrinoRequest
 from trino.exceptions import Error, HttpError
 
 from scripts.services import Server, free_port, install
@@ -23,10 +23,9 @@ def trino_server(catalogs: Mapping[str, Mapping[str, str]]) -> Iterator[Server]:
 
     def ready() -> bool:
         # The server reports itself started a little before it has a node to read a catalog with.
-        with suppress(Error, HttpError, OSError), connect("127.0.0.1", port, "askmart", max_attempts=1) as connection:
-            return bool(
-                connection.cursor().execute("SELECT COUNT(*) FROM tpch.tiny.region WHERE regionkey > 0").fetchall()
-            )
+        with suppress(Error, HttpError, OSError):
+            request = TrinoRequest("127.0.0.1", port, ClientSession("askmart"), max_attempts=1)
+            return bool(list(TrinoQuery(request, "SELECT name FROM tpch.tiny.region").execute()))
         return False
 
     with TemporaryDirectory(prefix="askmart-trino-") as name:

@@ -7,7 +7,7 @@ from sqlglot.errors import SqlglotError
 
 from warehouse.protocol import Kind
 
-Type = exp.DataType.Type
+Type = exp.DType
 
 _KINDS: tuple[tuple[Kind, set[Type]], ...] = (
     ("boolean", {Type.BOOLEAN}),

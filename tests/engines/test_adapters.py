@@ -11,8 +11,8 @@ from warehouse.fetch import fetch
 from warehouse.protocol import Limits, QueryFailed, QueryTimedOut
 
 SLOW = {
-    "trino": """SELECT MAX(a * b + c) AS slow FROM UNNEST(SEQUENCE(1, 10000)) AS x(a), UNNEST(SEQUENCE(1, 10000)) AS y(b),
-                UNNEST(SEQUENCE(1, 10000)) AS z(c)""",
+    "trino": """SELECT MAX(a * b + c) AS slow FROM UNNEST(SEQUENCE(1, 10000)) AS x(a),
+                UNNEST(SEQUENCE(1, 10000)) AS y(b), UNNEST(SEQUENCE(1, 10000)) AS z(c)""",
     "clickhouse": "SELECT MAX(sipHash64(number)) AS slow FROM system.numbers",
 }
 RUNNING = {

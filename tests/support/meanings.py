@@ -8,7 +8,9 @@ import duckdb
 import psycopg
 import pytest
 import sqlglot
+import yaml
 
+from pipeline.gate import approve
 from warehouse.fetch import fetch
 from warehouse.translate import translate
 
@@ -55,9 +57,17 @@ def expected(postgres_url, sql):
     return [tuple(close_to(cell) for cell in row) for row in rows]
 
 
-async def answer(warehouse, sql):
+def write_cards(folder):
+    for table, columns in {"facts": KINDS, "Places": ("order", "Name")}.items():
+        card = {"table": table, "title": table, "columns": {name: {"title": name, "role": "id"} for name in columns}}
+        (folder / f"{table}.yaml").write_text(yaml.safe_dump(card), encoding="utf-8")
+    return folder
+
+
+async def answer(warehouse, knowledge, sql):
+    """The way that the compiler's trees go: translated, then through the gate."""
     tree = translate(sqlglot.parse_one(sql, read="postgres"), warehouse.dialect, KINDS)
-    result = await fetch(warehouse, tree.sql(warehouse.dialect))
+    result = await fetch(warehouse, approve(tree, knowledge).sql)
     assert len(result.columns) == len(tree.selects)
     return [tuple(float(cell) if isinstance(cell, Decimal) else cell for cell in row) for row in result.rows]
 

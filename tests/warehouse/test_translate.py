@@ -6,8 +6,9 @@ from warehouse.translate import translate
 
 
 @pytest.mark.parametrize("sql", meanings.QUERIES)
-async def test_means_what_postgres_means(warehouse, urls, sql):
-    assert await meanings.answer(warehouse, sql) == meanings.expected(urls["postgres"], sql)
+async def test_means_what_postgres_means(warehouse, urls, make_knowledge, tmp_path, sql):
+    knowledge = await make_knowledge(warehouse, meanings.write_cards(tmp_path))
+    assert await meanings.answer(warehouse, knowledge, sql) == meanings.expected(urls["postgres"], sql)
 
 
 def test_translates_a_bare_expression():

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from sqlglot import exp
 
-Type = exp.DataType.Type
+Type = exp.DType
 Rule = Callable[[exp.Expr], exp.Expr]  # Returns another node, or the same one, changed or not.
 
 
@@ -30,4 +30,4 @@ def is_moment(node: exp.Expr) -> bool:
 
 
 def part_of(extract: exp.Extract) -> str:
-    return extract.this.name.upper()
+    return extract.text("this").upper()
