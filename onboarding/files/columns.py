@@ -125,7 +125,7 @@ def _numbers(column: Raw, figures: Mapping[Cell, Figure]) -> Typed:
                 f"is not in {unit}, unlike other cells of the column, so they cannot be added up. "
                 f"Bring them to one unit, or keep the column as text with --text {column.title!r}.",
             )
-    values = {cell: figure.value for cell, figure in figures.items()}
+    values = {cell: _without_noise(figure.value) for cell, figure in figures.items()}
     scale = max(len(f"{value:f}".partition(".")[2].rstrip("0")) for value in values.values())
     largest = max(values, key=lambda cell: abs(values[cell]))
     if scale == 0 and abs(values[largest]) >= 10**15 and _CODE_TITLE.search(column.title):
@@ -138,6 +138,11 @@ def _numbers(column: Raw, figures: Mapping[Cell, Figure]) -> Typed:
         return Typed("DOUBLE", {cell: str(value) for cell, value in values.items()}, unit)
     exact = {cell: f"{value:.{scale}f}" for cell, value in values.items()}
     return Typed(f"DECIMAL(38,{scale})" if scale else "BIGINT", exact, unit)
+
+
+def _without_noise(value: Decimal) -> Decimal:
+    """99.98999999999999 is how a program that counts in binary fractions writes 99.99."""
+    return Decimal(f"{value:.15g}") if -int(value.as_tuple().exponent) > MAX_SCALE else value
 
 
 def _day_numbers(column: Raw, figures: Mapping[Cell, Figure]) -> dict[Cell, datetime]:

@@ -45,7 +45,9 @@ def _decoded(data: bytes, encoding: str | None, notes: list[str]) -> str:
             return data.decode(encoding)
         except (LookupError, UnicodeError) as error:
             raise FileError(f"it cannot be read with --encoding {encoding}: {error}.") from None
-    match = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=0.5).best()
+    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1)
+    # Text in a code page is never valid UTF-8 by chance, however much likelier it looks.
+    match = min(matches, key=lambda each: each.encoding != "utf_8" or "\0" in str(each)[:20], default=None)
     if match is None:
         raise FileError("it is not text in a known encoding. Name the encoding with --encoding.")
     if not match.encoding.startswith("utf"):

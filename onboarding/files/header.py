@@ -82,7 +82,11 @@ def _header_index(rows: Sequence[Row], width: int) -> int:
         apart = len(above) > 1 and above[1].line > above[0].line + 1 and len(above[0].filled) < len(above[1].filled)
         return rows.index(above[apart])
     lines = {row.line for row in rows}
-    return rows.index(max(above, key=lambda row: (names(row), len(row.filled), row.line + 1 in lines)))
+
+    def fitness(row: Row) -> tuple[int, int, bool]:
+        return names(row), sum(_kind(cell) == "text" for cell in row.filled), row.line + 1 in lines
+
+    return rows.index(max(above, key=fitness))
 
 
 def _is_caption(row: Row) -> bool:

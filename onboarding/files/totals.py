@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import Literal
 
 from onboarding.files.numbers import as_number, marks_shown
 from onboarding.files.sheet import Cell, FileError, Reading, Row, listed, written
@@ -20,9 +21,10 @@ def without_totals(body: Sequence[Row], reading: Reading, notes: list[str]) -> S
     columns = [[row.at(index) for row in body] for index in range(max(len(row.cells) for row in body))]
     figures = _figures(columns, reading)
     labels = [_label(row) for row in body]
+    plain = [at for at, label in enumerate(labels) if not label]
     # Where a row of data says what it is about, a total has a gap or its own word.
-    naming = [i for i, cells in enumerate(columns) if sum(bool(c and not as_number(c)) for c in cells) > len(body) / 2]
-    whole = _sum([figures[at] for at, label in enumerate(labels) if not label])
+    naming = [i for i, cells in enumerate(columns) if sum(_is_name(cells[at]) for at in plain) > len(plain) / 2]
+    whole = _sum([figures[at] for at in plain])
     kept: list[Row] = []
     dropped: list[int] = []
     running: Figures = {}
@@ -37,14 +39,11 @@ def without_totals(body: Sequence[Row], reading: Reading, notes: list[str]) -> S
             groups.append(whole)
         elif at in (0, len(body) - 1) and len(body) > (2 if nameless else 4):
             groups.append(_less(whole, own))
-        agreed = max((sum(_close(value, group.get(i)) for i, value in own.items()) for group in groups), default=0)
-        sure, exact = bool(_SURE.fullmatch(label)), 0 < agreed == len(own)
-        proven = bool(label and (exact or (agreed and (gaps or sure)) or (sure and not own))) or (nameless and exact)
-        suspect = sure or (gaps and (label or agreed)) or (agreed and agreed * 2 > len(own))
-        if (proven and (sure or gaps)) or ((proven or suspect) and reading.totals == "drop"):
+        verdict = _verdict(own, groups, label, gaps=bool(gaps), nameless=nameless)
+        if verdict == "total" or (verdict == "unsure" and reading.totals == "drop"):
             dropped.append(row.line)
             starts = [*starts[:1], *starts[1:][-200:], (len(kept), running)]
-        elif proven or suspect:
+        elif verdict == "unsure":
             raise FileError(
                 f"line {row.line} ({', '.join(map(written, row.filled[:4]))}) may be a total of other rows or a row "
                 "of data. Leave such rows out with --totals drop, or load them with --totals keep."
@@ -55,6 +54,24 @@ def without_totals(body: Sequence[Row], reading: Reading, notes: list[str]) -> S
     if dropped:
         notes.append(f"Left out the totals on {listed(dropped)}.")
     return kept
+
+
+def _verdict(
+    own: Figures, groups: Sequence[Figures], label: str, *, gaps: bool, nameless: bool
+) -> Literal["total", "unsure", "data"]:
+    """A row is left out unasked only if both its look and its figures say that it is a total."""
+    agreed = max((sum(_close(value, group.get(i)) for i, value in own.items()) for group in groups), default=0)
+    if _SURE.fullmatch(label):
+        return "total" if agreed or (gaps and not own) else "unsure"
+    if label and gaps:
+        return "total" if agreed else "unsure"
+    if nameless and agreed:
+        return "total" if agreed == len(own) else "unsure"
+    return "unsure" if agreed * 2 > len(own) or (agreed and gaps) else "data"
+
+
+def _is_name(cell: Cell) -> bool:
+    return bool(cell) and not as_number(cell)
 
 
 def _label(row: Row) -> str:
