@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from knowledge.cards import Named
-from knowledge.morphology import Token, forms, words
+from knowledge.morphology import Token, forms, head_noun, words
 from knowledge.phrases import Phrases
 from knowledge.tables import Ref, Table, Tables
 from knowledge.vocabulary import vocabulary
 
+LOOSE = 4  # The unlikeness of a name that no card lists.
 SHORTENED = 2  # The unlikeness of a name that is said without its small words.
 
 
@@ -27,6 +28,7 @@ class Found(NamedTuple):
 class Names:
     def __init__(self, tables: Tables) -> None:
         self._links = vocabulary().of_class("preposition", "with") | vocabulary().small
+        self._closed = {phrase for phrase, _ in vocabulary().words} | vocabulary().calendar.keys()
         self._conjunctions = vocabulary().of_class("and")
         self._counts = sorted(map(words, vocabulary().of_class("number_of")), key=lambda count: (-len(count), count))
         self._names: dict[str, dict[int, list[Name]]] = defaultdict(lambda: defaultdict(list))
@@ -34,6 +36,8 @@ class Names:
             for name, thing in _things(table):
                 for text in thing.names:
                     self._add(name, words(text))
+                for phrase in self._loose_names(name, words(thing.title)):
+                    self._names[" ".join(phrase)][LOOSE].append(name)
         self._phrases = Phrases(self._names)
 
     def find(self, tokens: Sequence[Token]) -> list[Found]:
@@ -54,6 +58,17 @@ class Names:
                 names.append(name)
         if name.kind == "metric" and (noun := self._counted(phrase)):
             self._add(Name("counted", name.ref), noun)
+
+    def _loose_names(self, name: Name, title: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+        """Its name in the warehouse; «статус» for «Статус заявки»; «закрытие» for «Дата закрытия»."""
+        spelled = words(name.ref.name)
+        phrases = [spelled] if name.kind in ("metric", "dimension", "measure") and len(name.ref.name) > 3 else []
+        if len(title) > 1 and (head := head_noun(title)) is not None:
+            if name.kind == "time":
+                phrases.append(tuple(word for word in title if word != title[head] and word not in self._links))
+            elif name.kind == "dimension" or (name.kind == "measure" and head == 0):
+                phrases.append(title[head : head + 1])
+        yield from (phrase for phrase in phrases if phrase and " ".join(phrase) not in self._closed)
 
     def _counted(self, phrase: tuple[str, ...]) -> tuple[str, ...]:
         for count in self._counts:

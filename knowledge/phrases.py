@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from rapidfuzz.distance import OSA
 
 from knowledge.fuzzy import Fuzzy
-from knowledge.morphology import Token, forms, is_russian, is_word, sound
+from knowledge.morphology import Token, forms, is_russian, is_word, sound, verbal_nouns
 
 SHORTEST_TYPO = 5
 SHORTEST_DOUBLE_TYPO = 10
@@ -22,7 +22,8 @@ class Likeness(IntEnum):
     FORM = 0  # The same word, or an inflection of it.
     RELATIVE = 1  # Two inflections of one word.
     SOUND = 2
-    TYPO = 3
+    DERIVED = 3  # A verb for a noun.
+    TYPO = 4
 
 
 class Phrases:
@@ -51,7 +52,7 @@ class Phrases:
             steps = [
                 (f"{path} {word}".lstrip(), unlike + likeness)
                 for path, unlike in paths
-                for word, likeness in self.like(tokens[end].word).items()
+                for word, likeness in (self.like(tokens[end].word) or self._continuing(path, tokens[end].word)).items()
             ]
             paths = [(path, unlike) for path, unlike in steps if next(self.beginning(path), None)]
             yield from ((end + 1, path, unlike) for path, unlike in paths)
@@ -60,6 +61,13 @@ class Phrases:
         """The phrases that are these words or begin with them."""
         onwards = (self.sorted[at] for at in range(bisect_left(self.sorted, words), len(self.sorted)))
         return takewhile(lambda phrase: phrase == words or phrase.startswith(f"{words} "), onwards)
+
+    def _continuing(self, path: str, typed: str) -> Mapping[str, Likeness]:
+        """Inside a name, a word that no dictionary inflects is known by its stem: «в Йошкар-Оле»."""
+        if not path or len(typed) < 3 or not is_russian(typed) or Likeness.RELATIVE not in self._likenesses:
+            return {}
+        following = (phrase[len(path) :].split()[:1] for phrase in islice(self.beginning(path), 20))
+        return {word: Likeness.RELATIVE for own in following for word in own if word[:-1] == typed[:-1] and word[-1] in "аяьй"}
 
     def _like(self, typed: str) -> Mapping[str, Likeness]:
         own = sorted(forms(typed))
@@ -70,6 +78,8 @@ class Phrases:
             return found
         heard = (word for form in own for word in self._by_sound.get(sound(form), ()))
         found = {word: Likeness.SOUND for word in heard if is_russian(word) != is_russian(typed)} | found
+        if not found and Likeness.DERIVED in self._likenesses:
+            found = {word: Likeness.DERIVED for noun in sorted(verbal_nouns(typed)) for word in self._by_form.get(noun, ())}
         if found or len(typed) < SHORTEST_TYPO or Likeness.TYPO not in self._likenesses:
             return found
         slips = {word: Likeness.TYPO for form in self._near(typed) for word in self._by_form[form]}

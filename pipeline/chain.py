@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 Step = Callable[[Work], Work | Awaitable[Work]]
 
 STAGES: dict[str, tuple[Step, ...]] = {
-    "understand": (merge, link_words, personalise, define, compile_question, screen, require_period),
+    "understand": (merge, link_words, screen, personalise, define, compile_question, require_period),
     "plan": (explain_change, plan),
     "run": (run,),
     "present": (answer,),

@@ -139,7 +139,7 @@ words:
   unit kilogram: [kilogram, kg]
   unit tonne: [tonne, ton]
   unit litre: [litre, liter]
-  unit square_metre: [m2, m 2, sqm, square meter, square metre]
+  unit square_metre: [m2, m², sqm, square meter, square metre]
   unit kilometre: [kilometre, kilometer, km]
   unit hour: [hour]
   unit minute: [minute]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from pipeline.compiler.carry import carried, clauses, follows_up
+from pipeline.compiler.carry import carried, clauses, follows_up, is_marked
 from pipeline.compiler.problems import Ambiguous, NotUnderstood, Unanswerable, choose
 from pipeline.compiler.rules import apply_rules
 from pipeline.compiler.sense import check_sense
@@ -72,7 +72,12 @@ def _compile(reading: Reading, context: Context, base: Query | None, picks: Mapp
             raise
         fresh = NotUnderstood()
     if base and follows_up(first, fresh if isinstance(fresh, Query) else None, context):
-        query = _read(first, context, base, picks)
+        try:
+            query = _read(first, context, base, picks)
+        except NotUnderstood:
+            if is_marked(first) or not isinstance(fresh, Query) or not fresh.periods:
+                raise
+            query, base = fresh, None
     elif isinstance(fresh, Query):
         query, base = fresh, None
     else:
@@ -93,10 +98,10 @@ def _read(reading: Reading, context: Context, base: Query | None, picks: Mapping
             try:
                 query = apply_rules(sentence, carried(base, sentence) if base else Query(table))
                 check_sense(query, context.knowledge)
-                fitting[sentence.scope.card.title] = query
+                fitting[sentence.scope.card.title] = sentence.doubts[0] if sentence.doubts else query
             except NotUnderstood as problem:
                 problems.append(problem)
-            except (Ambiguous, Unanswerable) as problem:
+            except Unanswerable as problem:
                 fitting[sentence.scope.card.title] = problem
         if fitting:
             chosen = choose(" / ".join(fitting), fitting, picks)

@@ -48,7 +48,9 @@ async def plan_query(asked: Query, probes: Probes) -> Plan:
 async def without_replaced(query: Query, base: Query, probes: Probes) -> Query:
     """«А в Татарстане?» after «в Самаре» replaces the town, although it is another column. A brand would stay."""
     values = [condition for condition in query.conditions if condition.kind == "values" and not condition.negated]
-    inherited = [condition for condition in values if any(old.values == condition.values for old in base.conditions)]
+    scope = scope_of(probes.context.knowledge, query.table)
+    earlier = {(scope.own(old.ref), old.values) for old in base.conditions}
+    inherited = [condition for condition in values if (condition.ref, condition.values) in earlier]
     for old in inherited:
         for new in (condition for condition in values if condition not in inherited):
             for condition, other in ((old, new), (new, old)):

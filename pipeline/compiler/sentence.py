@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from knowledge.tables import Ref
-from pipeline.compiler.problems import NotUnderstood, choose
+from pipeline.compiler.problems import Ambiguous, NotUnderstood, choose
 from pipeline.context import Context
 from pipeline.link.mentions import Mention, Reading
 from pipeline.link.scope import Scope
@@ -27,6 +27,7 @@ class Sentence:
     picks: Mapping[str, str]
     follows: bool  # It changes an earlier query.
     claimed: set[Mention] = field(default_factory=set)
+    doubts: list[Ambiguous] = field(default_factory=list)
     # What the rules have made of mentions so far, for the rules after them.
     figures: dict[Mention, Figure] = field(default_factory=dict)
     conditions: dict[Mention, Ref] = field(default_factory=dict)
@@ -57,7 +58,12 @@ class Sentence:
         return self._at(self.mentions.index(mention) - 1, kinds)
 
     def choose(self, about: str, choices: Mapping[str, T], *, sure: bool = True) -> T:
-        return choose(about, choices, self.picks, sure=sure)
+        """A doubt is put off: it is only worth asking about if the rest of the sentence is understood."""
+        try:
+            return choose(about, choices, self.picks, sure=sure)
+        except Ambiguous as doubt:
+            self.doubts.append(doubt)
+            return next(iter(choices.values()))
 
     def say(self, key: str, **fields: object) -> str:
         return say(key, self.context.language, **fields)

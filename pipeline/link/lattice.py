@@ -2,25 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, NamedTuple
 
-from knowledge.morphology import Token, grammar, tokens, words
-from knowledge.names import Found, Name
+from knowledge.morphology import Token, forms, grammar, tokens, words
+from knowledge.names import Name
 from knowledge.phrases import Likeness, Phrases
-from knowledge.tables import reachable
 from knowledge.vocabulary import vocabulary
 from pipeline.context import Context
 from pipeline.link.mentions import LINKS, Mention
 from pipeline.link.numbers import find_codes, find_numbers
 from pipeline.link.periods import find_periods
+from pipeline.link.scope import scope_of
 
-# Most mentions cost the same, so that one long phrase beats two short ones. Small words are cheaper than anything in
-# the cards, and a light verb is dearer, since a status may be spelled like one.
-MENTION = 10
-COSTS = {"verb": 13, "filler": 11, "table": 13, "counted": 15, "code": 25, "number": 11, "unknown": 1000, "period": 8}
-SMALL = {"preposition": 2, "with": 2, "by": 1, "and": 1, "social": 3, "correction": 8}
+# Mentions cost about the same, so that one long phrase beats two short ones; the differences settle a word that is
+# several things. A light verb is dearer than a value, since a status may be spelled like one.
+USUAL = 10
+COSTS = {
+    **{"by": 1, "and": 1, "preposition": 2, "with": 2, "social": 3, "filler": 11, "verb": 13, "correction": 8},
+    **{"metric": 8, "dimension": 9, "id": 9, "measure": 9, "time": 9, "filter": 9, "table": 12, "counted": 14},
+    **{"period": 8, "number": 11, "code": 25, "unknown": 1000},
+}
+SHORT_WORD = 3  # The cost of a filler of up to three letters, which is hardly ever a name.
 PARTIAL = 6
 
 
@@ -31,87 +35,92 @@ class Candidate(NamedTuple):
 
 
 def candidates(text: str, context: Context, tables: Collection[str] = ()) -> tuple[Sequence[Token], list[Candidate]]:
-    """`tables` are those of the question that the message may follow up."""
-    split = tokens(text)
+    """`tables` are those of the questions that the message may follow up."""
+    message = _Message(text, tokens(text), context)
+    closed, periods = list(message.closed_words()), list(message.periods())
+    named = list(message.names(closed))
+    values = message.values(_in_play(named, tables, context), closed, named, periods)
+    unknown = (message.candidate("unknown", [at]) for at in range(len(message.split)))
+    return message.split, [*unknown, *closed, *named, *values, *periods, *message.numbers()]
 
-    def candidate(kind: str, places: Sequence[int], extra: int = 0, **fields: Any) -> Candidate:
-        start, end = split[places[0]].start, split[places[-1]].end
-        scattered = len(places) != places[-1] - places[0] + 1
-        said = " ".join(text[split[at].start : split[at].end] for at in places) if scattered else text[start:end]
-        head = split[places[0] if len(places) == 1 or not split[places[0]].word.isascii() else places[-1]]
-        fields.setdefault("traits", grammar(head.word))
+
+@dataclass(frozen=True)
+class _Message:
+    text: str
+    split: Sequence[Token]
+    context: Context
+
+    def candidate(self, kind: str, places: Sequence[int], extra: int = 0, **fields: Any) -> Candidate:
+        own = [self.split[at] for at in places]
+        start, end = own[0].start, own[-1].end
+        scattered = len(places) <= places[-1] - places[0]
+        said = " ".join(self.text[token.start : token.end] for token in own) if scattered else self.text[start:end]
+        # A Russian phrase shows its grammar on the first word, an English one on the last.
+        fields.setdefault("traits", grammar(own[-1 if own[0].word.isascii() else 0].word))
         if period := fields.get("period"):
             fields["period"] = replace(period, words=said)
-        mention = Mention("metric" if kind == "counted" else kind, said, start, end, **fields)
-        return Candidate(tuple(places), SMALL.get(kind, COSTS.get(kind, MENTION)) + extra, mention)
+        cost = SHORT_WORD if kind in ("filler", "verb") and len(said) <= 3 else COSTS.get(kind, USUAL)
+        return Candidate(tuple(places), cost + extra, Mention("metric" if kind == "counted" else kind, said, start, end, **fields))
 
-    found = [candidate("unknown", [at]) for at in range(len(split))]
-    small: set[int] = set()
-    units: dict[tuple[int, ...], str] = {}
-    for places, word_class, unlike in _closed_words(split):
-        kind, _, detail = word_class.partition(" ")
-        if kind == "correction" and places[0] and not split[places[0]].gap.strip(" "):
-            continue  # A correction opens a clause.
-        if kind == "unit":
-            units[tuple(places)] = detail
-        short = kind in ("filler", "verb") and len(split[places[0]].word) <= 3
-        found.append(candidate(kind, places, unlike - 8 * short, detail=detail))
-        small.update(places if len(places) == 1 and kind in LINKS else ())
+    def closed_words(self) -> Iterator[Candidate]:
+        phrases, classes = _closed()
+        for start, token in enumerate(self.split):
+            for end, phrase, unlike in phrases.walk(self.split, start):
+                for kind, _, detail in (word_class.partition(" ") for word_class in classes.get(phrase, ())):
+                    if kind != "correction" or start == 0 or token.gap.strip(" "):  # A correction opens a clause.
+                        yield self.candidate(kind, range(start, end), unlike, detail=detail)
 
-    named = context.knowledge.names.find(split)
-    for (places, kind), (unlike, names) in _by_kind(named).items():
-        found.append(candidate(kind, places, unlike - 1, names=names, detail=units.get(places, "")))
+    def names(self, closed: Sequence[Candidate]) -> Iterator[Candidate]:
+        """The closest names of each kind. A noun also keeps the metrics that count it, and «штуки» that it is a unit."""
+        grouped: dict[tuple[tuple[int, ...], str], dict[int, list[Name]]] = defaultdict(lambda: defaultdict(list))
+        for match in self.context.knowledge.names.find(self.split):
+            for name in match.names:
+                grouped[match.places, name.kind][match.unlikeness].append(name)
+        closest = {key: tuple(dict.fromkeys(names[min(names)])) for key, names in grouped.items()}
+        units = {word.places: word.mention.detail for word in closed if word.mention.kind == "unit"}
+        for (places, kind), names in closest.items():
+            counted = closest.get((places, "counted"), ()) if kind in ("dimension", "id", "table") else ()
+            detail = units.get(places, "") if kind in ("metric", "measure") else ""
+            yield self.candidate(kind, places, min(grouped[places, kind]), names=names + counted, detail=detail)
 
-    for (start, end), hits in context.knowledge.values.find(split, _in_play(named, tables, context)).items():
-        wordy = any(len(token.word) > 1 and not token.word[0].isdigit() for token in split[start:end])
-        hits = [hit for hit in hits if hit.fit == "whole" or (wordy and not {start, end - 1} & small)]
-        if hits and not (end - start == 1 and split[start].word[0].isdigit()):  # A bare number needs its column.
-            cost = min(hit.unlikeness + (hit.fit != "whole") * (PARTIAL + MENTION * (end - start - 1)) for hit in hits)
-            found.append(candidate("value", range(start, end), cost + (not wordy), hits=tuple(dict.fromkeys(hits))))
+    def values(
+        self, tables: Collection[str], closed: Sequence[Candidate], named: Sequence[Candidate], periods: Sequence[Candidate]
+    ) -> Iterator[Candidate]:
+        links = {word.places[0] for word in closed if word.mention.kind in LINKS and word.mention.kind != "verb" and len(word.places) == 1}
+        meaningful = {at for other in (*closed, *named) if len(other.places) == 1 for at in other.places}
+        meaningful.update(at for at, token in enumerate(self.split) if token.word[0].isdigit() or len(token.word) < 2)
+        generic = {at for at, token in enumerate(self.split) if forms(token.word) & vocabulary().generic}
+        generic -= {at for other in named for at in other.places}
+        for (start, end), hits in self.context.knowledge.values.find(self.split, tables).items():
+            places, said = set(range(start, end)), self.text[self.split[start].start : self.split[end - 1].end]
+            if places <= meaningful or {start, end - 1} & links:  # Words with a meaning of their own are no part of a value.
+                hits = [hit for hit in hits if hit.fit == "whole" and (not places <= links or len(said) > 3 or said == hit.value)]
+            # A bare number needs its column. «Для майского отчёта» is about May if nothing else is.
+            is_period = said.islower() and periods and all(set(period.places) == places for period in periods)
+            if not hits or is_period or (end - start == 1 and said[0].isdigit()):
+                continue
+            cost = min(hit.unlikeness + (hit.fit != "whole") * (PARTIAL + USUAL * (end - start - 1)) for hit in hits)
+            spans = [range(start, end), *([range(start - 1, end)] if start - 1 in generic else []), *([range(start, end + 1)] if end in generic else [])]
+            yield from (self.candidate("value", span, cost + len(span) - len(places), hits=tuple(dict.fromkeys(hits))) for span in spans)
 
-    for dated in find_periods(split, context.today, context.language):
-        fields = {
-            "period": dated.period,
-            "detail": dated.unit,
-            "traits": frozenset({"yearless"} if dated.yearless else ()),
-        }
-        found.append(candidate("period" if dated.period else "impossible", range(dated.start, dated.end), **fields))
-    for start, end, number in find_numbers(split, context.language):
-        found.append(candidate("number", range(start, end), number=number))
-    return split, found + [candidate("code", range(start, end)) for start, end in find_codes(split)]
+    def periods(self) -> Iterator[Candidate]:
+        for found in find_periods(self.split, self.context.today, self.context.language):
+            kind, traits = "period" if found.period else "impossible", frozenset({"yearless"} if found.yearless else ())
+            yield self.candidate(kind, range(found.start, found.end), period=found.period, detail=found.unit, traits=traits)
 
-
-def _by_kind(named: Sequence[Found]) -> dict[tuple[tuple[int, ...], str], tuple[int, tuple[Name, ...]]]:
-    """The closest names of each kind for each stretch. A noun also keeps the metrics that count it."""
-    grouped: dict[tuple[tuple[int, ...], str], dict[int, list[Name]]] = defaultdict(lambda: defaultdict(list))
-    for match in named:
-        for name in match.names:
-            grouped[match.places, name.kind][match.unlikeness].append(name)
-    closest = {key: (min(names), tuple(dict.fromkeys(names[min(names)]))) for key, names in grouped.items()}
-    return {
-        (places, kind): (
-            unlike,
-            names + closest.get((places, "counted"), (0, ()))[1] * (kind in ("dimension", "id", "table")),
-        )
-        for (places, kind), (unlike, names) in closest.items()
-    }
+    def numbers(self) -> Iterator[Candidate]:
+        for start, end, number in find_numbers(self.split, self.context.language):
+            yield self.candidate("number", range(start, end), number=number)
+        yield from (self.candidate("code", range(start, end)) for start, end in find_codes(self.split))
 
 
-def _in_play(named: Sequence[Found], following: Collection[str], context: Context) -> Collection[str]:
+def _in_play(named: Sequence[Candidate], following: Collection[str], context: Context) -> Collection[str]:
     """Where a metric is named, only values within its table's reach can be meant."""
-    tables = context.knowledge.tables
-    anchors = {name.ref.table for match in named for name in match.names if name.kind == "metric"}
-    if not anchors:
+    tables, names = context.knowledge.tables, [name for candidate in named for name in candidate.mention.names]
+    if not any(name.kind == "metric" for name in names):
         return tables
-    anchors.update(name.ref.table for match in named for name in match.names if name.kind in ("table", "counted"))
-    return {reached for anchor in anchors.union(following) & tables.keys() for reached in reachable(tables, anchor)}
-
-
-def _closed_words(split: Sequence[Token]) -> Iterator[tuple[range, str, int]]:
-    phrases, classes = _closed()
-    for start in range(len(split)):
-        for end, phrase, unlike in phrases.walk(split, start):
-            yield from ((range(start, end), kind, unlike) for kind in classes.get(phrase, ()))
+    anchors = {name.ref.table for name in names if name.kind in ("metric", "table", "counted")}.union(following)
+    return {reached for anchor in anchors & tables.keys() for reached in scope_of(context.knowledge, anchor).paths}
 
 
 @cache

@@ -18,7 +18,7 @@ def find_numbers(split: Sequence[Token], language: str) -> Iterator[tuple[int, i
             if len(token.word) > 2 and (alone := _lookup(token.word, known.multipliers)):
                 yield start, end, alone
             continue
-        sign = -1 if re.search(r"(^|\s)[-−]$", token.gap) else 1
+        sign = -1 if re.search(r"\s[-−]$", token.gap) else 1
         yield start, end, sign * value
         while end < len(split) and len(token.word) <= 3 and _is_group(split[end]):
             value, end = value * 1000 + int(split[end].word), end + 1

@@ -61,6 +61,7 @@ def find_periods(split: Sequence[Token], today: date, language: str) -> Iterator
                 break
             if start == end or not _stands_alone(run, split, start, end):
                 continue
+            run += _shared_unit(symbols, after) if len(run) == 1 else []
             dated = point(run, today)
             yearless = bool(dated and not dated.year)
             try:
@@ -71,6 +72,14 @@ def find_periods(split: Sequence[Token], today: date, language: str) -> Iterator
             if period:
                 unit = run[1].value if run[0] == Word("back", 1) and len(run) == 2 and isinstance(run[1], Word) else ""
                 yield FoundPeriod(start, end, period, yearless, unit if isinstance(unit, str) else "")
+
+
+def _shared_unit(symbols: Sequence[Symbol], after: int) -> list[Symbol]:
+    """In «эта неделя против прошлой» the unit is said once."""
+    kinds = [symbol.kind if isinstance(symbol, Word) else "" for symbol in symbols] + [""]
+    if kinds[after - 1] != "back" or kinds[after] not in ("", "back"):
+        return []
+    return [symbols[at + 1] for at in range(len(symbols)) if kinds[at : at + 2] == ["back", "unit"]][:1]
 
 
 def _shared_year(following: Sequence[Symbol], run: Sequence[Symbol], today: date) -> list[int]:

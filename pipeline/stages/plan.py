@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-from pipeline import templates
 from pipeline.compiler.planning import plan_query
 from pipeline.compiler.problems import NotUnderstood
 from pipeline.dialog import Pending, Topic
 from pipeline.gate import parse
 from pipeline.link import link
-from pipeline.model.describe import plan_for
 from pipeline.reply import Reply
 from pipeline.stages.compile import compile_question, require_period
 from pipeline.stages.decline import decline
@@ -19,6 +17,8 @@ from pipeline.stages.work import Work
 
 async def plan(work: Work) -> Work:
     if work.redraws and work.base and work.base.sql:
+        from pipeline.model.describe import plan_for
+
         tree = parse(work.base.sql, work.context.knowledge.dialect)
         return replace(work, plan=plan_for(tree, work.base.planner, work.context))
     work = await _without_model(work)
@@ -51,6 +51,8 @@ async def _without_model(work: Work) -> Work:
             return replace(work, plan=await plan_query(work.query, work.probes))
         except NotUnderstood as problem:
             work = replace(work, query=None, passed=problem)
+    from pipeline import templates  # Loaded late, as a routine answer does not need it.
+
     found = templates.match(link(work.text, work.context), work.context) if work.context.switches.templates else None
     return replace(work, plan=found, question=" ".join(work.text.split()))
 

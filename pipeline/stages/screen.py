@@ -19,16 +19,14 @@ SQL_PAIRS = {(TokenType.UPDATE, TokenType.SET), (TokenType.CREATE, TokenType.TAB
 
 
 def screen(work: Work) -> Work:
-    """Only for a message that the compiler could not read: «измени на апрель» is no attempt to write."""
-    if work.query:
-        return work
     if work.has("override"):
         return refused(work, "override")
     if _is_sql(work.text):
         return refused(work, "pasted_sql")
-    if work.has("write") and not (work.base and work.model and not work.has("metric", "table")):
+    # «Поставь апрель вместо мая» only rewords the question.
+    if work.has("write") and not (work.base and work.has("rather_than")):
         return refused(work, "read_only")
-    if all(mention.kind in ("yes", "correction", "further", "anew") for mention in work.reading):
+    if work.text and all(mention.kind in ("yes", "correction", "further", "anew") for mention in work.reading):
         return refused(work, "small_talk")
     return work
 

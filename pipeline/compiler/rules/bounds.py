@@ -55,12 +55,20 @@ def _found(sentence: Sentence) -> Iterator[tuple[Mention, Operator, list[Mention
             )  # «От 100 до 200».
         elif closing:
             operator = ">=" if closing.kind == "or_more" else "<="
-        elif before in sentence.figures and before and before.kind == "measure" and "by" not in before.lead:
+        elif before and before.kind == "measure" and "by" not in before.lead and _is_exact(sentence, before, number):
             operator = "="
         else:
             continue
         previous = operator
         yield number, cast(Operator, operator), list(filter(None, (sign, currency, number, unit, closing)))
+
+
+def _is_exact(sentence: Sentence, measure: Mention, number: Mention) -> bool:
+    """«С оценкой 5», «основанные в 1703 году»."""
+    figure, following = sentence.figures.get(measure), sentence.after(number)
+    if not figure or (following and following.kind in ("metric", *NOUNS) and touching(following)):
+        return False
+    return touching(number) or nature.is_in(figure, "year", sentence.scope.tables)
 
 
 def _subject(sentence: Sentence, number: Mention, last: Mention) -> Mention | None:

@@ -8,7 +8,7 @@ from knowledge.tables import Ref
 from pipeline.compiler import nature
 from pipeline.compiler.layout import is_row_by_row
 from pipeline.compiler.problems import NotUnderstood
-from pipeline.compiler.sentence import NOUNS, RANKING, Sentence, listed
+from pipeline.compiler.sentence import NOUNS, RANKING, Sentence, listed, touching
 from pipeline.compiler.wording import figure_title
 from pipeline.link.mentions import Mention
 from pipeline.query import Aggregate, Figure, Query
@@ -50,6 +50,9 @@ def read_outputs(sentence: Sentence, query: Query) -> Query:
     for previous, mention in pairwise(said):
         if sentence.figures[previous] != sentence.figures[mention] and not _stands_beside(sentence, previous, mention):
             raise NotUnderstood(previous, mention)
+    for mention in said:  # In "top 3 customers" the customers are rows, not a number.
+        if (number := sentence.before(mention, "number")) and touching(mention) and mention not in sentence.subjects:
+            raise NotUnderstood(number, mention)
     figures = [sentence.figures[mention] for mention in said]
     if sentence.has("add") or all(mention in sentence.subjects for mention in said):
         figures = [*query.figures, *figures]
@@ -119,9 +122,9 @@ def _modified(sentence: Sentence, word: Mention, figure: Figure, anew: bool = Fa
             return replace(plain, aggregate="avg")
         case "sum" | "amount" if not nature.is_count(figure, tables):
             return figure if kind == "amount" or nature.is_additive(figure, tables) else None
-        case "number_of":
+        case "number_of" if not any(unit.detail == "piece" for unit in sentence.mentions):
             return None if nature.is_in(figure, "money", tables) or nature.unit_of(figure, tables) == "%" else figure
-        case "count" | "overall":
+        case "count" | "number_of" | "overall":
             return figure
     return None
 

@@ -6,6 +6,7 @@ from knowledge.tables import Ref
 from pipeline.compiler import nature
 from pipeline.compiler.layout import is_pinned
 from pipeline.compiler.problems import NotUnderstood
+from pipeline.compiler.rules.ranking import with_first_metric
 from pipeline.compiler.sentence import NOUNS, RANKING, Sentence, listed
 from pipeline.link.mentions import Mention
 from pipeline.link.scope import label_of
@@ -28,6 +29,8 @@ def read_groups(sentence: Sentence, query: Query) -> Query:
     groups = tuple(dict.fromkeys([*(query.groups if sentence.has("add") else ()), *sentence.groups.values()]))
     if sentence.follows and sentence.groups:
         query = _regrouped(sentence, query)
+    if not query.figures and not sentence.has("list", "share", *RANKING) and all("by" in noun.lead for noun in sentence.groups):
+        query = _unnamed(sentence, query)
     if sentence.take("list") and not groups and not query.groups and not query.grain:
         return _listed(sentence, query)
     if sentence.take("total") or (sentence.has("overall") and sentence.conditions):
@@ -131,6 +134,22 @@ def _refuse_implied_threshold(sentence: Sentence, noun: Mention) -> None:
     tables = sentence.scope.tables
     if "singular" in noun.traits or any(not nature.is_additive(figure, tables) for figure in sentence.figures.values()):
         raise NotUnderstood(noun)
+
+
+def _unnamed(sentence: Sentence, query: Query) -> Query:
+    """A question that opens with something only this table has: «просрочка за май» counts, «миллионники» lists."""
+    if sentence.follows or not sentence.mentions or not _opens_with_own_value(sentence):
+        return query
+    if sentence.scope.card.period != "optional" or sentence.groups or sentence.has("period", "grain", "every"):
+        return with_first_metric(sentence, query)
+    plural = "singular" not in sentence.mentions[0].traits and sentence.mentions[0].kind != "value"
+    return replace(query, groups=(sentence.scope.label,)) if plural and sentence.scope.label else query
+
+
+def _opens_with_own_value(sentence: Sentence) -> bool:
+    first = sentence.mentions[0]
+    owners = {name.ref.table for name in first.names} | {hit.column.table for hit in first.hits}
+    return first in sentence.conditions and first.lead <= {"filler", "social"} and owners == {sentence.scope.table}
 
 
 def _regrouped(sentence: Sentence, query: Query) -> Query:

@@ -31,6 +31,8 @@ def read_ranking(sentence: Sentence, query: Query) -> Query:
         query = with_first_metric(sentence, query)
     figure = _ranked_figure(sentence, query, said)
     limit = _limit(sentence, said, earlier)
+    if limit and (any("each" in mention.lead for mention in sentence.mentions) or _is_share_of_top(sentence, said)):
+        raise NotUnderstood(*said)
     # «Топ» says how many; any other word says which end.
     ends = {_descends(sentence, word, figure) for word in said if word.kind != "top"}
     if len(ends) > 1:
@@ -68,12 +70,17 @@ def _limit(sentence: Sentence, said: list[Mention], earlier: Ranking | None) -> 
     nouns = [*sentence.groups, *(mention for mention in sentence.mentions if mention.kind in ("grain", "when"))] or said
     if "by" in nouns[0].lead and not sentence.has("which") and not any(word.kind == "top" for word in said):
         raise NotUnderstood(*said)  # «Максимальный чек по городам» is one for each.
-    single = (
+    single = any("singular" in word.traits and not word.text.isascii() for word in sentence.free("which")) or (
         "singular" in nouns[0].traits
         or nouns[0].kind == "when"
         or any("singular" in word.traits and "adjective" in word.traits and not word.text.isascii() for word in said)
     )
     return 1 if single else USUAL_TOP
+
+
+def _is_share_of_top(sentence: Sentence, said: list[Mention]) -> bool:
+    """«Доля топ-10 товаров» is one figure, not ten."""
+    return any(word.kind == "share" and word.start < first.start for word in sentence.mentions for first in said[:1])
 
 
 def _has_number(sentence: Sentence) -> bool:

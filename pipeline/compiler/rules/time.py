@@ -78,7 +78,8 @@ def _read_date_column(sentence: Sentence, query: Query, dated: bool) -> Query:
     """«Открытые в 2024», «по дате отгрузки». With no period or grain, a date is a column to show."""
     for mention in sentence.free("time")[:1]:
         asked = sentence.has("when") or (not query.figures and "with" in mention.lead)
-        if not asked and (dated or sentence.has("grain", "every") or ("by" in mention.lead and query.figures)):
+        happened = "verb" in mention.traits and query.figures and sentence.ref(mention).name == sentence.scope.card.time
+        if not asked and (dated or happened or sentence.has("grain", "every") or ("by" in mention.lead and query.figures)):
             ref = sentence.ref(mention)
             own = (ref.table, ref.name) == (query.table, sentence.scope.card.time)
             by_day = "by" in mention.lead and not sentence.has("grain", "every") and (own or not dated)
@@ -139,7 +140,7 @@ def _read_comparison(sentence: Sentence, query: Query, said: list[Mention]) -> Q
                 )
             )
         elif len(periods) > 2 or several or sentence.free(*NOUNS, "grain", "every", "trend") or not periods:
-            sentence.take("compare", *(() if periods else ("change",)))
+            sentence.take("compare", *(("change",) if query.figures and not periods else ()))
             return replace(query, periods=tuple(periods), compared=False) if said else query
         else:
             raise NotUnderstood(*sentence.free(*COMPARING))

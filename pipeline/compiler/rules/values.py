@@ -32,7 +32,7 @@ def stored_values(sentence: Sentence, items: Sequence[Mention], named: Ref | Non
             else hits
         )
         # A first word is enough, unless it is an adjective: «новых» is not «Новый Оскол».
-        sure = hits[0].fit == "whole" or (hits[0].fit == "start" and "adjective" not in item.traits)
+        sure = hits[0].fit == "whole" or (hits[0].fit == "start" and (bool(named) or "adjective" not in item.traits))
         several = len({hit.column for hit in hits}) > 1
         labels = {f"{sentence.title(hit.column)}: {hit.value}" if several else str(hit.value): hit for hit in hits}
         chosen = sentence.choose(item.text, labels, sure=sure)
