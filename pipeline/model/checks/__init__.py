@@ -1,0 +1,26 @@
+"""Faults of logic in a query that would run and give a wrong figure. They go back to the model; none is repaired."""
+
+from collections.abc import Sequence
+
+from pipeline.link.mentions import Mention
+from pipeline.model.checks.division import integer_division
+from pipeline.model.checks.dropped import dropped_conditions
+from pipeline.model.checks.joins import multiplied_sums
+from pipeline.model.checks.literals import unreal_values
+from pipeline.model.checks.periods import missing_periods, wrong_clock
+from pipeline.model.checks.snapshots import summed_snapshots
+from pipeline.model.lineage import Lineage
+
+
+def faults(lineage: Lineage, mentions: Sequence[Mention], *, all_time: bool = False) -> list[str]:
+    """`mentions` are those that the query must honour; `all_time` says that it reads without dates on purpose."""
+    found = (
+        *unreal_values(lineage),
+        *(() if all_time else missing_periods(lineage)),
+        *wrong_clock(lineage),
+        *dropped_conditions(lineage, mentions),
+        *multiplied_sums(lineage),
+        *summed_snapshots(lineage),
+        *integer_division(lineage),
+    )
+    return list(dict.fromkeys(found))

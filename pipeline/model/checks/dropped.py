@@ -1,0 +1,80 @@
+"""A value, named filter or period of the question is missing from the query."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from sqlglot import exp
+
+from knowledge.names import Name
+from knowledge.tables import card_sql
+from pipeline.link.mentions import Mention
+from pipeline.model.checks.literals import comparisons, matches
+from pipeline.model.days import days, merged, overlap, tests_of_time, union
+from pipeline.model.formulas import metric_tree
+from pipeline.model.lineage import Lineage, conjuncts
+from pipeline.period import DAY, Period
+
+WAY_OUT = 'If those words are not a condition here, list them in "unused".'
+
+
+def dropped_conditions(lineage: Lineage, mentions: Sequence[Mention]) -> Iterator[str]:
+    for mention in mentions:
+        if mention.period and not _has_period(lineage, mention.period):
+            span = f"{mention.period.first} to {mention.period.last} inclusive"
+            yield f"The question says «{mention.text}», {span}, but the query's dates differ. {WAY_OUT}"
+        elif mention.kind in ("value", "filter", "flag") and not _has_condition(lineage, mention):
+            yield f"The question says «{mention.text}», but the query has no such condition. {WAY_OUT}"
+
+
+def _has_condition(lineage: Lineage, mention: Mention) -> bool:
+    used = {column.name for column in lineage.tree.find_all(exp.Column)}
+    if any(_columns(name, lineage) <= used for name in mention.names):
+        return True
+    # A code or a truth value can be tested in many ways, and a text only by being spelt out.
+    if any(hit.column.name.lower() in used for hit in mention.hits if not isinstance(hit.value, str)):
+        return True
+    return any(
+        mention.text.lower() in literal.name.lower()
+        or any(matches(test, literal, hit.value, True) for hit in mention.hits)
+        for test, _, literal in comparisons(lineage.tree)
+    )
+
+
+def _columns(name: Name, lineage: Lineage) -> set[str]:
+    tables = lineage.context.knowledge.tables
+    tree: exp.Expr | None = exp.column(name.ref.name)
+    if name.kind == "filter":
+        tree = card_sql(tables[name.ref.table].card.filters[name.ref.name].sql)
+    elif name.kind == "metric":
+        tree = metric_tree(name.ref, tables)
+    return {column.name.lower() for column in tree.find_all(exp.Column)} if tree else set()
+
+
+def _has_period(lineage: Lineage, period: Period) -> bool:
+    tests = [test for test, _, _ in tests_of_time(lineage)]
+    if not tests:
+        # A table with no dates may hold the year as a plain number.
+        years = {str(period.first.year), str(period.last.year)}
+        return any(year in literal.name for literal in lineage.tree.find_all(exp.Literal) for year in years)
+    if not all(days(test, lineage) for test in tests):
+        return True  # Not every condition is understood, so nothing is certain.
+    found = [dated for test in tests for dated in merged(conjuncts(_whole_condition(test)), lineage)[0]]
+    spans = union(*(dated.spans for dated in found))
+    # Today may have no data yet, and later days have none.
+    asked = Period(period.first, max(period.first, min(period.last, lineage.context.today - DAY)))
+    if overlap(spans, (asked,)) == (asked,):
+        return True
+    if any(dated.scan.card.period == "snapshot" and overlap(dated.spans, (period,)) for dated in found):
+        return True
+    # "Before May" and "after May" are bounded by the period without covering it.
+    return any(
+        (span.first == date.min and (period.first - span.last).days == 1)
+        or (span.last == date.max and (span.first - period.last).days == 1)
+        for span in spans
+    )
+
+
+def _whole_condition(test: exp.Expr) -> exp.Expr:
+    while isinstance(test.parent, exp.And | exp.Paren):
+        test = test.parent
+    return test
