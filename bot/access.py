@@ -13,7 +13,7 @@ from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from bot.errors import AccessError
 from knowledge.cards import Strict
-from knowledge.loading import _Loader
+from knowledge.loading import Loader
 from knowledge.rights import Role
 
 FULL = "all"  # The role that every deployment has.
@@ -46,7 +46,7 @@ class AccessFile(Strict):
 
 def read_access_file(path: Path) -> AccessFile:
     try:
-        content = yaml.load(path.read_bytes(), _Loader)
+        content = yaml.load(path.read_bytes(), Loader)
         if not isinstance(content, dict):
             raise AccessError(f"{path}: expected the keys roles, users and groups")
         return AccessFile.model_validate(content)

@@ -1,7 +1,7 @@
 """The card format: what one table means."""
 
 from datetime import date
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, PrivateAttr, Tag, field_validator, model_validator
 
@@ -12,8 +12,20 @@ class CardError(Exception):
     """A card that cannot be used. The message is for whoever wrote it."""
 
     def __init__(self, file: str, key: str, cause: str) -> None:
-        super().__init__(": ".join(part for part in (file, key, cause) if part))
+        super().__init__(str(Finding(file, key, cause)))
         self.file, self.key, self.cause = file, key, cause
+
+
+class Finding(NamedTuple):
+    """What a check has found in a card. A fatal one would give errors or wrong figures."""
+
+    file: str
+    key: str
+    cause: str
+    fatal: bool = False
+
+    def __str__(self) -> str:
+        return ": ".join(part for part in (self.file, self.key, self.cause) if part)
 
 
 class Strict(BaseModel):

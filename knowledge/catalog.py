@@ -1,6 +1,7 @@
 """Cards joined with what the warehouse says about their tables."""
 
 import asyncio
+import logging
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
@@ -12,6 +13,8 @@ from knowledge.expressions import Invalid, match, parse, pick, respell, table_no
 from knowledge.tables import Ref, Table, Tables
 from knowledge.validation import blame, resolve
 from warehouse.protocol import Kind, QueryFailed, Warehouse
+
+log = logging.getLogger(__name__)
 
 _Type = exp.DataType.Type
 _TYPES: dict[Kind, Collection[exp.DataType.Type]] = {
@@ -51,7 +54,10 @@ async def locate(name: str, warehouse: Warehouse) -> tuple[exp.Table, Mapping[st
 
 async def describe_card(card: Card, warehouse: Warehouse) -> Table:
     """One card against its table, without regard to the other cards."""
-    node, stored = await _locate(card, "table", card.table, warehouse)
+    try:
+        node, stored = await locate(card.table, warehouse)
+    except (Invalid, QueryFailed) as error:
+        raise CardError(card.file, "table", unreadable(card.table, error)) from None
     columns: dict[str, Column | Hidden] = {}
     kinds: dict[str, Kind] = {}
     for written, column in card.columns.items():
@@ -64,15 +70,16 @@ async def describe_card(card: Card, warehouse: Warehouse) -> Table:
             else:
                 columns[name], kinds[name] = _column(name, column, stored)
     rollups = [await _rollup(card, f"rollups.{n}", rollup, warehouse) for n, rollup in enumerate(card.rollups)]
-    return Table(card.model_copy(update={"columns": columns, "rollups": tuple(rollups)}), node, kinds, tuple(stored))
+    return Table(
+        card.model_copy(update={"columns": columns, "rollups": tuple(filter(None, rollups))}),
+        node,
+        kinds,
+        tuple(stored),
+    )
 
 
-async def _locate(card: Card, key: str, name: str, warehouse: Warehouse) -> tuple[exp.Table, Mapping[str, Kind]]:
-    try:
-        return await locate(name, warehouse)
-    except (Invalid, QueryFailed) as error:
-        cause = str(error).partition("\n")[0]
-        raise CardError(card.file, key, f"{name} cannot be read in the warehouse: {cause}") from None
+def unreadable(table: str, error: Exception) -> str:
+    return f"{table} cannot be read in the warehouse: " + str(error).partition("\n")[0]
 
 
 def _column(name: str, column: Column, stored: Mapping[str, Kind]) -> tuple[Column, Kind]:
@@ -88,8 +95,13 @@ def _column(name: str, column: Column, stored: Mapping[str, Kind]) -> tuple[Colu
     return column.model_copy(update={"sql": sql, "aliases": aliases}), kind
 
 
-async def _rollup(card: Card, key: str, rollup: Rollup, warehouse: Warehouse) -> Rollup:
-    node, stored = await _locate(card, f"{key}.table", rollup.table, warehouse)
+async def _rollup(card: Card, key: str, rollup: Rollup, warehouse: Warehouse) -> Rollup | None:
+    try:
+        node, stored = await locate(rollup.table, warehouse)
+    except (Invalid, QueryFailed) as error:
+        # A rollup only saves time, and it may be in the middle of being rebuilt.
+        log.warning("%s: %s is left out: %s", card.file, key, unreadable(rollup.table, error))
+        return None
     with blame(card, key):
         for name in rollup.by:
             pick(name, stored, f"a column of {rollup.table}")

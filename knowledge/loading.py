@@ -13,7 +13,7 @@ from pydantic_core import ErrorDetails
 from knowledge.cards import Card, CardError, Column, Example, Join, Metric, Rollup
 from knowledge.validation import resolve
 
-__all__ = ["MAX_BYTES", "CardError", "card_files", "load_cards", "parse_card", "read_cards"]
+__all__ = ["MAX_BYTES", "CardError", "Loader", "card_files", "load_cards", "parse_card", "read_card", "read_cards"]
 
 MAX_BYTES = 2**20
 _MAX_DEPTH = 16
@@ -40,7 +40,7 @@ def read_cards(folder: Path) -> dict[str, Card]:
         raise CardError(str(folder), "", "no such folder")
     if not (files := card_files(folder)):
         raise CardError(str(folder), "", "holds no cards (*.yaml); `askmart onboard` writes them")
-    return _by_table(parse_card(_content(path), path.name) for path in files)
+    return _by_table(map(read_card, files))
 
 
 def card_files(folder: Path) -> list[Path]:
@@ -54,7 +54,7 @@ def parse_card(content: bytes | str, file: str) -> Card:
         raise CardError(file, "", f"larger than {MAX_BYTES // 2**20} MB")
     try:
         _limit_depth(content)
-        data = yaml.load(content, _Loader)
+        data = yaml.load(content, Loader)
     except yaml.MarkedYAMLError as error:
         place = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise CardError(file, place, ", ".join(filter(None, (error.context, error.problem)))) from None
@@ -71,10 +71,10 @@ def parse_card(content: bytes | str, file: str) -> Card:
         raise CardError(file, *_explain(min(error.errors(), key=lambda e: e["type"] == "missing"))) from None
 
 
-def _content(path: Path) -> bytes:
+def read_card(path: Path) -> Card:
     try:
         with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
+            return parse_card(file.read(MAX_BYTES + 1), path.name)
     except OSError as error:
         raise CardError(path.name, "", error.strerror or "cannot be read") from None
 
@@ -101,13 +101,13 @@ def _explain(error: ErrorDetails) -> tuple[str, str]:
 def _limit_depth(content: bytes | str) -> None:
     """libyaml's composer recurses with no limit of its own, and would crash the process."""
     depth = 0
-    for event in yaml.parse(content, _Loader):
+    for event in yaml.parse(content, Loader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > _MAX_DEPTH:
             raise ValueError(f"nested deeper than {_MAX_DEPTH} levels")
 
 
-class _Loader(yaml.CSafeLoader):
+class Loader(yaml.CSafeLoader):
     """Refuses a repeated key, and reads `no`, `007`, `1.10`, `12:30` and `2025-01-01` as the text they look like."""
 
     yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
@@ -129,4 +129,4 @@ for _tag, _pattern in {
     "float": r"-?(0|[1-9][0-9]{0,8})\.(0|[0-9]{0,3}[1-9])",
     "merge": r"<<",
 }.items():
-    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(rf"(?:{_pattern})\Z"), None)
+    Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(rf"(?:{_pattern})\Z"), None)

@@ -68,7 +68,7 @@ def scalar(cell: object) -> Scalar | None:
 
 async def _read(table: Table, names: Sequence[str], warehouse: Warehouse, limit: int) -> dict[str, Counts]:
     values: dict[str, Counts] = {name: {} for name in names}
-    sql = translate(_counting(table, names), warehouse.dialect).sql(warehouse.dialect)
+    sql = translate(_counting(table, names), warehouse.dialect, table.kinds).sql(warehouse.dialect)
     try:
         async with aclosing(warehouse.stream(sql, _SECONDS)) as batches:
             async for batch in batches:

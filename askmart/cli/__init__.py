@@ -4,14 +4,20 @@ import typer
 
 from askmart.cli.ask import ask
 from askmart.cli.bot import bot
+from askmart.cli.check import check
 from askmart.cli.doctor import doctor
+from askmart.cli.eval import evaluate
 from askmart.cli.examples import examples
+from askmart.cli.onboard import onboard
 from askmart.cli.sql import sql
 from askmart.cli.web import web
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 app.command()(ask)
+app.command()(onboard)
+app.command()(check)
+app.command("eval")(evaluate)
 app.command()(examples)
 app.command()(web)
 app.command()(bot)

@@ -1,0 +1,155 @@
+"""`askmart onboard`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from askmart.cli.common import fail, run
+
+if TYPE_CHECKING:
+    from askmart.settings import Settings
+    from onboarding.declared import Declared
+    from onboarding.files import Reading
+    from onboarding.onboard import Change
+    from pipeline.model.client import Client
+
+FILES = "Reading a file"
+
+
+def _file_option(metavar: str | None, text: str) -> object:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel=FILES, show_default=False)
+
+
+def onboard(
+    sources: Annotated[
+        list[str] | None, typer.Argument(metavar="TABLE|FILE...", help="Tables, or CSV, XLSX or Parquet files.")
+    ] = None,
+    schema: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Every table and view of a schema.")] = None,
+    dbt: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A dbt schema.yml with descriptions.")] = None,
+    encoding: Annotated[str | None, _file_option("NAME", "The encoding of a CSV file.")] = None,
+    decimal: Annotated[Literal["point", "comma"] | None, _file_option(None, "The decimal mark.")] = None,
+    dates: Annotated[Literal["dmy", "mdy", "ymd"] | None, _file_option(None, "The order of a date's parts.")] = None,
+    header: Annotated[int | None, _file_option("LINE", "The line that holds the column names.")] = None,
+    sheet: Annotated[list[str] | None, _file_option("NAME", "A sheet to load; all of them if absent.")] = None,
+    empty: Annotated[list[str] | None, _file_option("VALUE", "A cell to read as empty.")] = None,
+    text: Annotated[list[str] | None, _file_option("COLUMN", "A column to keep as text.")] = None,
+    totals: Annotated[Literal["drop", "keep"] | None, _file_option(None, "What to do with rows of totals.")] = None,
+) -> None:
+    """Write cards for tables, or load files and write theirs. A second run keeps your edits."""
+    from onboarding.files import Reading
+
+    if not sources and not schema:
+        fail("name a table, a file, or a schema with --schema")
+    reading = Reading(
+        encoding=encoding,
+        decimal=decimal,
+        dates=dates,
+        header=header,
+        sheets=tuple(sheet or ()),
+        empty=tuple(empty or ()),
+        text=tuple(text or ()),
+        totals=totals,
+    )
+    run(_onboard(sources or [], schema or [], dbt or [], reading))
+
+
+async def _onboard(sources: list[str], schemas: list[str], dbt: list[Path], reading: "Reading") -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from askmart.settings import load_settings
+    from askmart.source import open_source
+    from knowledge.cards import CardError
+    from knowledge.catalog import build_tables
+    from knowledge.loading import read_cards
+    from onboarding.dbt import read_dbt
+    from onboarding.declared import Declared, tables_of
+    from onboarding.onboard import Onboarding
+
+    settings, described = load_settings(), read_dbt(dbt)
+    files = [Path(source).expanduser() for source in sources if _is_file(source)]
+    tables = {source: Declared() for source in sources if not _is_file(source)}
+    for path in files:
+        tables |= _load(path, settings, reading)
+    if settings.demo:
+        fail("WAREHOUSE_URL is not set, so there are no tables to read. Set it, or name a CSV, XLSX or Parquet file")
+    async with open_source(settings) as source:
+        for name in schemas:
+            found = await tables_of(name, source.warehouse) or fail(f"the schema {name} has no tables to read")
+            tables = dict.fromkeys(found, Declared()) | tables
+        console = Console(stderr=True)
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+            task = bar.add_task("", total=2 * len(tables), completed=-1)
+            onboarding = Onboarding(
+                source.warehouse,
+                source.cards,
+                described,
+                _client(settings),
+                settings.default_language,
+                lambda step: bar.update(task, description=step.replace("[", "\\["), advance=1),
+            )
+            changes = await onboarding.changes(tables)
+        for change in changes:
+            change.write()
+            _report(change)
+        try:
+            await build_tables(read_cards(source.cards), source.warehouse)
+        except CardError as error:
+            fail(f"the cards need your edit before they load: {error}")
+    typer.echo(
+        "Next: `askmart ask` answers from these cards, `askmart check` tries them, /reload updates a running bot."
+    )
+
+
+def _is_file(source: str) -> bool:
+    from onboarding.files import SUFFIXES
+
+    return Path(source).suffix.lower() in SUFFIXES or "/" in source or ("." in source and Path(source).is_file())
+
+
+def _load(path: Path, settings: "Settings", reading: "Reading") -> "dict[str, Declared]":
+    from onboarding.declared import Declared
+    from onboarding.files import FileError, load_file
+
+    try:
+        loaded = load_file(path, _database(settings), reading)
+    except FileError as error:
+        fail(str(error))
+    for each in loaded:
+        typer.echo("\n  ".join((f"Loaded {path.name} into the table {each.table}. Rows: {each.rows:,}.", *each.notes)))
+    return {each.table: Declared(title=each.title, titles=each.titles, units=each.units) for each in loaded}
+
+
+def _database(settings: "Settings") -> Path:
+    from warehouse.engines.files import file_path
+
+    if not settings.warehouse_url:
+        return settings.files_database
+    scheme, _, address = settings.warehouse_url.get_secret_value().partition("://")
+    if scheme.lower() != "duckdb":
+        fail("a file loads only into DuckDB: unset WAREHOUSE_URL, or set it to duckdb:///file.duckdb")
+    try:
+        return file_path(address, "duckdb")
+    except ValueError as error:
+        fail(f"WAREHOUSE_URL: {error}")
+
+
+def _client(settings: "Settings") -> "Client | None":
+    if not settings.llm_base_url:
+        return None
+    from askmart.app import build_model
+
+    model = build_model(settings)
+    return model.client if model else None
+
+
+def _report(change: "Change") -> None:
+    from difflib import unified_diff
+
+    state = "Wrote" if not change.before else "Unchanged:" if change.before == change.after else "Updated"
+    typer.echo("\n  ".join((f"{state if change.after else 'Skipped'} {change.path}", *change.notes)))
+    if change.before:
+        for line in list(unified_diff(change.before.splitlines(), change.after.splitlines(), n=0, lineterm=""))[2:]:
+            if not line.startswith("@@"):
+                typer.secho(f"  {line}", fg="green" if line.startswith("+") else "red")

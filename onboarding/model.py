@@ -1,0 +1,107 @@
+"""Titles, synonyms and examples drafted by a model, each marked for the analyst's review."""
+
+import json
+from collections.abc import Collection
+from importlib.resources import files
+
+from pydantic import BaseModel
+from ruamel.yaml.comments import CommentedMap
+
+from knowledge import expressions
+from knowledge.cards import Card
+from onboarding.card_file import as_text, remark, styled
+from onboarding.declared import Declared
+from onboarding.naming import spelled
+from pipeline.model.client import Client
+
+REVIEW = "review: drafted by the model"
+_COLUMNS_PER_CALL = 40
+
+
+class Naming(BaseModel):
+    name: str
+    title: str
+    synonyms: list[str]
+
+
+class Sample(BaseModel):
+    question: str
+    sql: str
+
+
+class Wording(BaseModel):
+    title: str
+    description: str
+    columns: list[Naming]
+    metrics: list[Naming]
+    examples: list[Sample]
+
+
+async def reword(
+    card: CommentedMap, columns: Collection[str], declared: Declared, client: Client, language: str, *, is_new: bool
+) -> str:
+    """Rewords these columns, and all of a new card. Returns the examples, as comments. Raises ModelError.
+
+    An example serves as a confirmed answer, so it stays switched off until the analyst has read it.
+    """
+    shown = [name for name in columns if not card["columns"][name].get("hidden")]
+    prompt = (files("onboarding") / "prompt.md").read_text("utf-8").format(language=language)
+    worded = {*declared.titles, *declared.comments}
+    examples = ""
+    for start in range(0, len(shown), _COLUMNS_PER_CALL):
+        is_whole = is_new and start == 0
+        asked = {name: card["columns"][name] for name in shown[start : start + _COLUMNS_PER_CALL]}
+        table = {key: card.get(key) for key in ("table", "title", "description")}
+        table |= {"columns": asked, "metrics": card["metrics"] if is_whole else {}}
+        reply = await client.ask(Wording, [("system", prompt), ("user", json.dumps(table, ensure_ascii=False))])
+        for naming in reply.columns:
+            if naming.name in asked:
+                _rename(card, "columns", naming, keeps_title=naming.name in worded)
+        if is_whole:
+            for naming in reply.metrics:
+                if naming.name in card["metrics"]:
+                    _rename(card, "metrics", naming, keeps_title=False)
+            _describe(card, reply, declared)
+            examples = _commented(reply.examples, Card.model_validate(json.loads(json.dumps(card))))
+    return examples
+
+
+def _rename(card: CommentedMap, section: str, naming: Naming, *, keeps_title: bool) -> None:
+    entry = card[section][naming.name]
+    others = (other for name, other in card[section].items() if name != naming.name)
+    taken = {spelled(word) for other in others for word in (other.get("title", ""), *other.get("synonyms", ()))}
+    own = [entry["title"], *entry.get("synonyms", ())]
+    offered = [" ".join(word.split()) for word in (naming.title, *naming.synonyms) if spelled(word) not in {"", *taken}]
+    names: dict[str, str] = {}
+    for word in (*own, *offered) if keeps_title else (*offered, *own):
+        names.setdefault(spelled(word), word)
+    if offered:
+        entry["title"], *synonyms = names.values()
+        if synonyms:
+            entry["synonyms"] = styled(synonyms)
+        remark(card[section], naming.name, REVIEW)
+
+
+def _describe(card: CommentedMap, reply: Wording, declared: Declared) -> None:
+    title, description = " ".join(reply.title.split()), " ".join(reply.description.split())
+    if description and "description" not in card:
+        card.insert(2, "description", description)
+        remark(card, "description", REVIEW)
+    if spelled(title) not in {"", spelled(card["title"])} and not (declared.title or declared.comment):
+        card.insert(2, "synonyms", styled([card["title"].lower()]))
+        card["title"] = title
+        remark(card, "title", REVIEW)
+
+
+def _commented(samples: list[Sample], card: Card) -> str:
+    usable = []
+    for sample in samples:
+        try:
+            expressions.cards_read(tree := expressions.query(sample.sql), {card.table: card})
+        except expressions.Invalid:
+            continue
+        usable.append({"question": " ".join(sample.question.split()), "sql": tree.sql("postgres", comments=False)})
+    if not usable:
+        return ""
+    lines = ["examples:", *(f"  - {as_text(styled(example)).strip()}" for example in usable)]
+    return f"# {REVIEW}; uncomment those that are right\n" + "".join(f"# {line}\n" for line in lines)

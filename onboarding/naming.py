@@ -1,0 +1,84 @@
+"""What names suggest, and titles made from them."""
+
+import re
+from functools import cache
+from importlib.resources import files
+
+import yaml
+
+from knowledge.morphology import inflect, is_russian, lemma
+from pipeline.texts import Texts
+
+texts = Texts("onboarding")
+
+_SIGNS = {
+    sign: re.compile("|".join(patterns))
+    for sign, patterns in yaml.safe_load((files("onboarding") / "signs.yaml").read_bytes()).items()
+}
+_SHORT_COMMENT = re.compile(r"[^\W\d_][\w%-]*( [\w%-]+){0,3}")
+
+
+@cache
+def spelled(name: str) -> str:
+    """A name's words in lower case: `OrderDate`, `order_date` and `Order date` are the same."""
+    parted = re.sub(r"(?<=[a-zа-я])(?=[A-ZА-Я])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name.replace("№", " no "))
+    return " ".join(re.findall(r"[^\W_]+|%", parted.lower()))
+
+
+def suggests(sign: str, *names: str) -> bool:
+    return any(_SIGNS[sign].search(spelled(name)) for name in names)
+
+
+def without(sign: str, name: str) -> str:
+    return _SIGNS[sign].sub("", spelled(name)).strip()
+
+
+def language_of(text: str) -> str:
+    return "ru" if is_russian(text.lower()) else "en"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def wording(name: str, given: str, comment: str) -> tuple[str, str]:
+    """A title and a description. A file's header is the title; else a comment, if it is as short as one."""
+    comment = " ".join(comment.split())
+    if not given and _SHORT_COMMENT.fullmatch(comment):
+        return capital(comment), ""
+    is_prose = given and not re.search(r"_|[a-z][A-Z]", given)
+    return capital(" ".join(given.split()) if is_prose else spelled(given or name)) or name, comment
+
+
+def singular(things: str) -> str:
+    if language_of(things) == "ru":
+        return inflect(things, "sing", "nomn")
+    head, space, last = things.rpartition(" ")
+    if re.search("(us|is|series|news)$", last):
+        return things
+    return head + space + lemma(re.sub("(?<=ch|sh|.x)es$", "", last))
+
+
+def plural_of(thing: str) -> str:
+    """As it stands after "number of"."""
+    if language_of(thing) == "ru":
+        return inflect(thing, "plur", "gent")
+    if thing.endswith(("s", "people", "data", "staff")):
+        return thing
+    return re.sub("(?<=[^aeiou])y$", "ie", re.sub("(ch|sh|x)$", r"\1e", thing)) + "s"
+
+
+def thing_in(table: str) -> str:
+    """What one row of a table is, going by its name: `dim_products` holds a product."""
+    return singular(without("table_affix", table) or spelled(table))
+
+
+def is_same_thing(one: str, other: str) -> bool:
+    return bool(one) and [*map(lemma, one.split())] == [*map(lemma, other.split())]
+
+
+def own(attribute: str, thing: str) -> str:
+    """ "Order status" from "status" and "order"."""
+    language = language_of(attribute)
+    of_thing = inflect(thing, "gent") if language_of(thing) == "ru" else thing
+    return capital(texts("own", language, attribute=attribute.lower(), thing=thing, of_thing=of_thing))
