@@ -31,7 +31,15 @@ _ENGLISH_ENDINGS = (
     ("ing", "e"),
 )
 _ASPECTS = (("авать", "ать"), ("ывать", "ать"), ("ывать", "ыть"), ("ять", "ить"))
-_VERBAL_NOUNS = (("ть", "ние"), ("ть", "тие"), ("ить", "ение"), ("ить", "ка"), ("ить", "а"), ("овать", "а"), ("овать", "ация"))
+_VERBAL_NOUNS = (
+    ("ть", "ние"),
+    ("ть", "тие"),
+    ("ить", "ение"),
+    ("ить", "ка"),
+    ("ить", "а"),
+    ("овать", "а"),
+    ("овать", "ация"),
+)
 _VERBS = {"VERB", "INFN", "PRTF", "PRTS"}
 _LATIN = str.maketrans(
     dict(zip("абвгдезийклмнопрстуфыэ", "abvgdeziiklmnoprstufie", strict=True))
@@ -81,14 +89,18 @@ def forms(word: str) -> frozenset[str]:
 def verbal_nouns(word: str) -> frozenset[str]:
     """What a Russian verb's action may be called: «закрыли» and «закрытие»."""
     verbs = forms(word) if "verb" in grammar(word) else ()
-    return frozenset(verb.removesuffix(end) + noun for verb in verbs for end, noun in _VERBAL_NOUNS if verb.endswith(end))
+    return frozenset(
+        verb.removesuffix(end) + noun for verb in verbs for end, noun in _VERBAL_NOUNS if verb.endswith(end)
+    )
 
 
 def head_noun(phrase: Sequence[str]) -> int | None:
     """The place of the noun that a title is about."""
     if not is_russian(phrase[0]):
         return phrase.index("of") - 1 if "of" in phrase[1:] else len(phrase) - 1
-    return next((at for at, word in enumerate(phrase) if any(parse.tag.POS == "NOUN" for parse in _parses(word)[:1])), None)
+    return next(
+        (at for at, word in enumerate(phrase) if any(parse.tag.POS == "NOUN" for parse in _parses(word)[:1])), None
+    )
 
 
 def lemmas(text: str) -> frozenset[str]:

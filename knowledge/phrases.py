@@ -67,7 +67,12 @@ class Phrases:
         if not path or len(typed) < 3 or not is_russian(typed) or Likeness.RELATIVE not in self._likenesses:
             return {}
         following = (phrase[len(path) :].split()[:1] for phrase in islice(self.beginning(path), 20))
-        return {word: Likeness.RELATIVE for own in following for word in own if word[:-1] == typed[:-1] and word[-1] in "аяьй"}
+        return {
+            word: Likeness.RELATIVE
+            for own in following
+            for word in own
+            if word[:-1] == typed[:-1] and word[-1] in "аяьй"
+        }
 
     def _like(self, typed: str) -> Mapping[str, Likeness]:
         own = sorted(forms(typed))
@@ -79,7 +84,9 @@ class Phrases:
         heard = (word for form in own for word in self._by_sound.get(sound(form), ()))
         found = {word: Likeness.SOUND for word in heard if is_russian(word) != is_russian(typed)} | found
         if not found and Likeness.DERIVED in self._likenesses:
-            found = {word: Likeness.DERIVED for noun in sorted(verbal_nouns(typed)) for word in self._by_form.get(noun, ())}
+            found = {
+                word: Likeness.DERIVED for noun in sorted(verbal_nouns(typed)) for word in self._by_form.get(noun, ())
+            }
         if found or len(typed) < SHORTEST_TYPO or Likeness.TYPO not in self._likenesses:
             return found
         slips = {word: Likeness.TYPO for form in self._near(typed) for word in self._by_form[form]}

@@ -30,7 +30,8 @@ class Vocabulary:
 @cache
 def vocabulary() -> Vocabulary:
     paths = sorted((files("knowledge") / "languages").iterdir(), key=lambda path: path.name)
-    languages = {path.name.removesuffix(".yaml"): yaml.load(path.read_bytes(), yaml.CSafeLoader) for path in paths}
+    # The base loader keeps every word a string: to the others, "on" and "no" are booleans.
+    languages = {path.name.removesuffix(".yaml"): yaml.load(path.read_bytes(), yaml.CBaseLoader) for path in paths}
 
     def listed(key: str) -> list[Any]:
         return [item for language in languages.values() for item in language[key]]
@@ -45,9 +46,9 @@ def vocabulary() -> Vocabulary:
         small=frozenset(listed("small")),
         intensive=frozenset(listed("intensive")),
         unwanted=frozenset(listed("unwanted")),
-        words=tuple((str(phrase), kind) for kind, phrases in paired("words") for phrase in phrases),
-        numbers=dict(paired("numbers")),
-        multipliers=dict(paired("multipliers")),
-        ordinals=dict(paired("ordinals")),
+        words=tuple((phrase, kind) for kind, phrases in paired("words") for phrase in phrases),
+        numbers={word: float(value) for word, value in paired("numbers")},
+        multipliers={word: int(value) for word, value in paired("multipliers")},
+        ordinals={word: int(value) for word, value in paired("ordinals")},
         calendar={word: kind for kind, words in paired("calendar") for word in words},
     )

@@ -57,9 +57,11 @@ async def next_steps(query: Query, probes: Probes) -> tuple[Option, ...]:
 def next_level(query: Query, scope: Scope) -> Ref | None:
     """The column below the finest one that the query already has, in a hierarchy that it uses."""
     used = {*query.groups, *(condition.ref for condition in query.conditions if not condition.negated)}
-    chains = sorted(scope.hierarchies, key=lambda chain: used.isdisjoint(chain))
+    chains = [chain for chain in scope.hierarchies if not used or not used.isdisjoint(chain)]
     below = (chain[max((at + 1 for at, ref in enumerate(chain) if ref in used), default=0) :] for chain in chains)
-    return next((ref for refs in (*below, scope.prefer) for ref in refs[:1] if ref not in used), None)
+    return next(
+        (ref for refs in (*(chain[:1] for chain in below), scope.prefer) for ref in refs if ref not in used), None
+    )
 
 
 def by(column: Named, language: str) -> str:

@@ -60,7 +60,9 @@ class _Message:
         if period := fields.get("period"):
             fields["period"] = replace(period, words=said)
         cost = SHORT_WORD if kind in ("filler", "verb") and len(said) <= 3 else COSTS.get(kind, USUAL)
-        return Candidate(tuple(places), cost + extra, Mention("metric" if kind == "counted" else kind, said, start, end, **fields))
+        return Candidate(
+            tuple(places), cost + extra, Mention("metric" if kind == "counted" else kind, said, start, end, **fields)
+        )
 
     def closed_words(self) -> Iterator[Candidate]:
         phrases, classes = _closed()
@@ -84,29 +86,50 @@ class _Message:
             yield self.candidate(kind, places, min(grouped[places, kind]), names=names + counted, detail=detail)
 
     def values(
-        self, tables: Collection[str], closed: Sequence[Candidate], named: Sequence[Candidate], periods: Sequence[Candidate]
+        self,
+        tables: Collection[str],
+        closed: Sequence[Candidate],
+        named: Sequence[Candidate],
+        periods: Sequence[Candidate],
     ) -> Iterator[Candidate]:
-        links = {word.places[0] for word in closed if word.mention.kind in LINKS and word.mention.kind != "verb" and len(word.places) == 1}
+        links = {
+            word.places[0]
+            for word in closed
+            if word.mention.kind in LINKS and word.mention.kind != "verb" and len(word.places) == 1
+        }
         meaningful = {at for other in (*closed, *named) if len(other.places) == 1 for at in other.places}
         meaningful.update(at for at, token in enumerate(self.split) if token.word[0].isdigit() or len(token.word) < 2)
         generic = {at for at, token in enumerate(self.split) if forms(token.word) & vocabulary().generic}
         generic -= {at for other in named for at in other.places}
         for (start, end), hits in self.context.knowledge.values.find(self.split, tables).items():
             places, said = set(range(start, end)), self.text[self.split[start].start : self.split[end - 1].end]
-            if places <= meaningful or {start, end - 1} & links:  # Words with a meaning of their own are no part of a value.
-                hits = [hit for hit in hits if hit.fit == "whole" and (not places <= links or len(said) > 3 or said == hit.value)]
+            # Words with a meaning of their own are a value only if it is spelled so in full: "IN" is, "in" is not.
+            if places <= meaningful or {start, end - 1} & links:
+                hits = [hit for hit in hits if hit.fit == "whole"]
+            if places <= meaningful and len(places) == 1:
+                exact = places <= links and len(said) <= 3
+                hits = [hit for hit in hits if hit.unlikeness <= Likeness.RELATIVE and (not exact or said == hit.value)]
             # A bare number needs its column. «Для майского отчёта» is about May if nothing else is.
             is_period = said.islower() and periods and all(set(period.places) == places for period in periods)
             if not hits or is_period or (end - start == 1 and said[0].isdigit()):
                 continue
             cost = min(hit.unlikeness + (hit.fit != "whole") * (PARTIAL + USUAL * (end - start - 1)) for hit in hits)
-            spans = [range(start, end), *([range(start - 1, end)] if start - 1 in generic else []), *([range(start, end + 1)] if end in generic else [])]
-            yield from (self.candidate("value", span, cost + len(span) - len(places), hits=tuple(dict.fromkeys(hits))) for span in spans)
+            spans = [
+                range(start, end),
+                *([range(start - 1, end)] if start - 1 in generic else []),
+                *([range(start, end + 1)] if end in generic else []),
+            ]
+            yield from (
+                self.candidate("value", span, cost + len(span) - len(places), hits=tuple(dict.fromkeys(hits)))
+                for span in spans
+            )
 
     def periods(self) -> Iterator[Candidate]:
         for found in find_periods(self.split, self.context.today, self.context.language):
             kind, traits = "period" if found.period else "impossible", frozenset({"yearless"} if found.yearless else ())
-            yield self.candidate(kind, range(found.start, found.end), period=found.period, detail=found.unit, traits=traits)
+            yield self.candidate(
+                kind, range(found.start, found.end), period=found.period, detail=found.unit, traits=traits
+            )
 
     def numbers(self) -> Iterator[Candidate]:
         for start, end, number in find_numbers(self.split, self.context.language):

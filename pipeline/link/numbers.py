@@ -13,7 +13,7 @@ def find_numbers(split: Sequence[Token], language: str) -> Iterator[tuple[int, i
     for start, token in enumerate(split):
         end, value = start + 1, _figures(token.word, language)
         if value is None:
-            value = _lookup(token.word, known.numbers) if len(token.word) > 2 else None
+            value = _lookup(token.word, known.numbers)
         if value is None:
             if len(token.word) > 2 and (alone := _lookup(token.word, known.multipliers)):
                 yield start, end, alone

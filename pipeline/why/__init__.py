@@ -33,7 +33,7 @@ async def explain(asked: Query, probes: Probes, folder: Path) -> tuple[Query, Re
         raise Unanswerable(say("cannot_split", context.language, metric=title))
 
     first, deeper = finding.segments[0].measured, None
-    if first.label is not None and all(first.base or [True]):
+    if finding.segments[0].stands_out(whole) and first.label is not None and all(first.base or [True]):
         inside = replace(query, conditions=(*query.conditions, Condition("values", finding.column, (first.label,))))
         deeper = await strongest(inside, first, breakdowns(inside, knowledge, finding.column), probes)
     return compared, await report(Explanation(compared, whole, finding, deeper, notes), context, folder)

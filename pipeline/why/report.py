@@ -48,10 +48,17 @@ async def report(explanation: Explanation, context: Context, folder: Path) -> Re
 
     marks = [say("restricted", language)] if context.knowledge.restricted else []
     text = "\n\n".join(
-        [" ".join(_sentences(explanation, context)), "\n".join([*explanation.notes, *marks, summary(query, context)])]
+        [
+            "\n".join(_sentences(explanation, context)),
+            "\n".join([say("no_cause", language), *explanation.notes, *marks, summary(query, context)]),
+        ]
     )
     column = _title(finding.column, context)
-    named = [s.measured.label for s in finding.segments[:DRILLS] if s.measured.label is not None and s.strength > 0]
+    named = [
+        s.measured.label
+        for s in finding.segments[:DRILLS]
+        if s.measured.label is not None and s.stands_out(explanation.whole)
+    ]
     options = [
         Option(
             say("drill", language, value=_label(v, finding.column, context)),
@@ -107,22 +114,22 @@ def _sentences(explanation: Explanation, context: Context) -> Iterator[str]:
     way = "rose" if now > before else "fell" if now < before else "same"
     figures = {"figure": number(now, unit, language), "change": change(now - before), "moved": moved(before, now)}
     yield say(way, language, metric=figure_title(query.figures[0], context), **periods, **figures)
-    if whole.base:
-        mix = sum(segment.mix for segment in finding.segments)
-        yield say(
-            "ratio",
-            language,
-            **named(finding),
-            change=change(first.contribution),
-            mix=change(mix),
-            rate=change(now - before - mix),
-        )
+    if not first.stands_out(whole):
+        yield say("even", language)
+    elif whole.base:
+        yield say("ratio", language, **named(finding), change=change(first.contribution))
     else:
         rest = moved(before - first.measured.amount.before, now - first.measured.amount.now)
         yield say("segment", language, **named(finding), change=change(first.contribution), rest=rest)
-    if explanation.deeper:
-        yield say("deeper", language, **named(explanation.deeper))
-    yield say("no_cause", language)
+    if whole.base:
+        mix = sum(segment.mix for segment in finding.segments)
+        yield say("mix", language, mix=change(mix), rate=change(now - before - mix))
+    if deeper := explanation.deeper:
+        yield (
+            say("deeper", language, **named(deeper))
+            if deeper.segments[0].stands_out(first.measured)
+            else say("even_inside", language)
+        )
 
 
 def _title(column: Ref, context: Context) -> str:

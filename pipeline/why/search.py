@@ -73,7 +73,12 @@ async def strongest(query: Query, whole: Measured, columns: Sequence[Ref], probe
         if segments and len(segments) > 1:
             findings.append(Finding(column, measurement.sql, segments))
     # A town that is also a region and a cluster ties with them, and the first is kept.
-    return max(findings, key=lambda finding: round(finding.segments[0].strength, 9), default=None)
+    notable = [finding for finding in findings if finding.segments[0].stands_out(whole)]
+    return (
+        max(notable, key=lambda finding: round(finding.segments[0].strength, 9))
+        if notable
+        else next(iter(findings), None)
+    )
 
 
 def breakdowns(query: Query, knowledge: Knowledge, under: Ref | None = None) -> list[Ref]:

@@ -8,6 +8,9 @@ from typing import NamedTuple
 from knowledge.cards import Scalar
 
 
+NOTABLE = 0.15  # The part of the change that a segment must explain by its own movement to be named.
+
+
 class Pair(NamedTuple):
     before: float
     now: float
@@ -33,7 +36,17 @@ class Segment:
     measured: Measured
     contribution: float
     mix: float  # Of a ratio: the part that comes from the segment's changed weight. The rest is its own rate.
-    strength: float  # How clearly it moved the way the whole did, and unlike the rest. Negative if the other way.
+    surprise: float  # How much further than the rest it moved the way the whole did. Negative if less far.
+    share: float  # Of the whole, over both periods.
+
+    @property
+    def strength(self) -> float:
+        """Chance moves a segment by about the root of its size, so that is what its surprise is measured in."""
+        return self.surprise / math.sqrt(self.share * (1 - self.share)) if 0 < self.share < 1 else 0
+
+    def stands_out(self, whole: Measured) -> bool:
+        before, now = (value or 0 for value in whole.value)
+        return self.share < 1 and self.surprise / (1 - self.share) > NOTABLE * abs(now - before)
 
 
 def split(whole: Measured, parts: Sequence[Measured]) -> list[Segment] | None:
@@ -56,7 +69,7 @@ def _of_sum(whole: Measured, part: Measured, way: int) -> Segment:
     (before, now), (all_before, all_now) = part.amount, whole.amount
     expected = before * all_now / all_before if all_before > 0 and all_now >= 0 else before
     share = (abs(before) + abs(now)) / (abs(all_before) + abs(all_now) or 1)
-    return Segment(part, now - before, 0, _strength(way * (now - expected), share))
+    return Segment(part, now - before, 0, way * (now - expected), share)
 
 
 def _of_ratio(whole: Measured, part: Measured, way: int) -> Segment:
@@ -72,13 +85,5 @@ def _of_ratio(whole: Measured, part: Measured, way: int) -> Segment:
     share = sum(weights) / 2
     rate = share * (now - before) if before is not None and now is not None else 0
     return Segment(
-        part,
-        contribution,
-        contribution - rate,
-        _strength(way * (contribution - share * (overall[1] - overall[0])), share),
+        part, contribution, contribution - rate, way * (contribution - share * (overall[1] - overall[0])), share
     )
-
-
-def _strength(surprise: float, share: float) -> float:
-    """Chance moves a segment by about the root of its size, so that is what its surprise is measured in."""
-    return surprise / math.sqrt(share * (1 - share)) if 0 < share < 1 else 0

@@ -29,7 +29,11 @@ def read_groups(sentence: Sentence, query: Query) -> Query:
     groups = tuple(dict.fromkeys([*(query.groups if sentence.has("add") else ()), *sentence.groups.values()]))
     if sentence.follows and sentence.groups:
         query = _regrouped(sentence, query)
-    if not query.figures and not sentence.has("list", "share", *RANKING) and all("by" in noun.lead for noun in sentence.groups):
+    if (
+        not query.figures
+        and not sentence.has("list", "share", *RANKING)
+        and all("by" in noun.lead for noun in sentence.groups)
+    ):
         query = _unnamed(sentence, query)
     if sentence.take("list") and not groups and not query.groups and not query.grain:
         return _listed(sentence, query)
@@ -102,8 +106,7 @@ def _is_group(sentence: Sentence, query: Query, noun: Mention, ref: Ref) -> bool
         settled
         or sentence.free(*NOUNS)[1:]
         or sentence.groups
-        or (scope.card.period != "optional"
-        and (query.conditions or entity == scope.table))
+        or (scope.card.period != "optional" and (query.conditions or entity == scope.table))
     ):
         return False
     if not all(nature.is_additive(figure, scope.tables) or figure.aggregate == "value" for figure in query.figures):

@@ -79,7 +79,9 @@ def _read_date_column(sentence: Sentence, query: Query, dated: bool) -> Query:
     for mention in sentence.free("time")[:1]:
         asked = sentence.has("when") or (not query.figures and "with" in mention.lead)
         happened = "verb" in mention.traits and query.figures and sentence.ref(mention).name == sentence.scope.card.time
-        if not asked and (dated or happened or sentence.has("grain", "every") or ("by" in mention.lead and query.figures)):
+        if not asked and (
+            dated or happened or sentence.has("grain", "every") or ("by" in mention.lead and query.figures)
+        ):
             ref = sentence.ref(mention)
             own = (ref.table, ref.name) == (query.table, sentence.scope.card.time)
             by_day = "by" in mention.lead and not sentence.has("grain", "every") and (own or not dated)

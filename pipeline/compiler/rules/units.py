@@ -15,7 +15,11 @@ def read_units(sentence: Sentence, query: Query) -> Query:
     tables = sentence.scope.tables
     for word in sentence.free("grain"):  # «В каком году основан», «срок в днях».
         asked = sentence.before(word, "which") or (word.lead == {"preposition"} and "singular" not in word.traits)
-        if asked and not sentence.has(*RANKING) and any(nature.is_in(figure, word.detail, tables) for figure in query.figures):
+        if (
+            asked
+            and not sentence.has(*RANKING)
+            and any(nature.is_in(figure, word.detail, tables) for figure in query.figures)
+        ):
             sentence.claim(word)
     for index, word in enumerate(mention for mention in sentence.free("unit", "metric", "measure") if mention.detail):
         if any(nature.may_be_in(figure, word.detail, tables) for figure in query.figures):
