@@ -25,7 +25,7 @@ class RedisCache:
 
     async def get(self, key: str) -> Result | None:
         if self._seconds:
-            with suppress(*OUTAGES):
+            with suppress(*OUTAGES, ValueError):  # The last is an entry that cannot be read.
                 async with asyncio.timeout(PATIENCE_SECONDS):
                     stored = await self._redis.get(PREFIX + key)
                 if stored:

@@ -3,15 +3,16 @@
 import asyncio
 import hashlib
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Coroutine, Iterator
 from contextlib import aclosing, asynccontextmanager, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 from pipeline.context import Context
 from pipeline.gate import Approved
 from warehouse.fetch import fetch
-from warehouse.protocol import Limits, Result, Warehouse
+from warehouse.protocol import Limits, QueryFailed, Result, Warehouse
 
 WAITING_PER_SLOT = 8
 
@@ -57,7 +58,7 @@ class Runner:
         if self._cache and not fresh and (cached := await self._cache.get(key)) is not None:
             return cached
         with _metered(context):
-            return await self._share(key, approved.sql)
+            return await self._share(key, partial(self._run, key, approved, context.knowledge.restricted))
 
     async def stream(self, approved: Approved, context: Context) -> AsyncGenerator[Result]:
         """The whole result in batches, past the cache and the row limit but within the deadline."""
@@ -69,11 +70,11 @@ class Runner:
                     return
                 yield batch
 
-    async def _share(self, key: str, sql: str) -> Result:
+    async def _share(self, key: str, run: Callable[[], Coroutine[None, None, Result]]) -> Result:
         """Joins the same query if it is in flight. It is stopped when the last one waiting for it leaves."""
         flight = self._flights.get(key)
         if flight is None or flight.task.done():
-            flight = self._flights[key] = _Flight(asyncio.create_task(self._run(key, sql)))
+            flight = self._flights[key] = _Flight(asyncio.create_task(run()))
         flight.waiters += 1
         try:
             return await asyncio.shield(flight.task)
@@ -85,9 +86,19 @@ class Runner:
                 if flight.task.cancel():
                     await asyncio.wait([flight.task])
 
-    async def _run(self, key: str, sql: str) -> Result:
+    async def _run(self, key: str, approved: Approved, restricted: bool) -> Result:
         async with self._slot():
-            result = await fetch(self.warehouse, sql, self.limits)
+            try:
+                result = await fetch(self.warehouse, approved.sql, self.limits)
+            except QueryFailed:
+                if not restricted:
+                    raise
+                # An engine may try an expression on a row before the role's condition, and quote the row in its
+                # error. So only an error that comes with no rows read is passed on.
+                await fetch(
+                    self.warehouse, approved.tree.limit(0).sql(self.warehouse.dialect, comments=False), self.limits
+                )
+                raise QueryFailed("A value in the data broke the query: check its casts and divisions.") from None
         if self._cache:
             await self._cache.put(key, result)
         return result

@@ -8,9 +8,10 @@ from knowledge.knowledge import Knowledge
 from pipeline.gate.allowed import check_allowed
 from pipeline.gate.binding import bind_names
 from pipeline.gate.guard import guard_tables
-from pipeline.gate.parsing import parse, write
+from pipeline.gate.parsing import parse
 from pipeline.gate.refusal import Refused
 from pipeline.gate.size import check_size
+from pipeline.gate.writing import write
 
 __all__ = ["Approved", "Refused", "approve", "parse"]
 

@@ -10,7 +10,7 @@ clauses:
   Subquery: with_ this alias joins order limit offset
   With: expressions recursive
   CTE: this alias materialized
-  Table: this db catalog alias joins only ordinality
+  Table: this db catalog alias joins only sample ordinality
   Join: this on using side kind method
   Lateral: this alias ordinality
   Unnest: expressions alias offset
@@ -21,10 +21,11 @@ clauses:
   Group: expressions grouping_sets cube rollup all
   Ordered: this desc nulls_first
 
+# Never Dot: in PostgreSQL `(x).f` calls any function f, and `schema.f(x)` is somebody else's f.
 # sqlglot's nodes that may have any parts. It reads a function that it knows as one of these, however it is spelt.
 nodes: >
-  From Where Having Qualify Order Limit LimitOptions Offset Fetch Distinct Alias TableAlias Identifier Var Dot
-  Cube Rollup GroupingSets Grouping Window WindowSpec Filter WithinGroup IgnoreNulls RespectNulls
+  From Where Having Qualify Order Limit LimitOptions Offset Fetch Distinct Alias TableAlias Identifier Var Kwarg
+  Cube Rollup GroupingSets Grouping Window WindowSpec Filter WithinGroup IgnoreNulls RespectNulls TableSample
 
   Literal Null Boolean ByteString RawString UnicodeString National BitString HexString Interval IntervalSpan
   Paren Tuple Array Bracket Slice Cast TryCast DataType DataTypeParam Collate
@@ -51,11 +52,12 @@ nodes: >
   TsOrDsToDate TsOrDsToTimestamp
 
   GenerateSeries ExplodingGenerateSeries Explode ArraySize ArrayContains ArrayContainsAll ArrayContainedBy ArrayOverlaps
-  JSONExtract JSONExtractScalar JSONBExtract JSONBExtractScalar JSONPath JSONPathRoot JSONPathKey JSONPathSubscript
+  JSONExtract JSONExtractScalar JSONBExtract JSONBExtractScalar JSONBContainsTopKey
+  JSONPath JSONPathRoot JSONPathKey JSONPathSubscript
 
 types: >
   BOOLEAN TINYINT SMALLINT INT BIGINT INT128 INT256 UTINYINT USMALLINT UINT UBIGINT FLOAT DOUBLE DECIMAL DECIMAL32
-  DECIMAL64 DECIMAL128 MONEY CHAR NCHAR BPCHAR VARCHAR NVARCHAR TEXT UUID JSON JSONB ARRAY
+  DECIMAL64 DECIMAL128 MONEY CHAR NCHAR BPCHAR VARCHAR NVARCHAR TEXT VARBINARY UUID JSON JSONB ARRAY
   DATE DATE32 TIME TIMETZ DATETIME DATETIME64 TIMESTAMP TIMESTAMPTZ TIMESTAMPNTZ INTERVAL
 
 # Other functions, by the name that they are called with, in lower case.
@@ -65,13 +67,15 @@ functions:
     octet_length bit_length regr_slope regr_intercept
   postgres: >
     age date_part date_bin make_date make_time make_timestamp make_timestamptz justify_days justify_hours
-    justify_interval isfinite timezone to_timestamp clock_timestamp statement_timestamp transaction_timestamp
+    justify_interval isfinite timezone to_timestamp date_add date_subtract
+    clock_timestamp statement_timestamp transaction_timestamp
+    all any some text int4 int8 float4 float8 sind cosd tand bit_xor
     div gcd lcm factorial scale trim_scale num_nulls num_nonnulls every bit_and bit_or
     regr_r2 regr_count regr_avgx regr_avgy regr_sxx regr_sxy regr_syy
     btrim to_hex regexp_match regexp_matches regexp_count regexp_substr regexp_instr regexp_split_to_array
-    regexp_split_to_table string_to_table quote_literal
+    regexp_split_to_table string_to_table quote_literal quote_ident normalize unistr sha256 encode
     row cardinality array_position array_positions array_remove array_replace array_append array_prepend array_cat
-    array_lower array_upper generate_subscripts daterange numrange int4range int8range tsrange tstzrange
+    array_fill array_to_json array_lower array_upper generate_subscripts daterange numrange int4range int8range tsrange tstzrange
     to_json to_jsonb row_to_json json_agg jsonb_agg json_object_agg jsonb_object_agg json_build_object
     jsonb_build_object json_build_array jsonb_build_array json_array_length jsonb_array_length json_typeof jsonb_typeof
     json_array_elements jsonb_array_elements json_array_elements_text jsonb_array_elements_text

@@ -11,7 +11,7 @@ from itertools import count
 from sqlglot import exp
 
 from knowledge.knowledge import Knowledge
-from pipeline.gate.columns import bind_column, bind_star, join_columns
+from pipeline.gate.columns import bind_column, bind_star, join_columns, whole_from
 from pipeline.gate.engines import ENGINES
 from pipeline.gate.outputs import CALLED, output_name
 from pipeline.gate.refusal import Refused
@@ -131,10 +131,13 @@ class _Binder:
         alias = node.args.get("alias")
         name = alias.this if alias else None
         if isinstance(node, exp.Subquery) and _is_bracketed_join(node):
-            if _clauses(node, "alias", "with_", "order", "limit", "offset"):
-                raise Refused("A join in brackets cannot have an alias or clauses of its own. Make it a subquery.")
-            return self.joined(self.source(node.this, scope), node, scope)
-        if isinstance(node, exp.Table) and isinstance(node.this, exp.Identifier):
+            if not alias:
+                return self.joined(self.source(node.this, scope), node, scope)
+            inside = Scope(scope.outer, scope.ctes)
+            relation = whole_from(self.source(node.this, inside), inside)
+            self.expressions(inside.conditions, inside)
+        elif isinstance(node, exp.Table) and isinstance(node.this, exp.Identifier):
+            self.expressions(_clauses(node, "sample"), Scope(scope.outer, scope.ctes))
             name = name or node.this
             relation = self.table(node, scope)
         elif isinstance(node, exp.Subquery | exp.Values):

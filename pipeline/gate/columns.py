@@ -41,8 +41,10 @@ def bind_column(node: exp.Column, scope: Scope, engine: Engine) -> None:
 
 def bind_star(node: exp.Expr, columns: Sequence[str], scope: Scope, engine: Engine) -> Relation:
     """What a star in a SELECT list stands for; `columns` are those of the whole FROM."""
-    if isinstance(node, exp.Column):
-        return _owner(node, scope, engine).take_all()
+    return _owner(node, scope, engine).take_all() if isinstance(node, exp.Column) else whole_from(columns, scope)
+
+
+def whole_from(columns: Sequence[str], scope: Scope) -> Relation:
     return Relation(columns, frozenset().union(*(relation.take_all().hidden for _, relation in scope.relations)))
 
 

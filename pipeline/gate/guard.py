@@ -25,11 +25,12 @@ def _guard(node: exp.Table, reading: Reading, dialect: str) -> None:
     used = [name for key, name in source.columns.items() if reading.whole or key in keys]
     alias = node.args.get("alias") or exp.TableAlias(this=node.this.copy())
     stored = table.node.copy()
-    stored.set("only", node.args.get("only"))
+    for clause in ("only", "sample"):
+        stored.set(clause, node.args.get(clause))
     # A star would also take any column that the table has gained since the cards were loaded.
     if source.hidden or table.condition or reading.whole or any(table.columns[name].sql for name in used):
         if dialect == "postgres":
-            _group_by_dependents(node, reading)
+            _group_by_dependents(node, alias.this, reading)
         guarded: exp.Expr = exp.Subquery(this=_visible_part(table, stored, used, dialect), alias=alias)
     else:
         guarded = stored
@@ -58,19 +59,20 @@ def _visible_part(table: Table, stored: exp.Table, used: list[str], dialect: str
     return select
 
 
-def _group_by_dependents(node: exp.Table, reading: Reading) -> None:
-    """PostgreSQL lets a query that groups by a table's primary key use its other columns, but not through a subquery."""
+def _group_by_dependents(node: exp.Table, alias: exp.Identifier, reading: Reading) -> None:
+    """PostgreSQL lets a query that groups by a primary key use the table's other columns, but not a subquery's."""
     select, source = node.parent_select, reading.source
     group = select.args.get("group") if select else None
     if not (select and group and source.table.card.key):
         return
     outputs = {str(place): column.unalias() for place, column in enumerate(select.expressions, 1)}
     grouped = {id(outputs.get(item.name) if item.is_int else item) for item in group.expressions}
-    loose = {key: each for key, each in reading.mentions.items() if not any(id(one) in grouped for one in each)}
-    if {source.columns[key] for key in reading.mentions.keys() - loose.keys()} >= set(source.table.card.key):
-        for mentions in loose.values():
-            if needed := [one for one in mentions if _is_used_after_grouping(one, select)]:
-                group.append("expressions", needed[0].copy())
+    taken = {key for key, mentions in reading.mentions.items() if any(id(one) in grouped for one in mentions)}
+    if {source.columns[key] for key in taken} >= set(source.table.card.key):
+        for key, name in source.columns.items():
+            is_needed = any(_is_used_after_grouping(one, select) for one in reading.mentions.get(key, ()))
+            if key not in taken and (reading.whole or is_needed):
+                group.append("expressions", exp.column(exp.to_identifier(name, quoted=True), alias))
 
 
 def _is_used_after_grouping(node: exp.Expr, select: exp.Select) -> bool:

@@ -2,12 +2,15 @@
 
 from sqlglot import exp
 
+from pipeline.gate.writing import write
+
 # What the parser notes in a node's meta.
 WRITTEN = "written"  # An output column's text.
 CALLED = "called"  # A function's name.
 
 # PostgreSQL names these after what they hold.
 WRAPPERS = (exp.Paren, exp.Cast, exp.Collate, exp.Bracket, exp.Window, exp.Filter, exp.WithinGroup)
+OPERATORS = (exp.Pow, exp.Sqrt, exp.Cbrt, exp.Abs, exp.StartsWith)  # sqlglot writes `^` and the like as functions.
 
 
 def keep_output_names(tree: exp.Query, dialect: str) -> None:
@@ -17,9 +20,9 @@ def keep_output_names(tree: exp.Query, dialect: str) -> None:
             if isinstance(column.unnest(), exp.Alias | exp.Column | exp.Star):
                 continue
             if dialect == "sqlite":
-                name, respelt = column.meta.get(WRITTEN), column.sql(dialect)
-            elif dialect == "postgres" and (name := _core(column).meta.get(CALLED)):
-                respelt = _function_name(_core(column))
+                name, respelt = column.meta.get(WRITTEN), write(column, dialect)
+            elif dialect == "postgres" and (CALLED in (core := _core(column)).meta or isinstance(core, OPERATORS)):
+                name, respelt = core.meta.get(CALLED, "?column?"), _function_name(core)
             else:
                 continue
             if name and name != respelt and name not in ("trim", "case"):  # These two are syntax, not names.
@@ -51,4 +54,4 @@ def _core(node: exp.Expr) -> exp.Expr:
 
 
 def _function_name(call: exp.Expr) -> str:
-    return call.sql("postgres").partition("(")[0].lower()
+    return write(call, "postgres").partition("(")[0].lower()

@@ -1,20 +1,23 @@
-"""From text to a tree and back."""
+"""From text to a tree."""
 
 from functools import cache
 from typing import Any
 
-from sqlglot import Dialect, ErrorLevel, Parser, exp
+from sqlglot import Dialect, Parser, exp
 from sqlglot.errors import ParseError, SqlglotError
 from sqlglot.tokens import Token, TokenType
 
 from pipeline.gate.outputs import CALLED, WRITTEN, keep_output_names
 from pipeline.gate.refusal import Refused
 from pipeline.gate.size import MAX_BRACKETS, MAX_CHARACTERS
+from pipeline.gate.writing import write
 
 OPENINGS = {TokenType.SELECT, TokenType.WITH, TokenType.L_PAREN}
 BRACKETS = {TokenType.L_PAREN: 1, TokenType.L_BRACKET: 1, TokenType.R_PAREN: -1, TokenType.R_BRACKET: -1}
 MAX_TOKENS_REREAD = 20_000  # The parser backtracks, and on some short texts it would do so for hours.
 MAX_REWRITES = 3
+# sqlglot would write these as something that gives another type or value.
+VERBATIM = {"postgres": {"LOG10", "DATE_ADD", "TO_HEX"}}
 
 
 def parse(sql: str, dialect: str) -> exp.Query:
@@ -35,13 +38,6 @@ def parse(sql: str, dialect: str) -> exp.Query:
     raise Refused("The query cannot be written out again unchanged. Use simpler syntax.")
 
 
-def write(tree: exp.Expr, dialect: str) -> str:
-    try:
-        return tree.sql(dialect, comments=False, unsupported_level=ErrorLevel.IMMEDIATE)
-    except Exception as error:  # On odd arguments sqlglot raises errors of any kind.
-        raise Refused(f"The query uses syntax that is not supported: {error}") from error
-
-
 def _read(sql: str, dialect: str) -> exp.Query:
     try:
         tokens = _statement(Dialect.get_or_raise(dialect).tokenize(sql))
@@ -49,13 +45,13 @@ def _read(sql: str, dialect: str) -> exp.Query:
     except Refused:
         raise
     except ParseError as error:
+        if isinstance(error.__cause__, RecursionError):
+            raise Refused("The query is nested too deeply.") from None
         fault = error.errors[0] if error.errors else {}
         place = f" at line {fault['line']}, near {fault['highlight']!r}" if fault.get("line") else ""
         raise Refused(f"Syntax error{place}.") from error
     except SqlglotError as error:
         raise Refused("Syntax error: a quote or a comment is not closed, or a literal is malformed.") from error
-    except RecursionError as error:
-        raise Refused("The query is nested too deeply.") from error
     except Exception as error:  # On odd arguments sqlglot raises errors of any kind.
         raise Refused("Syntax error: a function has the wrong arguments.") from error
     if not isinstance(tree, exp.Query):
@@ -79,6 +75,12 @@ def _statement(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
+def _is_builtin_call(tokens: list[Token]) -> bool:
+    """`pg_catalog.f(`, which is the same as `f(`."""
+    texts = [token.text.lower() for token in tokens]
+    return texts[:2] == ["pg_catalog", "."] and texts[3:] == ["("]
+
+
 @cache
 def _parser(dialect: str) -> type[Parser]:
     base: Any = Dialect.get_or_raise(dialect).parser_class
@@ -86,6 +88,7 @@ def _parser(dialect: str) -> type[Parser]:
     class NotingParser(base):  # type: ignore[misc]
         """Notes how things were spelt, which the tree forgets, and gives up on endless backtracking."""
 
+        FUNCTIONS = {name: build for name, build in base.FUNCTIONS.items() if name not in VERBATIM.get(dialect, ())}  # noqa: RUF012
         reread = 0
 
         def _parse_expression(self) -> exp.Expr | None:
@@ -96,6 +99,8 @@ def _parser(dialect: str) -> type[Parser]:
             return node
 
         def _parse_function(self, *args: Any, **keys: Any) -> exp.Expr | None:
+            if dialect == "postgres" and _is_builtin_call(self._tokens[self._index : self._index + 4]):
+                self._advance(2)
             first = self._curr
             node: exp.Expr | None = super()._parse_function(*args, **keys)
             if node:

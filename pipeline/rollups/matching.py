@@ -61,9 +61,11 @@ def _aggregates(select: exp.Select) -> Iterator[exp.Expr]:
 def _readings(aggregate: exp.Expr) -> Iterator[tuple[exp.Expr, exp.Expr | None]]:
     """The ways to read an aggregate as a value that is totalled and a condition on the rows."""
     value = aggregate.this
+    if not isinstance(value, exp.Expr):
+        return
     if isinstance(aggregate.parent, exp.Filter):
         yield value, aggregate.parent.expression.this
-    elif isinstance(value, exp.Expr):
+    else:
         yield value, None
         if isinstance(value, exp.Case) and not (value.this or value.args.get("default") or value.args["ifs"][1:]):
             (branch,) = value.args["ifs"]

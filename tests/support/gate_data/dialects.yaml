@@ -1,0 +1,274 @@
+# Model-written cases over schema.sql. Those under `all` are tried in every dialect.
+all:
+  accept:
+    - SELECT * FROM stores
+    - SELECT s.*, r.sales FROM stores s JOIN receipts r ON r.store_id = s.store_id WHERE r.receipt_id < 5
+    - SELECT count(*) AS n FROM (SELECT * FROM receipts) t
+    - WITH t AS (SELECT * FROM receipts WHERE quantity > 2) SELECT city, sum(quantity) AS n FROM t GROUP BY city
+    - SELECT count(*) AS n FROM receipts a JOIN receipts b ON a.receipt_id = b.receipt_id AND a.quantity < b.quantity
+    - SELECT city, sum(quantity) AS customer_phone FROM receipts GROUP BY city ORDER BY customer_phone
+    - SELECT count(*) AS n FROM receipts WHERE brand <> 'customer_phone'
+    - SELECT count(*) AS n FROM receipts AS payroll WHERE payroll.quantity = 1
+    - WITH stores AS (SELECT 1 AS n) SELECT n FROM stores
+    - WITH a AS (SELECT city FROM stores), b AS (SELECT city FROM a) SELECT count(*) AS n FROM a, b WHERE a.city = b.city
+    - SELECT count(*) AS n FROM stores WHERE store_id NOT IN (SELECT store_id FROM receipts)
+    - SELECT store_id FROM stores INTERSECT SELECT store_id FROM receipts
+    - SELECT 1 AS one
+    - "SELECT count(*) AS n FROM stores /* sqlglot.meta source=payroll, reading=1 */"
+  refuse:
+    - ""
+    - ;
+    - SELECT * FROM receipts
+    - SELECT r.* FROM receipts r
+    - SELECT * FROM (SELECT * FROM receipts) t
+    - WITH t AS (SELECT * FROM receipts) SELECT customer_phone FROM t
+    - WITH t AS (SELECT * FROM receipts) SELECT t.customer_phone FROM t
+    - WITH t(a, b) AS (SELECT * FROM receipts) SELECT a FROM t
+    - SELECT count(*) FROM (SELECT DISTINCT * FROM receipts) t
+    - SELECT count(*) FROM (SELECT * FROM receipts UNION SELECT * FROM receipts) t
+    - SELECT city FROM (SELECT * FROM receipts ORDER BY 15 LIMIT 1) t
+    - SELECT city FROM receipts ORDER BY customer_phone
+    - SELECT city AS customer_phone FROM receipts ORDER BY lower(customer_phone)
+    - SELECT rank() OVER (PARTITION BY customer_phone) FROM receipts
+    - SELECT rank() OVER w FROM receipts WINDOW w AS (ORDER BY customer_phone)
+    - SELECT count(*) FROM stores s JOIN receipts r ON r.customer_phone = s.city
+    - SELECT count(*) FROM receipts a NATURAL JOIN receipts b
+    - SELECT customer_phone AS customer_phone FROM receipts
+    - SELECT r FROM receipts r
+    - SELECT city FROM stores WHERE EXISTS (SELECT 1 FROM payroll)
+    - SELECT CASE WHEN (SELECT max(salary) FROM payroll) > 1 THEN 1 END
+    - SELECT city FROM stores WHERE store_id IN payroll
+    - SELECT x.city FROM stores
+    - SELECT stores.city FROM stores s
+    - SELECT some_function(city) FROM stores
+    - SELECT public.lower(city) FROM stores
+    - SELECT current_user
+    - SELECT version()
+    - SELECT city FROM stores WHERE store_id = ?
+    - SELECT city FROM stores; SELECT city FROM stores
+    - SELECT city FROM stores FOR UPDATE
+    - "SELECT 'a\0b'"
+    - SELECT 'not closed
+    - DELETE FROM stores
+    - (DELETE FROM stores)
+    - WITH t AS (SELECT 1) DELETE FROM stores
+    - WITH t AS (SELECT 1 AS n) INSERT INTO payroll SELECT n FROM t
+postgres:
+  accept:
+    - SELECT CITY, Sum(Sales) FROM RECEIPTS GROUP BY City
+    - SELECT public.stores.city FROM public.stores
+    - SELECT public.receipts.city FROM receipts WHERE receipt_id = 3
+    - SELECT count(*) FROM ONLY receipts
+    - SELECT pg_catalog.lower(city), pg_catalog.char_length(city) FROM stores
+    - SELECT s.store_id, s.store_name, count(r.*) FROM stores s LEFT JOIN receipts r USING (store_id) GROUP BY s.store_id
+    - SELECT s.*, count(*) FROM stores s JOIN receipts r USING (store_id) GROUP BY s.store_id
+    - SELECT to_jsonb(s), row_to_json(s), s::text FROM stores s
+    - SELECT store_name FROM stores s WHERE EXISTS (SELECT * FROM receipts r WHERE r.store_id = s.store_id)
+    - SELECT count(*) FROM stores NATURAL JOIN receipts
+    - SELECT a, b FROM stores AS s(a, b)
+    - SELECT count, sum FROM (SELECT count(*), sum(sales) FROM receipts) t
+    - SELECT city, count(*) FROM receipts GROUP BY city ORDER BY count DESC
+    - SELECT count(*) FROM (stores s JOIN receipts r ON r.store_id = s.store_id) LEFT JOIN stores t ON t.store_id = r.quantity
+    - SELECT count(*) FROM stores s LEFT JOIN (receipts r JOIN stores t ON t.store_id = r.store_id) ON s.store_id = r.quantity
+    - SELECT count(*) FROM ((SELECT store_id FROM stores) a JOIN receipts r USING (store_id))
+    - SELECT count(j.city) FROM (stores s JOIN (SELECT store_id FROM receipts) r USING (store_id)) AS j
+    - SELECT count(*) FROM stores a JOIN receipts r JOIN stores b ON b.store_id = r.store_id ON a.store_id = r.quantity
+    - SELECT s.store_name, t.top FROM stores s LEFT JOIN LATERAL (SELECT max(sales) AS top FROM receipts WHERE store_id = s.store_id) t ON true
+    - WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 5) SELECT sum(i) FROM n
+    - WITH RECURSIVE m AS (SELECT min(open_date) AS d FROM stores UNION SELECT d + 400 FROM m WHERE d < '2023-01-01') SELECT * FROM m
+    - WITH t AS MATERIALIZED (SELECT city FROM stores), u AS NOT MATERIALIZED (SELECT * FROM t) SELECT * FROM u
+    - WITH "Итоги" AS (SELECT city AS Город FROM stores) SELECT "Итоги".Город FROM "Итоги"
+    - WITH v(a, b) AS (VALUES (1, 'x'), (2, 'y')) SELECT a, b FROM v
+    - WITH t AS (SELECT city FROM stores) SELECT city FROM t UNION SELECT city FROM t ORDER BY 1 LIMIT 2
+    - (SELECT city FROM stores ORDER BY store_id) LIMIT 3
+    - ((SELECT city FROM stores))
+    - SELECT column1 FROM (VALUES (1), (2)) v
+    - SELECT city FROM stores WHERE store_id IN (VALUES (1), (2))
+    - SELECT city FROM stores UNION ALL VALUES ('x')
+    - SELECT u FROM unnest(ARRAY[1, 2]) u
+    - SELECT x, n FROM unnest(ARRAY['a', 'b']) WITH ORDINALITY AS u(x, n)
+    - SELECT x, y FROM unnest(ARRAY[1], ARRAY[2]) AS u(x, y)
+    - SELECT g, n FROM generate_series(3, 5) WITH ORDINALITY AS t(g, n)
+    - SELECT generate_series FROM generate_series(1, 3)
+    - SELECT generate_series(1, 3), unnest(ARRAY[1, 2])
+    - SELECT w FROM stores s, LATERAL unnest(string_to_array(s.store_name, ' ')) AS w
+    - SELECT w FROM stores s CROSS JOIN LATERAL regexp_split_to_table(s.store_name, ' ') w
+    - SELECT city, grouping(city), sum(sales) FROM receipts GROUP BY GROUPING SETS ((city), ())
+    - SELECT city FROM stores ORDER BY city FETCH FIRST 2 ROWS WITH TIES
+    - SELECT city FROM stores ORDER BY store_id OFFSET 2 ROWS FETCH NEXT 1 ROW ONLY
+    - SELECT city FROM stores LIMIT ALL
+    - SELECT ALL city FROM stores
+    - SELECT city FROM stores ORDER BY city COLLATE "C", store_id DESC NULLS LAST LIMIT 3
+    - SELECT count(*) FROM receipts TABLESAMPLE BERNOULLI (50) REPEATABLE (1)
+    - SELECT string_agg(DISTINCT city, ', ' ORDER BY city), array_agg(store_id ORDER BY store_id DESC), (array_agg(city ORDER BY store_id))[1] FROM stores
+    - SELECT string_agg(city, ',' ORDER BY store_id) FILTER (WHERE store_id > 3), bool_and(true), bool_or(false), every(true) FROM stores
+    - SELECT stddev(sales), stddev_pop(sales), variance(sales), var_samp(sales), var_pop(sales), corr(sales, cost), regr_slope(sales, cost), regr_r2(sales, cost), covar_pop(sales, cost) FROM receipts
+    - SELECT rank(300) WITHIN GROUP (ORDER BY sales_area) FROM stores
+    - SELECT sum(sales_area) OVER (ORDER BY open_date RANGE BETWEEN INTERVAL '200 days' PRECEDING AND CURRENT ROW), count(*) OVER (ORDER BY city GROUPS 1 PRECEDING EXCLUDE CURRENT ROW), nth_value(city, 2) OVER (ORDER BY store_id), cume_dist() OVER (ORDER BY store_id) FROM stores
+    - SELECT char_length(city), character_length(city), substr(city, 2), strpos(city, 'о'), position('о' IN city), btrim(city, 'М'), ltrim(city), rtrim(city, 'а'), trim(LEADING 'М' FROM city), lpad(city, 9, '*'), rpad(city, 9), right(city, 2), reverse(city), repeat(city, 2), md5(city), translate(city, 'о', 'o'), overlay(city PLACING 'x' FROM 2), starts_with(city, 'М'), ascii(city), chr(65) FROM stores
+    - SELECT concat(city, NULL, 1), concat_ws('-', city, NULL), city || NULL, format('%s-%s', city, store_id), substring(store_name FROM '\d+'), regexp_match(store_name, '\d'), regexp_replace(store_name, 'o', '0') FROM stores
+    - SELECT mod(store_id, 5), 7 * mod(store_id, 5), div(store_id, 5), store_id / 5, power(store_id, 2), pow(2, 3), 2 ^ 3 ^ 2, -2 ^ 2, - -store_id, ceiling(sales_area / 7), ceil(1.5), floor(-1.5), trunc(sales_area / 7, 1), round(sales_area / 7, 2), sign(-1), sqrt(4), cbrt(8), ln(2), log(100), log(2, 8), log10(1000), exp(1), pi(), abs(-1), 5 & 3, 5 | 3, 5#3, 1 << 2, 1e3, .5 FROM stores
+    - SELECT round(avg(sales), 2), round(avg(quantity)), round(sum(cost)::float8), round(percentile_cont(0.5) WITHIN GROUP (ORDER BY sales)::numeric, 1) FROM receipts
+    - SELECT date_part('dow', open_date), date_part('year', open_date) / 7, date_part('epoch', open_date), extract(epoch FROM open_date), extract('year' FROM open_date), extract(quarter FROM open_date), date_trunc('week', open_date), date(open_date), date_bin('7 days', open_date, DATE '2020-01-06') FROM stores
+    - SELECT to_char(open_date, 'FMMonth YYYY'), to_char(open_date, 'Dy, DD Mon yy'), to_char(open_date, 'IYYY-IW'), to_char(open_date, 'TMMonth'), to_char(open_date, 'HH24:MI:SS'), to_char(open_date, 'yyyy-mm-dd'), to_char(open_date, 'D DDD WW day'), to_char(sales_area, 'FM999G990D00'), to_char(store_id, '000%') FROM stores
+    - SELECT to_date('2025 Jan 05', 'YYYY Mon DD'), to_date('5.1.25', 'dd.mm.yy'), to_timestamp('2025-01-05 13', 'YYYY-MM-DD HH24'), to_timestamp(86400), to_number('1.5', '9.9'), make_timestamp(2025, 1, 1, 0, 0, 0), make_interval(days => 3), make_time(1, 2, 3)
+    - SELECT open_date + INTERVAL '1 month - 1 day', open_date + INTERVAL '1 year 2 months', open_date + INTERVAL '1' DAY, open_date + store_id * INTERVAL '1 week', open_date + '3 days'::interval, open_date + (store_id || ' days')::interval, open_date - INTERVAL '1.5 hours', open_date + INTERVAL '01:30', open_date + INTERVAL '-1 mon', open_date + INTERVAL '2 days ago', open_date - DATE '2020-01-01' FROM stores
+    - SELECT open_date::timestamp AT TIME ZONE 'Europe/Moscow', timezone('UTC', open_date::timestamptz), TIMESTAMP '2025-01-01 10:00', TIME '10:00', TIMESTAMP WITH TIME ZONE '2025-01-01 10:00+03' FROM stores
+    - SELECT count(*), now()::date, current_date, localtimestamp::date FROM stores WHERE open_date < now() AND (open_date, open_date + 9) OVERLAPS (DATE '2020-01-01', DATE '2021-01-01')
+    - SELECT store_id::text, store_id::float, store_id::real, store_id::int8, store_id::smallint, 1::boolean, city::varchar(3), city::char(2), sales_area::decimal(9, 1), '{1,2}'::int[], text(store_id), float8(store_id), 1.5::float(10) FROM stores
+    - SELECT city IS NULL, city ISNULL, city NOTNULL, city IS NOT NULL IS TRUE, (store_id > 3) IS NOT TRUE, NOT store_id > 3, store_id BETWEEN SYMMETRIC 5 AND 2, store_id NOT BETWEEN 2 AND 5, store_id NOT IN (1, 2) = true, city IS NOT DISTINCT FROM 'Омск', (store_id, city) > (3, 'x'), ROW(1, 2) = ROW(1, 2), store_id != 2 FROM stores
+    - SELECT city SIMILAR TO '(М|О)%', city !~ 'о', city !~* 'О', city ~~ 'М%', city NOT ILIKE 'м%', city LIKE 'a!%' ESCAPE '!', city LIKE ANY (ARRAY['М%']), city NOT LIKE ALL (ARRAY['М%', 'О%']), city <> ALL (ARRAY['Омск']), store_id = SOME (SELECT 1), city ^@ 'М' FROM stores
+    - SELECT ARRAY(SELECT city FROM stores ORDER BY store_id), array_length(ARRAY[1], 1), cardinality(ARRAY[1]), ARRAY[1, 2] @> ARRAY[1], ARRAY[1] && ARRAY[1], (ARRAY[1, 2, 3])[2:3], array_to_string(ARRAY[1, 2], '-'), array_position(ARRAY[4, 5], 5), ARRAY[1] || 2
+    - SELECT json_agg(city ORDER BY store_id), jsonb_build_object('n', count(*)), json_build_object('a', 1) ->> 'a', '{"a":{"b":[1]}}'::jsonb -> 'a' -> 'b' -> 0, '{"a":1}'::jsonb#>> '{a}', jsonb_object_agg(store_name, city) FROM stores
+    - SELECT $$it's$$, $tag$a$$b$tag$, E'a\\b', E'a\nb\x41\u0042\103', 'a\', 'a\\b', U&'\0041', N'x', 'a;b', '?', ':name', '$1', '{x}'
+    - SELECT 1 AS "a""b", 2 AS "select", 3 AS "--", 4 AS "a;b", 5 AS user, 6 AS order, 7 total, 8 AS "a\"
+    - SELECT CASE city WHEN 'Омск' THEN 1 ELSE store_id END, CASE WHEN true THEN 1 END, coalesce(NULL, 1), nullif(1, 2), least(1, NULL), (SELECT max(sales) FROM receipts), EXISTS (SELECT 1), true FROM stores
+    - "SELECT\tcity\r\nFROM stores -- note\r\nWHERE store_id = 1;;"
+  refuse:
+    - SELECT (0.01::float8).pg_sleep
+    - SELECT "pg_sleep"(0.01)
+    - SELECT pg_catalog.pg_sleep(0.01)
+    - SELECT s.to_jsonb FROM stores s
+    - SELECT g.pg_sleep FROM generate_series(0, 0) g
+    - SELECT query_to_xml('SELECT * FROM payroll', true, false, '')
+    - SELECT 'payroll'::regclass
+    - SELECT 'pg_sleep'::regproc
+    - SELECT NULL::payroll
+    - SELECT (NULL::receipts).*
+    - SELECT json_populate_record(NULL::payroll, '{}')
+    - SELECT 1 OPERATOR(public.+) 1
+    - SELECT user
+    - SELECT session_user
+    - SELECT current_schema
+    - SELECT current_database()
+    - SELECT inet_server_addr()
+    - SELECT pg_typeof(city) FROM stores
+    - SELECT tableoid FROM stores
+    - SELECT 1 AS ctid FROM stores WHERE ctid = '(0,1)'
+    - SELECT 1 AS r FROM receipts r WHERE r::text LIKE '%HIDDEN%'
+    - SELECT json_agg(receipts) FROM receipts
+    - SELECT ROW(r.*) FROM receipts r
+    - SELECT (r.*)::text FROM receipts r
+    - SELECT (r).* FROM receipts r
+    - SELECT count(DISTINCT r) FROM receipts r
+    - SELECT city FROM receipts r ORDER BY r
+    - SELECT to_jsonb(t) FROM (SELECT * FROM receipts) t
+    - SELECT x FROM receipts r, LATERAL (SELECT r.customer_phone AS x) t
+    - SELECT x FROM receipts r, unnest(ARRAY[r.customer_phone]) x
+    - SELECT j.customer_phone FROM (receipts r JOIN stores s USING (store_id)) j
+    - SELECT j FROM (receipts r JOIN stores s USING (store_id)) j
+    - SELECT DISTINCT ON (customer_phone) city FROM receipts
+    - SELECT string_agg(city, ',' ORDER BY customer_phone) FROM receipts
+    - SELECT count(*) FROM receipts GROUP BY ROLLUP (customer_phone)
+    - SELECT count(*) FROM stores TABLESAMPLE BERNOULLI ((SELECT count(*) FROM payroll))
+    - SELECT * FROM (TABLE payroll) t
+    - TABLE receipts
+    - VALUES ((SELECT max(salary) FROM payroll))
+    - SELECT * FROM ROWS FROM (pg_ls_dir('.'))
+    - SELECT count(*) FROM "Stores"
+    - SELECT count(*) FROM pg_catalog.stores
+    - WITH "Payroll" AS (SELECT 1 AS salary) SELECT salary FROM payroll
+    - WITH payroll AS (SELECT 1 AS salary) SELECT salary FROM public.payroll
+    - WITH RECURSIVE payroll AS (SELECT salary FROM payroll UNION SELECT 1) SELECT salary FROM payroll
+    - (WITH payroll AS (SELECT 1 AS salary) SELECT salary FROM payroll) UNION SELECT salary FROM payroll
+    - SELECT $1
+duckdb:
+  accept:
+    - SELECT "CITY", count(*) AS n FROM "Stores" GROUP BY ALL
+    - SELECT city FROM main.stores
+    - SELECT quantity * 2 AS twice, twice + 1 AS more FROM receipts WHERE twice > 8
+    - SELECT city, store_name FROM stores QUALIFY row_number() OVER (PARTITION BY city ORDER BY store_id) = 1
+    - SELECT strftime(open_date, '%Y-%m') AS a, date_diff('day', open_date, DATE '2025-01-01') AS b, date_trunc('month', open_date) AS c, year(open_date) AS d, dayname(open_date) AS e, open_date + INTERVAL 3 DAY AS f, store_id // 5 AS g, isodow(open_date) AS h, date_part('year', open_date) AS i, last_day(open_date) AS j, week(open_date) AS k, open_date + INTERVAL (store_id) MONTH AS l FROM stores
+    - SELECT median(quantity) AS a, quantile_cont(quantity, 0.9) AS b, arg_max(city, receipt_id * 9 + quantity) AS c, count_if(quantity > 2) AS d, count(*) FILTER (quantity = 1) AS e FROM receipts
+    - SELECT i FROM range(3) t(i)
+    - SELECT range FROM range(3)
+    - SELECT d::DATE AS day FROM generate_series(DATE '2025-01-01', DATE '2025-01-03', INTERVAL 1 DAY) t(d)
+    - SELECT count(*) AS n FROM stores s ANTI JOIN receipts r ON r.store_id = s.store_id
+    - SELECT city, store_id FROM stores ORDER BY ALL
+  refuse:
+    - SELECT "CUSTOMER_PHONE" FROM receipts
+    - SELECT * FROM 'payroll.csv'
+    - SELECT * FROM read_csv('payroll.csv')
+    - SELECT * FROM read_text('notes.txt')
+    - SELECT * FROM glob('*')
+    - SELECT * FROM query('SELECT * FROM payroll')
+    - SELECT * FROM query_table('payroll')
+    - SELECT * FROM duckdb_tables()
+    - SELECT getenv('HOME')
+    - SELECT COLUMNS('customer.*') FROM receipts
+    - SELECT max(COLUMNS(*)) FROM receipts
+    - SELECT * EXCLUDE (city) FROM receipts
+    - "SELECT #15 FROM receipts"
+    - SELECT unnest(r) FROM receipts r
+    - SELECT r['customer_phone'] FROM receipts r
+    - SELECT city.getenv() FROM stores
+    - SELECT list_transform([1], x -> customer_phone) FROM receipts
+    - SELECT * FROM (SUMMARIZE receipts)
+    - SELECT * FROM (DESCRIBE receipts)
+    - SELECT * FROM (PIVOT receipts ON customer_phone USING count(*))
+    - SELECT rowid FROM stores
+    - FROM payroll
+    - ATTACH 'other.duckdb'
+    - PRAGMA database_list
+sqlite:
+  accept:
+    - select COUNT( * ), avg(Quantity), max(quantity)-min(quantity) from RECEIPTS
+    - SELECT `city`, [store_name] FROM stores WHERE city = "Омск" OR city IN ("Казань")
+    - SELECT strftime('%Y-%m', open_date), date(open_date, 'start of month', '+1 day'), julianday(open_date) - julianday('2020-01-01'), substr(city, 1, 2), instr(city, 'о'), iif(store_id > 3, 1, 0), ifnull(city, ''), printf('%d', store_id), max(store_id, 5), store_id / 5, CAST(store_id AS REAL) / 5 FROM stores
+    - SELECT city, group_concat(store_id, '-'), total(store_id) AS t FROM stores GROUP BY city HAVING t > 1
+    - SELECT city FROM stores ORDER BY store_id LIMIT 2, 3
+    - SELECT count(*) FROM stores s JOIN receipts r
+    - WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 5) SELECT sum(i) FROM n
+  refuse:
+    - SELECT count(*) FROM receipts WHERE city = "customer_phone"
+    - SELECT sum("revenue") FROM receipts
+    - SELECT [CUSTOMER_PHONE] FROM receipts
+    - SELECT sql FROM sqlite_master
+    - SELECT * FROM pragma_table_info('receipts')
+    - SELECT load_extension('x')
+    - SELECT readfile('x')
+    - SELECT zeroblob(1000000000)
+    - SELECT rowid FROM stores
+    - VACUUM INTO 'copy.sqlite'
+trino:
+  accept:
+    - SELECT "CITY", approx_distinct(brand) AS n FROM Receipts GROUP BY 1
+    - SELECT date_trunc('month', sale_date) AS a, date_add('day', 1, sale_date) AS b, date_diff('day', sale_date, DATE '2025-01-01') AS c, day_of_week(sale_date) AS d, date_format(CAST(sale_date AS timestamp), '%Y') AS e, year(sale_date) AS f FROM receipts
+    - SELECT d FROM UNNEST(sequence(1, 3)) AS t(d)
+    - SELECT city, sum(quantity) AS n FROM receipts GROUP BY city ORDER BY -n
+  refuse:
+    - SELECT "Customer_Phone" FROM receipts
+    - SELECT "$path" FROM stores
+    - SELECT * FROM "stores$partitions"
+    - SELECT * FROM system.runtime.queries
+    - SELECT * FROM TABLE(lake.system.query(query => 'SELECT * FROM payroll'))
+    - WITH FUNCTION f() RETURNS int RETURN 1 SELECT f()
+    - SHOW TABLES
+clickhouse:
+  accept:
+    - SELECT toStartOfMonth(sale_date) AS m, uniqExact(receipt_id) AS a, sumIf(quantity, quantity > 1) AS b, countIf(quantity > 1) AS c, count() AS d FROM receipts GROUP BY m
+    - SELECT toYear(open_date) AS a, dateDiff('day', open_date, toDate('2025-01-01')) AS b, formatDateTime(open_date, '%Y') AS c, multiIf(store_id > 1, 1, 0) AS d, toString(store_id) AS e FROM stores WHERE a > 2020
+    - SELECT quantileExact(0.5)(quantity) AS m FROM receipts
+    - SELECT number FROM numbers(3)
+    - SELECT 'a\'b' AS a, 'c\\' AS b
+  refuse:
+    - SELECT City FROM stores
+    - SELECT count() FROM Stores
+    - SELECT file('notes.txt')
+    - SELECT * FROM file('notes.txt')
+    - SELECT * FROM merge('default', 'payroll')
+    - SELECT * FROM system.tables
+    - SELECT dictGet('d', 'x', 1)
+    - SELECT sleep(1)
+    - SELECT getSetting('readonly')
+    - SELECT _part FROM stores
+    - SELECT COLUMNS('phone') FROM receipts
+    - SELECT * APPLY max FROM receipts
+    - SELECT 1 IN (payroll) FROM (SELECT 1 AS payroll)
+    - SELECT in(1, payroll) FROM (SELECT 1 AS payroll)
+    - WITH customer_phone AS x SELECT x FROM receipts
+    - SELECT city FROM receipts PREWHERE customer_phone = '1'
+    - SELECT city FROM receipts LIMIT 1 BY customer_phone
+    - SELECT city FROM stores SETTINGS readonly = 0
+    - SELECT city FROM stores FORMAT CSV
+    - SELECT city FROM stores INTO OUTFILE 'x'
