@@ -8,7 +8,7 @@ from bot import feedback, questions
 from bot.commands import additions, admin, general, review
 from bot.digests import subscribing
 from bot.digests.phrases import Unclear, read_schedule
-from bot.exchange import Declined, Exchange, Press
+from bot.exchange import Declined, Exchange, Press, language_of
 from bot.state import Sent
 from pipeline.dialog import Dialog
 
@@ -104,6 +104,8 @@ async def _text(exchange: Exchange, reply_to: str | None) -> None:
     if reply_to and sent and sent.on_reply:
         await _act(exchange, sent.on_reply.kind, Press(reply_to, sent, sent.on_reply.value, text))
         return
+    if written := language_of(exchange.incoming, exchange.desk.rules):
+        exchange.language, exchange.session = written, replace(exchange.session, language=written)
     _check_length(exchange, text)
     # Read against the latest question instead, a reply to a forgotten one would give a figure for the wrong thing.
     if exchange.incoming.reply_to and sent is None:

@@ -9,7 +9,6 @@ from datetime import datetime
 from functools import partial
 from time import perf_counter
 
-from pipeline.suggest import suggestions
 from redis.exceptions import RedisError
 
 from bot.access import EVERY_RIGHT, Rights
@@ -17,7 +16,7 @@ from bot.actions import route
 from bot.desk import Desk
 from bot.digests.sending import send_digest
 from bot.errors import AccessError, StoreDown, Unavailable
-from bot.exchange import Declined, Exchange
+from bot.exchange import Declined, Exchange, language_of
 from bot.messages import Incoming, Outgoing
 from bot.state import Session, new_id
 from bot.store import subscriptions
@@ -25,8 +24,8 @@ from bot.store.subscriptions import Subscription
 from bot.texts import say
 from bot.upkeep import Upkeep
 from knowledge.loading import CardError
-from pipeline.language import detect
 from pipeline.reply import Reply
+from pipeline.suggest import suggestions
 from pipeline.texts import LANGUAGES
 from warehouse.protocol import WarehouseError
 
@@ -126,12 +125,11 @@ class Conversation:
         remember: bool = True,
     ) -> Sequence[Outgoing]:
         desk, started, exchange = self._desk, perf_counter(), None
-        written = _language_written(incoming.texts, desk.rules.message_chars)
         client = (incoming.language or "")[:2].lower()
-        language = written or (client if client in LANGUAGES else desk.rules.language)
+        language = client if client in LANGUAGES else desk.rules.language
         try:
             session, stamps = await desk.state.load(incoming.chat, incoming.user)
-            language = written or session.language or language
+            language = session.language or language
             await desk.current.follow(stamps)
             rights = self._rights(incoming)
             if rights is None:
@@ -140,14 +138,11 @@ class Conversation:
                 session = Session(session.language, rights.fingerprint)
             exchange = Exchange(desk, incoming, rights, session, language, now)
             await work(exchange)
-            session = replace(exchange.session, language=written or session.language)
-            await desk.state.save(incoming.chat, incoming.user, session if remember else None, exchange.sent)
+            await desk.state.save(incoming.chat, incoming.user, exchange.session if remember else None, exchange.sent)
             replies = exchange.outgoing
-        except Declined as declined:
-            reply = Reply("decline", say(declined.key, language, **declined.fields))
-            replies = [Outgoing(incoming.chat, new_id(), reply, toast=declined.key in TOASTS)]
         except Exception as error:
-            replies = [Outgoing(incoming.chat, new_id(), Reply("error", say(_explain(error), language)))]
+            language = exchange.language if exchange else language_of(incoming, desk.rules) or language
+            replies = [_apology(incoming.chat, error, language)]
 
         ms = (perf_counter() - started) * 1000
         replies = [replace(each, ms=ms, meter=exchange.meter if exchange else each.meter) for each in replies]
@@ -161,9 +156,11 @@ def _clean(text: str) -> str:
     return re.sub("[\0\ud800-\udfff]", " ", text).strip()
 
 
-def _language_written(texts: Sequence[str], limit: int) -> str | None:
-    words = " ".join(text for text in texts if not text.startswith("/"))
-    return detect(words[:limit]) if words else None
+def _apology(chat: str, error: Exception, language: str) -> Outgoing:
+    if isinstance(error, Declined):
+        reply = Reply("decline", say(error.key, language, **error.fields))
+        return Outgoing(chat, new_id(), reply, toast=error.key in TOASTS)
+    return Outgoing(chat, new_id(), Reply("error", say(_explain(error), language)))
 
 
 def _explain(error: Exception) -> str:

@@ -6,11 +6,12 @@ from datetime import date, datetime
 from typing import Literal
 
 from bot.access import EVERY_RIGHT, Rights
-from bot.desk import Desk
+from bot.desk import Desk, Rules
 from bot.messages import Button, Incoming, Outgoing
 from bot.state import Action, Sent, Session, new_id
 from bot.texts import say
 from pipeline.context import Context, Meter
+from pipeline.language import detect
 from pipeline.reply import Reply
 
 Row = Sequence[tuple[str, Action]]
@@ -23,6 +24,11 @@ class Declined(Exception):
     def __init__(self, key: str, **fields: object) -> None:
         super().__init__(key)
         self.key, self.fields = key, fields
+
+
+def language_of(incoming: Incoming, rules: Rules) -> str | None:
+    words = " ".join(text for text in incoming.texts if not text.startswith("/"))
+    return detect(words[: rules.message_chars]) if words else None
 
 
 @dataclass

@@ -58,9 +58,8 @@ def deliver(exchange: Exchange, turn: Turn, *more: Row) -> Sent:
     rows: list[Row] = [*option_rows(reply.options)]
     if turn.topic:
         rows.append([(exchange.say(f"form_{form}"), Action("form", form)) for form in reply.other_forms])
-    if reply.kind == "answer" and reply.sql:
         votes = [("👍", Action("vote", "up")), ("👎", Action("vote", "down"))]
-        rows.append([exchange.button("sql"), *votes])
+        rows.append([exchange.button("sql"), *votes] if reply.sql else votes)
     if reply.forwardable:
         rows.append([exchange.button("forward")])
     exchange.send(reply, *rows, *more, behind=behind)

@@ -45,10 +45,21 @@ async def alias(exchange: Exchange, argument: str) -> None:
 async def card(exchange: Exchange, document: Document) -> None:
     if not document.name.lower().endswith((".yaml", ".yml")):
         raise Declined("not_a_card")
+    from pipeline.checks import check
+
+    current, runner = exchange.desk.current, exchange.desk.runner
     try:
         sent = await asyncio.to_thread(SentCard.read, document.name, document.content)
-    except CardError as error:
+        knowledge = await (await current.load([*current.stored.additions(), sent])).library.view()
+    except (CardError, AccessError) as error:
         raise Declined("not_added", cause=error) from None
+    tables = [name for name, table in knowledge.tables.items() if table.card.file == sent.file]
+    findings = await check(knowledge, runner.warehouse, tables, runner.limits.seconds)
+    report = "\n".join(map(str, findings[:LISTED]))
+    if any(finding.fatal for finding in findings):
+        raise Declined("not_added", cause=report)
+    if findings:
+        exchange.send(exchange.say("card_warnings", findings=report))
     await _add(exchange, f"{document.name} ({sent.table})", [sent])
 
 

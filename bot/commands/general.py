@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from babel.dates import format_date
-from pipeline.suggest import suggestions
 
 from bot.commands import menu
 from bot.exchange import Declined, Exchange
 from bot.questions import option_rows
 from bot.state import Session
 from knowledge.cards import Card, Named
+from pipeline.dialog import Dialog
 from pipeline.reply import Option
+from pipeline.suggest import suggestions
 
 DETAILED_TABLES = 8  # With more, /tables lists only their titles.
 LISTED_NAMES = 12
@@ -46,7 +47,10 @@ async def reset(exchange: Exchange, argument: str) -> None:
 
 async def cancel(exchange: Exchange, argument: str) -> None:
     """The channel has already stopped a question that was running."""
-    exchange.session = replace(exchange.session, dialog=replace(exchange.session.dialog, pending=None))
+    dialog = exchange.session.dialog
+    # A clarification that is about no words in particular has left its unfinished question as the last topic.
+    unfinished = dialog.pending is not None and not dialog.pending.about
+    exchange.session = replace(exchange.session, dialog=Dialog(dialog.topics[:-1] if unfinished else dialog.topics))
     exchange.send(exchange.say("cancelled"))
 
 

@@ -170,6 +170,7 @@ known_already: I understand “{word}” that way already.
 word_taken: “{word}” already means something else. Please choose another word.
 not_a_card: The only files that I take are table cards (.yaml).
 added: "Added and in force: {label}."
+card_warnings: "Remarks on the card:\n{findings}"
 not_added: "Not added. The cause:\n{cause}"
 additions: "Added from the chat:"
 more_additions: "Earlier ones: {count}. To find one, write a word after /additions."

@@ -1,5 +1,6 @@
 import asyncio
 from datetime import UTC, datetime, timedelta
+from itertools import chain
 
 import pytest
 
@@ -25,7 +26,7 @@ async def test_it_fires_once_at_local_time_across_a_restart(office):
     instances = [await office.restart(), await office.start(), await office.start()]
 
     async def due(now):
-        return sum(await asyncio.gather(*(app.conversation.due(now) for app in instances)), [])
+        return [*chain(*await asyncio.gather(*(app.conversation.due(now) for app in instances)))]
 
     assert await due(MONDAY_AT_NINE - timedelta(seconds=1)) == []
     [digest] = await due(MONDAY_AT_NINE)
