@@ -10,7 +10,7 @@ Q ?= продажи жвачки за вчера
 override Q := $(value Q)
 export Q
 
-.PHONY: install ask demo test test-browser test-engines lint check-wheel
+.PHONY: install ask demo test test-browser test-engines lint check-wheel chaos
 
 install: .venv/.installed
 
@@ -31,6 +31,9 @@ test-browser: install
 test-engines: install
 	$(SYNC) --group engines
 	$(BIN)/pytest tests/engines
+
+chaos: install
+	$(BIN)/python -m scripts.chaos
 
 lint: install
 	$(BIN)/ruff check

@@ -27,14 +27,10 @@ def merge(burst: Sequence[Letter]) -> Letter:
     return replace(burst[0], incoming=replace(burst[0].incoming, texts=texts))
 
 
-def is_cancel(letter: Letter) -> bool:
-    return _command(letter) == "/cancel"
-
-
 def is_cancelled(letter: Letter, waiting: Sequence[Letter]) -> bool:
     """Whether its writer has since sent /cancel. Commands always finish, so that none is left half done."""
     return _command(letter) is None and any(
-        is_cancel(later) and later.incoming.user == letter.incoming.user for later in waiting
+        _command(later) == "/cancel" and later.incoming.user == letter.incoming.user for later in waiting
     )
 
 

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, nullcontext, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 
@@ -31,9 +31,6 @@ log = structlog.get_logger()
 class _Worker:
     task: asyncio.Task[None] = field(init=False)
     news: asyncio.Event = field(default_factory=asyncio.Event)
-    stopped: set[str] = field(
-        default_factory=set
-    )  # People whose /cancel has stopped something and is yet to be answered.
 
 
 class Workers:
@@ -81,7 +78,7 @@ class Workers:
                 self._workers[chat].news.set()
             else:
                 worker = self._workers[chat] = _Worker()
-                worker.task = asyncio.create_task(self._work(chat, worker))
+                worker.task = asyncio.create_task(self._work(chat, worker.news))
         return wait
 
     async def _renew(self) -> None:
@@ -101,11 +98,11 @@ class Workers:
             with suppress(RedisError):
                 await self._inbox.release(unfinished)
 
-    async def _work(self, chat: str, worker: _Worker) -> None:
+    async def _work(self, chat: str, news: asyncio.Event) -> None:
         structlog.contextvars.bind_contextvars(chat=chat)
         typing = asyncio.create_task(self._channel.show_typing(chat))
         try:
-            while await self._step(chat, worker) or worker.news.is_set():
+            while await self._step(chat, news) or news.is_set():
                 pass
         except Exception:
             log.exception("worker_failed")  # The lease runs out, and the chat is claimed again.
@@ -113,26 +110,24 @@ class Workers:
             typing.cancel()
             del self._workers[chat]
 
-    async def _step(self, chat: str, worker: _Worker) -> bool:
+    async def _step(self, chat: str, news: asyncio.Event) -> bool:
         """Answer the next burst, or wait for the rest of it. False when there is no mail."""
-        worker.news.clear()
+        news.clear()
         mail = await patiently(partial(self._inbox.read, chat))
         if not mail.letters:
             return False
         burst = bursts.first_burst(mail.letters, self._quiet)
         if len(burst) == len(mail.letters) and bursts.may_grow(burst):
-            await wait_for(worker.news, min(self._quiet, burst[-1].received + self._quiet - time.time()))
-            if worker.news.is_set():
+            await wait_for(news, min(self._quiet, burst[-1].received + self._quiet - time.time()))
+            if news.is_set():
                 return True
         letter = bursts.merge(burst)
-        if bursts.is_cancelled(letter, mail.letters):
-            worker.stopped.add(letter.incoming.user)
-        else:
-            await self._try(letter, mail.tries, worker)
+        if not bursts.is_cancelled(letter, mail.letters):
+            await self._try(letter, mail.tries, news)
         await patiently(partial(self._inbox.remove, chat, burst))
         return True
 
-    async def _try(self, letter: Letter, tries: int, worker: _Worker) -> None:
+    async def _try(self, letter: Letter, tries: int, news: asyncio.Event) -> None:
         if tries >= MOST_TRIES:
             log.error("message_given_up", letter=letter.id)
             monitoring.GIVEN_UP.inc()
@@ -142,7 +137,7 @@ class Workers:
         async with self._quarantine if tries >= SUSPECT_TRIES else nullcontext():
             await self._begin(letter, tries + 1)
             try:
-                replies = await self._answer(letter, worker)
+                replies = await self._answer(letter, news)
             except Unreadable as unreadable:
                 await self._channel.notify(letter, unreadable.notice)
                 return
@@ -160,26 +155,20 @@ class Workers:
             await self._channel.notify(letter, "delayed")
             await patiently(count)
 
-    async def _answer(self, letter: Letter, worker: _Worker) -> Sequence[Outgoing]:
+    async def _answer(self, letter: Letter, news: asyncio.Event) -> Sequence[Outgoing]:
         """The conversation's replies, or none if the asker cancels first."""
-        answer = asyncio.create_task(self._ask(letter, worker))
-        cancel = asyncio.create_task(self._until_cancelled(letter, worker.news))
+        answer = asyncio.create_task(self._ask(letter))
+        cancel = asyncio.create_task(self._until_cancelled(letter, news))
         try:
             await asyncio.wait([answer, cancel], return_when=asyncio.FIRST_COMPLETED)
         finally:
             await stop(answer, cancel)
-        if answer.cancelled():
-            worker.stopped.add(letter.incoming.user)
-            return ()
-        return answer.result()
+        return () if answer.cancelled() else answer.result()
 
-    async def _ask(self, letter: Letter, worker: _Worker) -> Sequence[Outgoing]:
+    async def _ask(self, letter: Letter) -> Sequence[Outgoing]:
         incoming = letter.incoming
         if not await self._is_stranger(incoming):  # A stranger's file is not even fetched.
             incoming = await self._channel.unpack(letter)
-        if bursts.is_cancel(letter) and incoming.user in worker.stopped:
-            worker.stopped.remove(incoming.user)
-            incoming = replace(incoming, stopped=True)
         return await self._conversation.handle(incoming)
 
     async def _is_stranger(self, incoming: Incoming) -> bool:

@@ -191,7 +191,7 @@ class BotApi:
         chat = int(fields["chat_id"])
         if chat in self.blocked:
             raise Refusal(403, "Forbidden: bot was blocked by the user")
-        text = fields.get("text", fields.get("caption", ""))
+        text = str(fields.get("text", fields.get("caption", "")))
         text = _parse_html(text) if fields.get("parse_mode") == "HTML" else text
         name, content = "", b""
         if method == "sendMessage":

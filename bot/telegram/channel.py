@@ -67,7 +67,7 @@ class TelegramChannel:
                 with suppress(RedisError):
                     key = self._message_key(outgoing.chat, str(message.message_id))
                     await self._redis.set(key, outgoing.id, ex=REPLIES_KEPT)
-        except TelegramAPIError as error:
+        except (TelegramAPIError, ValueError) as error:  # The latter: the chat is another channel's.
             _drop(outgoing.chat, error)
             if asked and not isinstance(error, TelegramForbiddenError):
                 await self.notify(asked, "failed")
@@ -160,6 +160,6 @@ def _target(chat: str, asked: Letter | None) -> dict[str, Any]:
     return {"chat_id": chat_id, "message_thread_id": topic, "reply_parameters": quote}
 
 
-def _drop(chat: str, error: TelegramAPIError) -> None:
-    log.warning("reply_undelivered", to=chat, error=error.message)
+def _drop(chat: str, error: Exception) -> None:
+    log.warning("reply_undelivered", to=chat, error=str(error))
     monitoring.UNDELIVERED.inc()

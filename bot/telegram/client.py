@@ -39,14 +39,14 @@ def create_bot(token: str, api_url: str | None) -> Bot:
     try:
         return Bot(token, AiohttpSession(api=TelegramAPIServer.from_base(api_url) if api_url else PRODUCTION))
     except TokenValidationError:
-        raise SetupError("TELEGRAM_TOKEN is not a bot token: @BotFather gives one like 123456:ABC-DEF.") from None
+        raise SetupError("TELEGRAM_TOKEN: is not a bot token; @BotFather gives one like 123456:ABC-DEF") from None
 
 
 async def identify(bot: Bot) -> User:
     try:
         return await bot.get_me(request_timeout=15)
     except (TelegramUnauthorizedError, TelegramNotFound):
-        raise SetupError("Telegram rejected TELEGRAM_TOKEN: check it with @BotFather.") from None
+        raise SetupError("TELEGRAM_TOKEN: Telegram rejected it; check it with @BotFather") from None
     except (*TRANSIENT, TelegramRetryAfter) as error:
         raise SetupError(f"Telegram cannot be reached (see TELEGRAM_API_URL): {error.message}") from None
 

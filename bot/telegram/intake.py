@@ -3,7 +3,7 @@
 import asyncio
 import hmac
 from collections.abc import Coroutine
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import structlog
@@ -98,23 +98,23 @@ class Poller:
         self._offset: int | None = None
 
     async def run(self) -> None:
+        # While Redis is down somebody must poll, to tell people of the delay: whoever did, or has just started.
+        leading = await self._leads(otherwise=True)
         try:
             while True:
-                await self._until(leading=True)
-                log.info("polling_started")
                 self._offset = None
-                async with running(repeat(self._poll, RETRY_SECONDS)):
-                    await self._until(leading=False)
+                log.info("polling" if leading else "standing_by")
+                async with running(repeat(self._poll, RETRY_SECONDS)) if leading else nullcontext():
+                    while await self._leads(otherwise=leading) == leading:
+                        await asyncio.sleep(self._inbox.lease / 10)
+                leading = not leading
         finally:
             await self._hand_over()
 
-    async def _until(self, leading: bool) -> None:
-        # While Redis is down nothing changes: the poller goes on, to tell people of the delay.
-        while True:
-            with suppress(RedisError):
-                if await self._inbox.lead() == leading:
-                    return
-            await asyncio.sleep(self._inbox.lease / 10)
+    async def _leads(self, otherwise: bool) -> bool:
+        with suppress(RedisError):
+            return await self._inbox.lead()
+        return otherwise
 
     async def _poll(self) -> None:
         try:

@@ -16,7 +16,7 @@ PHOTO_BYTES = 10 * 10**6
 PHOTO_SIDES = 10_000
 PHOTO_RATIO = 20
 DOCUMENT_BYTES = 50 * 10**6
-DOWNLOAD_BYTES = 20 * 2**20
+DOWNLOAD_BYTES = 2**20  # Ours: only cards are taken.
 
 
 def units(text: str) -> int:

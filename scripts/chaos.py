@@ -1,0 +1,169 @@
+"""Asks two instances of `askmart bot` 1,000 questions from 100 chats while it kills and restarts them.
+
+    python -m scripts.chaos
+
+Redis and PostgreSQL are real, and Telegram is the stand-in. Every question has a figure of its own, so each reply can
+be matched to its question. Exits with 1 if a question is lost, or a reply is wrong or out of order.
+"""
+
+import asyncio
+import itertools
+import os
+import random
+import re
+import sys
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psycopg
+from aiohttp import ClientError, ClientSession
+
+from bot.inbox import LEASE_SECONDS
+from scripts import services
+from scripts.bot_api import TOKEN, BotApi
+
+CHATS = range(1, 101)
+QUESTIONS_EACH = 10
+PAUSES = (4, 20)  # Seconds between a chat's questions: long enough not to be a burst.
+LIFETIMES = (1, 5)  # Seconds from both instances being up to the next kill.
+FIRST_DAY = date(2022, 1, 1)
+FIRST_FIGURE = 50_000
+CARD = """
+table: orders
+title: Заказы
+time: day
+period: required
+metrics:
+  revenue: {title: Выручка, sql: SUM(amount), unit: ₽}
+columns:
+  day: {title: Дата заказа, role: time}
+  amount: {title: Сумма заказа, role: measure}
+"""
+
+
+def fill_warehouse(url: str, cards: Path) -> None:
+    cards.mkdir(exist_ok=True)
+    (cards / "orders.yaml").write_text(CARD, encoding="utf-8")
+    with psycopg.connect(url) as connection:
+        connection.execute("CREATE TABLE orders (day date, amount integer)")
+        connection.execute(
+            "INSERT INTO orders SELECT %s + n, %s + n FROM generate_series(0, 999) AS n", (FIRST_DAY, FIRST_FIGURE)
+        )
+
+
+def question(number: int) -> str:
+    return f"Выручка за {FIRST_DAY + timedelta(number):%d.%m.%Y}"
+
+
+def answered(text: str) -> int | None:
+    """The number of the question whose figure a reply gives."""
+    figure = re.search(r"(\d\d)\s(\d{3})\s₽", text)
+    return int(figure[1] + figure[2]) - FIRST_FIGURE if figure else None
+
+
+class Instance:
+    """An `askmart bot` process, with a folder of its own for its data and its log."""
+
+    def __init__(self, folder: Path, settings: Mapping[str, str]) -> None:
+        folder.mkdir()
+        self.log = folder / "bot.log"
+        port = services.free_port()
+        self.monitoring = f"http://127.0.0.1:{port}"
+        self._folder = folder
+        self._settings = {"PATH": os.defpath, "DATA_DIR": str(folder), "MONITORING_PORT": str(port), **settings}
+        self._process: asyncio.subprocess.Process | None = None
+
+    async def start(self) -> None:
+        with self.log.open("ab") as log:
+            self._process = await asyncio.create_subprocess_exec(
+                Path(sys.executable).with_name("askmart"), "bot", env=self._settings, cwd=self._folder, stderr=log
+            )
+        async with ClientSession() as session:
+            while self._process.returncode is None:
+                with suppress(ClientError):
+                    async with session.get(f"{self.monitoring}/health", raise_for_status=True):
+                        return
+                await asyncio.sleep(0.1)
+        raise RuntimeError(f"the bot did not start:\n{self.log.read_text(encoding='utf-8')[-3000:]}")
+
+    async def stop(self, kill: bool = False) -> int | None:
+        """Gives the exit code."""
+        if self._process is None:
+            return None
+        if self._process.returncode is None:
+            self._process.kill() if kill else self._process.terminate()
+        return await self._process.wait()
+
+
+def numbers_of(chat: int) -> range:
+    return range((chat - 1) * QUESTIONS_EACH, chat * QUESTIONS_EACH)
+
+
+async def ask(api: BotApi, chat: int) -> None:
+    pauses = random.Random(chat)
+    for number in numbers_of(chat):
+        await asyncio.sleep(pauses.uniform(*PAUSES))
+        api.say(chat, question(number))
+
+
+async def disrupt(api: BotApi, instances: list[Instance]) -> int:
+    """Kills the instances in turn until every question has been asked. Gives the number of kills."""
+    asking = asyncio.gather(*(ask(api, chat) for chat in CHATS))
+    lifetimes, victims, kills = random.Random(0), itertools.cycle(instances), 0
+    while not asking.done():
+        await asyncio.sleep(lifetimes.uniform(*LIFETIMES))
+        victim = next(victims)
+        await victim.stop(kill=True)
+        await victim.start()
+        kills += 1
+    await asking
+    return kills
+
+
+def tally(api: BotApi) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for chat in CHATS:
+        replies = Counter(answered(sent.text) for sent in api.sent[chat])
+        right = [number for number in replies if number is not None and number in numbers_of(chat)]
+        counts["answered"] += len(right)
+        counts["lost"] += QUESTIONS_EACH - len(right)
+        counts["answered twice"] += sum(replies[number] > 1 for number in right)
+        counts["other replies"] += replies.total() - sum(replies[number] for number in right)
+        counts["chats out of order"] += right != sorted(right)
+    return counts
+
+
+async def run(folder: Path, postgres_url: str, redis_url: str) -> bool:
+    fill_warehouse(postgres_url, folder / "cards")
+    async with BotApi().serving() as api:
+        settings = {
+            "TELEGRAM_TOKEN": TOKEN,
+            "TELEGRAM_API_URL": api.url,
+            "USER_IDS": ",".join(map(str, CHATS)),
+            "WAREHOUSE_URL": postgres_url,
+            "STORE_URL": postgres_url,
+            "REDIS_URL": redis_url,
+            "KNOWLEDGE_DIR": str(folder / "cards"),
+        }
+        instances = [Instance(folder / name, settings) for name in ("one", "two")]
+        try:
+            await asyncio.gather(*(instance.start() for instance in instances))
+            kills = await disrupt(api, instances)
+            with suppress(TimeoutError):
+                await api.until(lambda: not tally(api)["lost"], seconds=60)
+            await asyncio.sleep(LEASE_SECONDS)  # A repeat comes only when a lease has run out.
+        finally:
+            await asyncio.gather(*(instance.stop() for instance in instances))
+    counts = tally(api)
+    for name, count in {"asked": len(CHATS) * QUESTIONS_EACH, "kills": kills, **counts}.items():
+        print(f"{name:20}{count:5}")
+    return not (counts["lost"] or counts["other replies"] or counts["chats out of order"])
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch, services.postgres_server() as postgres, services.redis_server() as redis:
+        sys.exit(not asyncio.run(run(Path(scratch), postgres.url, redis.url)))
