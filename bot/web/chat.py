@@ -110,5 +110,5 @@ def _as_event(message: Outgoing) -> Event:
         "footer": footer if body else "",
         "code": message.code,
         "file": reply.file and {"name": reply.file.name, "chart": reply.format == "chart"},
-        "buttons": [[asdict(button) for button in row] for row in message.buttons],
+        "buttons": [asdict(button) for row in message.buttons for button in row],
     }

@@ -116,11 +116,11 @@ class Shape:
 
     @property
     def is_over_time(self) -> bool:
-        """Dates in another order, such as the best days, are a ranking and not a series."""
+        """Dates that were picked or reordered, such as the best days, are a ranking and not a series."""
         if self.axis is None or self.headings[self.axis].role != "time":
             return False
         points = [str(row[self.axis]) for row in self.rows if row[self.axis] is not None]
-        return len(self.series) > 1 or sorted(points) in (points, points[::-1])
+        return len(self.series) > 1 or (not self.is_selection and sorted(points) in (points, points[::-1]))
 
     def value(self, row: Row, column: int) -> Any:
         return typed(row[column], self.headings[column])

@@ -88,7 +88,7 @@ function render({ id, kind, text, footer, code, file, buttons }) {
   fill(find(".counted", article), footer);
   attach(article, file, `/files/${encodeURIComponent(id)}`);
   find(".reply", article).onclick = () => setReply(id);
-  find(".buttons", article).append(...buttons.map((row) => buttonRow(row, kind === "clarify")));
+  find(".buttons", article).prepend(...buttons.map((button) => renderButton(button, kind === "clarify")));
   return article;
 }
 
@@ -107,17 +107,14 @@ function attach(article, file, address) {
 }
 
 // A choice in a clarification reads as the user's own reply.
-function buttonRow(buttons, echo) {
-  const row = document.createElement("div");
-  for (const { label, data } of buttons) {
-    const button = row.appendChild(document.createElement("button"));
-    button.textContent = label;
-    button.onclick = () => {
-      button.classList.add("pressed");
-      send({ press: data, text: echo ? label : "" });
-    };
-  }
-  return row;
+function renderButton({ label, data }, echo) {
+  const button = document.createElement("button");
+  button.textContent = label;
+  button.onclick = () => {
+    button.classList.add("pressed");
+    send({ press: data, text: echo ? label : "" });
+  };
+  return button;
 }
 
 function setReply(id) {

@@ -15,6 +15,8 @@ from pipeline.present.prose import title
 from pipeline.present.shape import Measure, Shape
 from warehouse.protocol import Row
 
+TALLEST = 80  # Rows of bars in all panels together: Telegram refuses a picture over 10,000 pixels.
+
 Built = tuple[Chart, list[str]]
 
 
@@ -52,7 +54,8 @@ def _bars(shape: Shape) -> Chart:
         return Panel(title(shape, measure), unit, (series(measure.figure, measure.percent), *before))
 
     labels = tuple(shape.name(row) for row in shape.rows)
-    return Chart("bars", labels, tuple(map(panel, shape.measures[:MAX_PANELS])), shape.language, shape.plan.counted)
+    panels = tuple(map(panel, shape.measures[: min(MAX_PANELS, TALLEST // len(labels))]))
+    return Chart("bars", labels, panels, shape.language, shape.plan.counted)
 
 
 def _pie(shape: Shape) -> Built:

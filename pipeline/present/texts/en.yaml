@@ -28,7 +28,7 @@ alone: "{now}, with nothing to compare"
 gone: no data, against {before}
 compared: "{now} against {before}"
 level: "{title}: every value is {high}"
-extremes: "{title}: highest {high} ({highest}), lowest {low} ({lowest})"
+extremes: "{title}\nHighest: {high} ({highest})\nLowest: {low} ({lowest})"
 sum: "In all: {figure}"
 grew: "Largest rise: {label}, {change}"
 fell: "Largest fall: {label}, {change}"

@@ -79,12 +79,20 @@ async def test_bars_are_as_long_as_their_values(show):
 
 async def test_the_caption_gives_the_gist(show):
     reply = await show([CITY, SALES], cities(12))
-    assert reply.text == f"Выручка: максимум 111 ₽ (Город 11), минимум 100 ₽ (Город 0)\nВ сумме: 1 266 ₽\n\n{COUNTED}"
+    assert reply.text == f"Выручка\nМаксимум: 111 ₽ (Город 11)\nМинимум: 100 ₽ (Город 0)\nВ сумме: 1 266 ₽\n\n{COUNTED}"
 
 
 async def test_the_gist_gives_way_to_a_long_counted_line(show):
     reply = await show([CITY, SALES], cities(12), counted="я" * 1000)
     assert reply.text == "я" * 1000
+
+
+async def test_the_tallest_chart_fits_telegram(show):
+    rows = [("очень длинное название " * 9 + name, 1, 2, 3) for name, _ in cities(40)]
+    reply = await show([CITY, SALES, COUNT, COUNT], rows, "bar")
+    with Image.open(reply.file) as image:
+        assert sum(image.size) <= 10_000
+    assert "не все показатели" in reply.text
 
 
 async def test_charts_at_once_each_get_their_own_picture(show):

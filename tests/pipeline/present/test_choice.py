@@ -78,6 +78,10 @@ def test_choice(shape, result, wanted, proposed, choice):
     assert choose(shape(*RESULTS[result], form=proposed), wanted) == choice
 
 
+def test_picked_days_are_not_a_series(shape):
+    assert choose(shape(*RESULTS["two days"], sql="SELECT a, b FROM t ORDER BY b LIMIT 2"), None) == Choice("text")
+
+
 def test_a_cut_result_is_not_charted(shape):
     assert choose(shape(*RESULTS["a year of days"], cut=True), "chart") == Choice("table", "incomplete")
 

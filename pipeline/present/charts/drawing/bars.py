@@ -24,7 +24,7 @@ from pipeline.present.charts.drawing.canvas import (
 
 LABELS = 350  # The most room that names take.
 GAP = 12
-LINE = 25
+LINE = 28
 
 
 def bars(canvas: Canvas, chart: Chart) -> None:
@@ -37,7 +37,7 @@ def bars(canvas: Canvas, chart: Chart) -> None:
 
 
 def _panel(canvas: Canvas, labels: Sequence[str], panel: Panel) -> None:
-    thickness = 28 if len(panel.series) == 1 else 24
+    thickness = 32 if len(panel.series) == 1 else 28
     top = canvas.y
     left, middles = _names(canvas, labels, thickness * len(panel.series))
     values = [value or 0 for series in panel.series for value in series.values]

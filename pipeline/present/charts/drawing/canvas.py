@@ -24,7 +24,7 @@ from pipeline.present.charts.chart import Series
 # A phone shows the picture at about 0.4 of this width, so no text is smaller than SMALL.
 WIDTH, MARGIN = 900, 32
 RIGHT = WIDTH - MARGIN
-TITLE, NORMAL, SMALL = 30, 23, 20
+TITLE, NORMAL, SMALL = 32, 26, 23
 DPI = 72  # A point is then a pixel.
 
 INK, FAINT, GRID, MUTED = "#1c2333", "#667085", "#e4e7ec", "#b4bdcc"
@@ -124,7 +124,7 @@ class Canvas:
         for one in series:
             name = wrap(one.name, RIGHT - MARGIN - 28, SMALL, 1)[0]
             if x + 28 + width(name, SMALL) > RIGHT and x > MARGIN:
-                x, self.y = MARGIN, self.y + 32
+                x, self.y = MARGIN, self.y + 34
             keys.append((x, self.y, x + 18, self.y + 18))
             self.text(x + 28, self.y + 9, name, SMALL)
             x += 56 + width(name, SMALL)
@@ -132,6 +132,7 @@ class Canvas:
         self.y += 40
 
     def footer(self, text: str) -> None:
+        text = text.replace(" – ", "\xa0–\xa0")  # A period stays on one line.
         for line in wrap(text, RIGHT - MARGIN, SMALL, 3) if text else ():
             self.text(MARGIN, self.y + SMALL / 2, line, SMALL, FAINT)
             self.y += SMALL * 1.35

@@ -38,5 +38,5 @@ def pie(canvas: Canvas, chart: Chart) -> None:
         keys.append((MARGIN, canvas.y - 10, MARGIN + 20, canvas.y + 10))
         canvas.text(MARGIN + 32, canvas.y, wrap(label, RIGHT - MARGIN - 56 - width(text, NORMAL), NORMAL, 1)[0], NORMAL)
         canvas.text(RIGHT, canvas.y, text, NORMAL, align=1)
-        canvas.y += 38
+        canvas.y += 42
     canvas.boxes(keys, COLOURS[: len(keys)])
