@@ -47,7 +47,8 @@ def button(message, words):
 async def test_the_page_is_self_contained_and_in_the_browsers_language(http):
     for asked, words in (("de, en-GB;q=0.8", "Your question"), ("ru", "Ваш вопрос"), ("ja", "Ваш вопрос")):
         response = await http.get("/", headers={"Accept-Language": asked})
-        assert words in (html := await response.text())
+        html = await response.text()
+        assert words in html
     assert "default-src 'none'" in response.headers["Content-Security-Policy"]
     links = set(re.findall(r'(?:src|href)="([^"]+)"', html))
     assert len(links) == 3
