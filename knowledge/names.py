@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from knowledge.cards import Named
 from knowledge.morphology import Token, forms, head_noun, words
-from knowledge.phrases import Phrases
+from knowledge.phrases import Likeness, Phrases
 from knowledge.tables import Ref, Table, Tables
 from knowledge.vocabulary import vocabulary
 
@@ -39,6 +39,9 @@ class Names:
                 for phrase in self._loose_names(name, words(thing.title)):
                     self._names[" ".join(phrase)][LOOSE].append(name)
         self._phrases = Phrases(self._names)
+
+    def knows(self, word: str) -> bool:
+        return min(self._phrases.like(word).values(), default=Likeness.TYPO) <= Likeness.RELATIVE
 
     def find(self, tokens: Sequence[Token]) -> list[Found]:
         found = [
@@ -79,7 +82,11 @@ class Names:
         return ()
 
     def _found(self, places: tuple[int, ...], phrase: str, unlike: int) -> list[Found]:
-        return [Found(places, names, unlike + extra) for extra, names in self._names.get(phrase, {}).items()]
+        # A title may be in the plural or the singular, and neither is the closer.
+        return [
+            Found(places, names, extra + unlike * (unlike > Likeness.RELATIVE))
+            for extra, names in self._names.get(phrase, {}).items()
+        ]
 
     def _refinements(self, tokens: Sequence[Token], head: tuple[int, ...]) -> Iterator[Found]:
         """Longer names of metrics whose rest stands apart from a metric's name: "sales of tea in units"."""

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 from knowledge.cards import Scalar
 from knowledge.fuzzy import SCANNED, Fuzzy
 from knowledge.morphology import Token, lemmas, words
-from knowledge.phrases import Phrases
+from knowledge.phrases import Likeness, Phrases
 from knowledge.tables import Ref, Tables
 from knowledge.vocabulary import vocabulary
 
@@ -47,6 +47,9 @@ class ValueIndex:
     def of(self, column: Ref) -> Mapping[Scalar, int]:
         """A column's values, each with the number of its rows."""
         return self._values.get(column, {})
+
+    def knows(self, word: str) -> bool:
+        return min(self._phrases.like(word).values(), default=Likeness.TYPO) <= Likeness.RELATIVE
 
     def find(self, tokens: Sequence[Token], tables: Container[str]) -> dict[tuple[int, int], list[Hit]]:
         """For each run of tokens, as its start and end, the values in these tables that it may be."""
@@ -118,6 +121,8 @@ class ValueIndex:
                 own = phrase.split()
                 fit: Fit = "start" if all(word in like for word, like in zip(own, typed, strict=False)) else "part"
                 unlike = sum(min(like[word] for word in own if word in like) for like in typed)
+                if fit == "part" and len(own) == len(typed):  # «Анна Соколова» for «Соколова Анна».
+                    fit, unlike = "whole", unlike + SHORTENED
                 yield from (Hit(column, hit.value, fit, unlike) for hit in self._hits[phrase] if hit.column == column)
 
 

@@ -14,6 +14,7 @@ class Vocabulary:
     alphabets: Mapping[str, frozenset[str]]
     spellings: Mapping[str, str]
     generic: frozenset[str]
+    negations: tuple[str, ...]
     small: frozenset[str]
     intensive: frozenset[str]
     unwanted: frozenset[str]
@@ -43,6 +44,7 @@ def vocabulary() -> Vocabulary:
         alphabets={name: frozenset(language["alphabet"]) for name, language in languages.items()},
         spellings={other: first for first, *others in listed("spellings") for other in others},
         generic=frozenset(listed("generic")),
+        negations=tuple(listed("negations")),
         small=frozenset(listed("small")),
         intensive=frozenset(listed("intensive")),
         unwanted=frozenset(listed("unwanted")),

@@ -15,6 +15,7 @@ spellings:
   - [quantity, qty]
   - [percent, percentage, pct]
 
+negations: [non, un]
 small: [a, an, the, has, is]
 generic: [region, county, state, province, republic, city, district, inc, llc, ltd, co, corp, the]
 intensive: [price, rate, rating, score, age, tenure, time, duration, year, day, percent, share, ratio, index, level, speed, temperature,
@@ -62,7 +63,7 @@ words:
   as_of: [as of, at the end of, end of, as at]
   code_sign: [number, code, "no"]
 
-  not: [except, except for, excluding, exclude, excl, other than, apart from, not counting, not including, but not, besides, not, non,
+  not: [except, except for, excluding, exclude, excl, other than, apart from, not counting, not including, but not, besides, not, non, un,
     outside, minus, leave out]
   without: [without, "no"]
   ">": [more than, over, above, greater than, higher than, larger than, bigger than, exceed, after, later than]

@@ -12,6 +12,8 @@ spellings:
   - [республика, респ]
   - [процент, проц]
 
+# Written in one word with what they deny.
+negations: [не]
 # Besides prepositions, the words that a title may go without.
 small: [по, есть]
 # Words that a value may go without.
@@ -226,4 +228,4 @@ calendar:
   end: [конец]
   all: [весь]
   time: [время, период, история]
-  skip: [го, й, е, ое, ый, ой, ий, м, ом, я]
+  skip: [го, й, е, ое, ый, ой, ий, м, ом, я, ю]

@@ -26,16 +26,11 @@ class Source:
 
     def sql(self, tree: exp.Expr, table: str) -> exp.Expr:
         """A card's expression, with each column tied to its table."""
-
-        def tied(node: exp.Expr) -> exp.Expr:
-            if not isinstance(node, exp.Column):
-                return node
-            tables = self._scope.tables
-            near = [table, *(other for other in self._scope.paths if other != table)]
-            owners = (o for o in near if node.name in tables[o].columns and node.table in ("", tables[o].node.name))
-            return self._column(Ref(next(owners, table), node.name))
-
-        return tree.transform(tied, copy=False)
+        nodes = list(tree.walk(prune=lambda node: isinstance(node, exp.Query)))  # A subquery has its own tables.
+        for node in nodes:
+            if isinstance(node, exp.Column):
+                node.set("table", self._column(Ref(node.table or table, node.name)).args["table"])
+        return tree
 
     def moment(self, grain: Grain) -> exp.Expr:
         column = self.column(self._time)

@@ -114,7 +114,7 @@ def _closed(symbols: Symbols, today: date, joints: Sequence[str]) -> Period | No
             case [Word("month") as month_name, int() | Word("nth")], [int(day) | Word("nth", int(day)), *_] if (
                 day not in YEARS
             ):
-                right = right if point(right, today) else [month_name, *right]
+                right = right if point(right, today) else [month_name, Word("nth", day), *right[1:]]
         start, end = point(left, today), point(right, today)
         if start and end:
             first = start.latest(min(end.latest(today).last, date.max) if end.year else today).first

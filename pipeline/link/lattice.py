@@ -36,7 +36,7 @@ class Candidate(NamedTuple):
 
 def candidates(text: str, context: Context, tables: Collection[str] = ()) -> tuple[Sequence[Token], list[Candidate]]:
     """`tables` are those of the questions that the message may follow up."""
-    message = _Message(text, tokens(text), context)
+    message = _Message(text, [part for token in tokens(text) for part in _unglued(token, context)], context)
     closed, periods = list(message.closed_words()), list(message.periods())
     named = list(message.names(closed))
     values = message.values(_in_play(named, tables, context), closed, named, periods)
@@ -135,6 +135,21 @@ class _Message:
         for start, end, number in find_numbers(self.split, self.context.language):
             yield self.candidate("number", range(start, end), number=number)
         yield from (self.candidate("code", range(start, end)) for start, end in find_codes(self.split))
+
+
+def _unglued(token: Token, context: Context) -> Sequence[Token]:
+    """«Несрочные» is «не срочные» where only «срочные» is known."""
+    indexes = (context.knowledge.names, context.knowledge.values)
+    for prefix in vocabulary().negations:
+        rest, cut = token.word.removeprefix(prefix), token.start + len(prefix)
+        describes = 3 < len(rest) < len(token.word) and (rest.endswith("ed") or grammar(rest) & {"adjective", "verb"})
+        if (
+            describes
+            and any(index.knows(rest) for index in indexes)
+            and not any(index.knows(token.word) for index in indexes)
+        ):
+            return [token._replace(word=prefix, end=cut), Token(rest, cut, token.end, "")]
+    return [token]
 
 
 def _in_play(named: Sequence[Candidate], following: Collection[str], context: Context) -> Collection[str]:

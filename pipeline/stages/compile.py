@@ -5,6 +5,7 @@ from typing import cast
 
 from pipeline.compiler import nature
 from pipeline.compiler.compile import compile_readings
+from pipeline.compiler.layout import row_key
 from pipeline.compiler.planning import without_replaced
 from pipeline.compiler.problems import NotUnderstood
 from pipeline.compiler.wording import summary
@@ -56,6 +57,9 @@ def require_period(work: Work) -> Work:
     query, tables = work.query, work.context.knowledge.tables
     if not query or query.periods or known_values(query, work):
         return work
+    key = row_key(scope_of(work.context.knowledge, query.table))
+    if any([condition.ref] == key and not condition.negated for condition in query.conditions):
+        return work  # One order has its own date.
     read = {query.table, *(leaf.ref.table for figure in query.figures for leaf in nature.leaves(figure, tables))}
     if not any(tables[table].card.period == "required" for table in read) and not (
         work.explains and tables[query.table].card.time

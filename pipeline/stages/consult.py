@@ -6,7 +6,6 @@ from sqlglot import exp
 
 from knowledge.cards import Column, Metric
 from knowledge.names import Name
-from knowledge.tables import Ref
 from pipeline.compiler import nature
 from pipeline.compiler.problems import choose
 from pipeline.compiler.wording import figure_title
@@ -111,8 +110,8 @@ def _in_words(node: exp.Expr, metric: Figure, work: Work) -> str:
         case exp.Column() if nature.is_formula(metric, tables):
             return f"«{figure_title(nature.operand(node, metric), work.context)}»"
         case exp.Column():
-            scope = scope_of(work.context.knowledge, metric.ref.table)
-            return f"«{scope.column(scope.by_name(node.name) or Ref(metric.ref.table, node.name)).title}»"
+            column = tables[node.table or metric.ref.table].columns.get(node.name)
+            return f"«{column.title if column else node.name}»"
         case exp.Add() | exp.Sub() | exp.Mul() | exp.Div():
             return f"{_in_words(node.left, metric, work)} {signs[type(node)]} {_in_words(node.right, metric, work)}"
         case exp.Paren() | exp.Neg():

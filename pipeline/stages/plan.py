@@ -53,7 +53,11 @@ async def _without_model(work: Work) -> Work:
             work = replace(work, query=None, passed=problem)
     from pipeline import templates  # Loaded late, as a routine answer does not need it.
 
-    found = templates.match(link(work.text, work.context), work.context) if work.context.switches.templates else None
+    found = (
+        templates.match(link(work.text, work.context), work.context, work.text)
+        if work.context.switches.templates
+        else None
+    )
     return replace(work, plan=found, question=" ".join(work.text.split()))
 
 

@@ -1,5 +1,6 @@
 """Through the gate and into the warehouse."""
 
+import math
 from dataclasses import replace
 
 from sqlglot import exp
@@ -43,6 +44,7 @@ def _is_long_scan(plan: Plan, work: Work) -> bool:
     for name, table in work.context.knowledge.tables.items():
         if table.card.max_days and table.node.name in read and table.card.period != "snapshot":
             days = [period.days for dated, period in plan.periods if dated == name]
-            if not days or sum(days) > table.card.max_days:
+            days = days or [period.days for period in (work.query.periods if work.query else ())]
+            if max(days, default=math.inf) > table.card.max_days:
                 return True
     return False

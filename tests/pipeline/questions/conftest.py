@@ -1,0 +1,64 @@
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from askmart import demo
+from pipeline.chain import Pipeline
+from pipeline.context import Context
+from pipeline.dialog import Dialog
+from pipeline.language import detect
+from pipeline.request import Request
+from pipeline.run import Runner
+from warehouse.connect import connect
+
+DESK = Path(__file__).parent / "desk"
+
+
+@dataclass
+class Chat:
+    warehouse: object
+    knowledge: object
+    today: date
+    folder: Path
+    dialog: Dialog = field(default_factory=Dialog)
+    own: dict = field(default_factory=dict)
+
+    async def say(self, *texts, **request):
+        self.context = Context(self.knowledge, self.today, detect(" ".join(texts)) or "ru")
+        pipeline = Pipeline(Runner(self.warehouse), self.folder)
+        self.turn = await pipeline.answer(Request(texts, self.dialog, own=self.own, **request), self.context)
+        self.dialog, self.own = self.turn.dialog, self.own | self.turn.own
+        return self.turn.reply
+
+
+@pytest.fixture(scope="session")
+def desk_path(tmp_path_factory):
+    path = tmp_path_factory.mktemp("desk") / "desk.duckdb"
+    with duckdb.connect(path) as database:
+        database.execute((DESK / "warehouse.sql").read_text(encoding="utf-8"))
+    return path
+
+
+@pytest.fixture(scope="session")
+async def desk_source(desk_path, make_knowledge):
+    warehouse = connect(f"duckdb:///{desk_path}")
+    yield warehouse, await make_knowledge(warehouse, DESK / "cards")
+    await warehouse.close()
+
+
+@pytest.fixture
+def chat_with(tmp_path):
+    return lambda warehouse, knowledge, today=date(2025, 3, 13): Chat(warehouse, knowledge, today, tmp_path)
+
+
+@pytest.fixture
+def desk(desk_source, chat_with):
+    return chat_with(*desk_source)
+
+
+@pytest.fixture
+def shop(demo_warehouse, demo_knowledge, chat_with):
+    return chat_with(demo_warehouse, demo_knowledge, demo.TODAY)

@@ -1,0 +1,70 @@
+"""What a reply says beside its figures."""
+
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from pipeline.request import Shown
+from pipeline.suggest import suggestions
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("выручка по чату за февраль", "Выручка · Канал: Чат · 01.02.2025 – 28.02.2025"),
+        ("выручка за март", "есть только по 12.03.2025"),
+        ("выручка вчера", "загружены полностью только по 11.03.2025"),
+        ("выручка за 2023", "начинаются с 01.01.2024"),
+        ("выручка за февраль к январю", "разной длины: 28 и 31"),
+        ("очередь за февраль", "Очередь · 27.02.2025"),
+        ("выручка за 30 февраля", "«30 февраля» — такой даты"),
+        ("выручка бегемота за февраль", "«бегемота»"),
+        ("что такое уровень возвратов", "100 × «Возвраты» ÷ «Выручка»"),
+        ("почему упала типичная оплата в феврале", "не складывается из частей"),
+    ],
+)
+async def test_reply_says(desk, question, said):
+    assert said in (await desk.say(question)).text
+
+
+async def test_a_decline_offers_the_nearest_question_that_works(desk):
+    declined = await desk.say("выручка бегемота по каналам за февраль")
+    assert declined.forwardable and declined.unknown == ("бегемота",)
+    assert "разбивка: Канал" in (await desk.say(declined.options[0].says)).text
+
+
+async def test_every_suggestion_and_next_step_works(shop):
+    await shop.say("привет")
+    questions = [
+        *suggestions(shop.context, 6),
+        *suggestions(replace(shop.context, language="en"), 6),
+        "рто в Казани за май",
+    ]
+    for question in questions:
+        first = await shop.say(question)
+        assert first.kind == "answer", question
+        topic = shop.turn.topic
+        for option in first.options:
+            assert (await shop.say(option.says, about=topic)).kind == "answer", (question, option)
+    assert len(questions) == 13
+
+
+async def test_another_form_runs_no_query(desk):
+    first = await desk.say("выручка по каналам за февраль")
+    second = await desk.say("столбиками", shown=Shown(first.sql, first.result))
+    assert (second.format, second.result, desk.context.meter.warehouse_ms) == ("chart", first.result, 0)
+
+
+@pytest.mark.parametrize(
+    ("question", "dates"),
+    [
+        ("выручка за прошлую неделю к прошлому году", "24.02.2025 – 02.03.2025 против 24.02.2024"),
+        ("выручка за январь", "01.01.2025"),
+    ],
+)
+async def test_a_question_asked_again_counts_from_the_new_day(desk, question, dates):
+    desk.today = date(2025, 2, 3)
+    await desk.say(question)
+    desk.today = date(2025, 3, 4)
+    assert dates in (await desk.say(about=desk.turn.topic)).text
