@@ -17,7 +17,7 @@ from warehouse.protocol import Kind, QueryFailed, Warehouse
 log = logging.getLogger(__name__)
 
 _Type = exp.DataType.Type
-_TYPES: dict[Kind, Collection[exp.DataType.Type]] = {
+_TYPES: dict[Kind, Collection[object]] = {
     "text": exp.DataType.TEXT_TYPES,
     "boolean": {_Type.BOOLEAN},
     "integer": exp.DataType.INTEGER_TYPES,

@@ -39,7 +39,8 @@ def table_node(name: str) -> exp.Table:
         parts = []
     if not 1 <= len(parts) <= 3 or not all(parts):
         raise Invalid(f"{name} is not a table's name: write table, schema.table or catalog.schema.table")
-    return exp.table_(*reversed(parts), quoted=True)  # type: ignore[arg-type]
+    name, schema, catalog, *_ = *reversed(parts), "", ""
+    return exp.table_(name, schema or None, catalog or None, quoted=True)
 
 
 def card_named(parts: list[str], cards: Collection[str]) -> str | None:

@@ -78,7 +78,7 @@ class _Indexes:
         async with self._locks[role]:
             if role not in self._built:
                 tables = await asyncio.to_thread(narrow, whole, role)
-                values = {}
+                values: dict[Ref, Counts] = {}
                 for name, table in tables.items():
                     found = (await self._scan(whole[name], table)).values
                     values |= {Ref(name, column): found[column] for column in table.columns if column in found}

@@ -7,6 +7,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.scalarstring import SingleQuotedScalarString
 from sqlglot import exp
 
 from knowledge.expressions import match
@@ -127,11 +128,13 @@ def styled(value: Any, *, is_section: bool = False) -> Any:
     """A section has an entry a line."""
     made: CommentedMap | CommentedSeq
     if isinstance(value, dict):
-        made = CommentedMap({key: styled(item) for key, item in value.items()})
+        made = CommentedMap({styled(key): styled(item) for key, item in value.items()})
     elif isinstance(value, list):
         made = CommentedSeq(map(styled, value))
     else:
-        return value
+        # ruamel leaves these bare inside {...}, where libyaml reads them as syntax.
+        is_unsafe = isinstance(value, str) and (":" in value or "?" in value or value == "<<")
+        return SingleQuotedScalarString(value) if is_unsafe else value
     if not is_section:
         made.fa.set_flow_style()
     return made

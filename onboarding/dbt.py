@@ -49,7 +49,7 @@ class Entry(BaseModel):
         """The arguments of a test, if the column has it."""
         for test in (*(self.tests or ()), *(self.data_tests or ())):
             if name in (tests := {test: None} if isinstance(test, str) else test):
-                arguments = tests[name] if isinstance(tests[name], dict) else {}
+                arguments = given if isinstance(given := tests[name], dict) else {}
                 return dict(arguments.get("arguments") or arguments)
         return None
 
@@ -63,7 +63,7 @@ class _File(BaseModel):
 
 def read_dbt(paths: Iterable[Path]) -> dict[str, Entry]:
     """By the table's name in the warehouse."""
-    found = {}
+    found: dict[str, Entry] = {}
     for path in paths:
         file = _read(path)
         sourced = [table for source in file.sources or () for table in source.tables or ()]

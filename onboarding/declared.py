@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from importlib.resources import files
+from typing import Any
 
 import sqlglot
 import yaml
@@ -37,7 +38,7 @@ class Declared:
 
     def over(self, earlier: "Declared") -> "Declared":
         """What is not said again, as when a run has no dbt file, still holds."""
-        merged = {}
+        merged: dict[str, Any] = {}
         for name in (each.name for each in fields(self) if each.name != "rows"):
             new, old = getattr(self, name), getattr(earlier, name)
             merged[name] = {**old, **new} if isinstance(new, Mapping) else new or old

@@ -8,10 +8,11 @@ from sqlglot import exp
 
 from knowledge.cards import Join
 from knowledge.scan import scalar
+from onboarding.keys import identifies
 from onboarding.metrics import Entries, column_sql, starter_metrics
 from onboarding.naming import capital, is_same_thing, own, singular, spelled, suggests, thing_in, without, wording
 from onboarding.profile import COUNTED_ROWS, Profile
-from onboarding.roles import aggregate_of, is_zero_or_one, role_of, time_column, why_hidden
+from onboarding.roles import aggregate_of, is_date_as_text, role_of, time_column, why_hidden
 
 Draft = dict[str, Any]
 
@@ -54,7 +55,7 @@ def _column(table: Profile, name: str, thing: str, is_link: bool) -> Draft:
     title, description = wording(name, declared.titles.get(name, ""), declared.comments.get(name, ""))
     synonyms = [] if spelled(title) == spelled(name) or name in declared.titles else [spelled(name)]
     role = "id" if hidden == "not plain values" else role_of(table, name)
-    role = "id" if role == "measure" and is_link else role
+    role = "id" if role == "measure" and (is_link or identifies(name, table.node.name)) else role
     # Columns of two tables with one title are taken for one thing, which two `name` columns are not.
     if suggests("own_name", title):
         title, synonyms = capital(thing), [own(title, thing), title.lower(), *synonyms]
@@ -64,14 +65,13 @@ def _column(table: Profile, name: str, thing: str, is_link: bool) -> Draft:
         synonyms.append(singular(without("name_word", title)))
     elif role == "flag" and spelled(title).startswith("is "):
         synonyms.append(spelled(title).removeprefix("is "))
-    is_computed = is_zero_or_one(table, name)
     column = {
         "hidden": bool(hidden),
         "title": title,
         "role": role,
         "synonyms": synonyms,
         "description": description,
-        "sql": is_computed and exp.EQ(this=column_sql(name), expression=exp.convert(1)).sql("postgres"),
+        "sql": is_date_as_text(table, name) and exp.cast(column_sql(name), "date").sql("postgres"),
         "unit": role == "measure" and declared.units.get(name),
         "aggregate": role == "measure" and aggregate_of(table, name),
         "samples": role == "dimension" and not hidden and _samples(table, name),
@@ -81,10 +81,8 @@ def _column(table: Profile, name: str, thing: str, is_link: bool) -> Draft:
 
 def _samples(table: Profile, name: str) -> list[Any]:
     commonest = sorted(table.seen[name].items(), key=lambda item: (-item[1], str(item[0])))
-    values = (scalar(value) for value, _ in commonest)
-    return [it for it in values if it is not None and 0 < len(str(it)) <= _LONGEST_SAMPLE and str(it).isprintable()][
-        :_SAMPLES
-    ]
+    values = (scalar(value) for value, _ in commonest if 0 < len(str(value)) <= _LONGEST_SAMPLE)
+    return [it for it in values if it is not None and str(it).isprintable()][:_SAMPLES]
 
 
 def _told_apart(columns: Entries) -> Entries:

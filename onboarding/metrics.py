@@ -22,12 +22,13 @@ def starter_metrics(table: Profile, title: str, columns: Entries, key: Sequence[
     """The first is the one that a ranking falls back on, so money leads."""
     summed = {name: column for name, column in columns.items() if column.get("aggregate") == "sum"}
     money = [name for name in summed if suggests("money", name) and not suggests("quantity", name)]
-    money.sort(key=lambda name: -sum(float(value) * count for value, count in _numbers(table, name)))
+    money.sort(key=lambda name: (len(spelled(name).split()), -sum(float(it) * n for it, n in _numbers(table, name))))
     sums = {
         f"total_{_slug(name)}": _sum(name, summed[name]) for name in [*dict.fromkeys([*money, *summed])][:_MOST_SUMS]
     }
-    if len(money) == 1 and suggests("takings", title) and not suggests("takings", summed[money[0]]["title"]):
-        sums[f"total_{_slug(money[0])}"]["synonyms"] = [spelled(title).split()[0]]
+    totals = [metric for metric in sums.values() if suggests("total", metric["title"])]
+    if len(totals) == 1 and suggests("takings", title) and not suggests("takings", *summed):
+        totals[0]["synonyms"] = [spelled(title).split()[0]]
     linked = {name for join in joins for name in join.pairs}
     return {**({} if money else _value(columns)), **sums, **dict(_counts(table, title, columns, key, linked))}
 
@@ -45,7 +46,7 @@ def _sum(name: str, column: dict[str, Any]) -> dict[str, Any]:
 
 def _value(columns: Entries) -> Entries:
     """Price times quantity, in a table that has one of each and no column for their product."""
-    measures = {name: column["title"] for name, column in columns.items() if column["role"] == "measure"}
+    measures = {name: column["title"] for name, column in columns.items() if "aggregate" in column}
     prices = [name for name, title in measures.items() if suggests("unit_price", title)]
     quantities = [name for name, title in measures.items() if suggests("quantity", title)]
     if len(prices) != 1 or len(quantities) != 1:

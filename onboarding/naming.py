@@ -63,9 +63,9 @@ def plural_of(thing: str) -> str:
     """As it stands after "number of"."""
     if language_of(thing) == "ru":
         return inflect(thing, "plur", "gent")
-    if thing.endswith(("s", "people", "data", "staff")):
+    if re.search(r"[^s]s\b|(people|data|staff)$", thing):
         return thing
-    return re.sub("(?<=[^aeiou])y$", "ie", re.sub("(ch|sh|x)$", r"\1e", thing)) + "s"
+    return re.sub("(?<=[^aeiou])y$", "ie", re.sub("(ch|sh|ss|x)$", r"\1e", thing)) + "s"
 
 
 def thing_in(table: str) -> str:

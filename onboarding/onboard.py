@@ -150,9 +150,11 @@ class Onboarding:
     ) -> Change | None:
         """An earlier draft gains the joins that it would have had, had these tables come first."""
         path = self.folder / card.file
-        if not Memory.of(path) or not any(
-            likely_links(card.table.rpartition(".")[2], card.visible, card.key, it) for it in arrived.values()
-        ):
+        if not (memory := Memory.of(path)):
+            return None
+        is_declared = any(referred_card(link.table, arrived) for link in memory.declared.references)
+        name = card.table.rpartition(".")[2]
+        if not is_declared and not any(likely_links(name, card.visible, card.key, it) for it in arrived.values()):
             return None
         try:
             table = await self._profile(card.table, Declared(), card)

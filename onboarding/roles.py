@@ -20,6 +20,7 @@ _PERSONAL_VALUE = re.compile(
       | [А-ЯЁ][а-яё-]+\ ([А-ЯЁ]\.\ ?[А-ЯЁ]\.? | [А-ЯЁ][а-яё]+\ [А-ЯЁ][а-яё]+(ич|вна|чна))  # a Russian full name""",
     re.VERBOSE,
 )
+_ISO_DATE = re.compile(r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])")
 _CODE = re.compile(r"(?=.*\d{3})[\w./:#+-]+|[\d.,-]+")
 
 
@@ -33,7 +34,7 @@ def why_hidden(table: Profile, column: str) -> str | None:
         return "not plain values"
     is_about_person = suggests("person", *names, table.node.name)
     is_named_so = suggests("personal", *names) or (is_about_person and _is_private(table, column))
-    is_yes_or_no = table.kinds[column] == "boolean" or is_zero_or_one(table, column)
+    is_yes_or_no = table.kinds[column] == "boolean" or _is_zero_or_one(table, column)
     is_figure = table.kinds[column] in {"integer", "number"} and aggregate_of(table, column) is not None
     holds_such = table.kinds[column] == "text" and _share(table, column, _is_personal) > 0.1
     if column in table.declared.personal or holds_such or (is_named_so and not is_yes_or_no and not is_figure):
@@ -43,9 +44,9 @@ def why_hidden(table: Profile, column: str) -> str | None:
 
 def role_of(table: Profile, column: str) -> Role:
     kind, names, seen = table.kinds[column], names_of(table, column), table.seen[column]
-    if kind == "boolean" or is_zero_or_one(table, column):
+    if kind == "boolean" or _is_zero_or_one(table, column):
         return "flag"
-    if kind in {"date", "timestamp"}:
+    if kind in {"date", "timestamp"} or is_date_as_text(table, column):
         return "time"
     if kind == "text":
         return "id" if _is_code_or_prose(table, column) else "dimension"
@@ -56,18 +57,24 @@ def role_of(table: Profile, column: str) -> Role:
     return "dimension" if is_label else "measure"
 
 
-def is_zero_or_one(table: Profile, column: str) -> bool:
+def _is_zero_or_one(table: Profile, column: str) -> bool:
     is_named_so = suggests("yes_or_no", *names_of(table, column))
     return table.kinds[column] == "integer" and is_named_so and set(table.seen[column]) <= {0, 1}
+
+
+def is_date_as_text(table: Profile, column: str) -> bool:
+    return table.kinds[column] == "text" and _share(table, column, lambda value: bool(_ISO_DATE.fullmatch(value))) == 1
 
 
 def aggregate_of(table: Profile, column: str) -> Literal["sum", "avg"] | None:
     """Only where the name leaves no doubt: without one, the asker says whether to sum or to average."""
     names = (*names_of(table, column), table.declared.units.get(column, ""))
-    if suggests("unsummed", *names):
+    if suggests("unsummed", *names) or _mixes_units(table, column):
         return None
     if suggests("averaged", *names):
         return "avg"
+    if (seen := table.seen[column]) and any(seen) and all(isinstance(it, str) or abs(it) < 1 for it in seen):
+        return None  # Whatever its name, it holds fractions of something.
     if suggests("level", *names):
         return "sum" if suggests("level", table.node.name) else None
     return "sum" if any(suggests(sign, *names) for sign in ("money", "quantity", "counted")) else None
@@ -76,7 +83,21 @@ def aggregate_of(table: Profile, column: str) -> Literal["sum", "avg"] | None:
 def time_column(table: Profile, candidates: list[str], thing: str) -> str | None:
     """The date of the row's own event: well filled, named after the table if any is, and early in the table."""
     events = [name for name in candidates if not suggests("incidental", *names_of(table, name))]
+    # Without its date, a table of levels would be summed over days.
+    events = events or (candidates if suggests("level", table.node.name) else [])
     return min(events, key=lambda name: (table.filled(name) < 0.9, thing not in name.lower()), default=None)
+
+
+def _mixes_units(table: Profile, column: str) -> bool:
+    """Money in a table of several currencies, or a figure that is followed by a unit which varies."""
+    varying = [name for name, kind in table.kinds.items() if kind == "text" and len(table.seen[name]) > 1]
+    names, order = names_of(table, column), list(table.kinds)
+    is_money = suggests("money", *names) or suggests("unit_price", *names)
+    return any(
+        (is_money and suggests("currency", name))
+        or (suggests("unit", name) and order.index(name) == order.index(column) + 1)
+        for name in varying
+    )
 
 
 def _is_private(table: Profile, column: str) -> bool:
@@ -107,5 +128,5 @@ def _is_code_or_prose(table: Profile, column: str) -> bool:
 
 
 def _share(table: Profile, column: str, holds: Callable[[str], bool]) -> float:
-    values = [value for value in table.seen[column] if isinstance(value, str) and value]
+    values = [value for value in table.seen[column] if isinstance(value, str)]
     return sum(map(holds, values)) / len(values) if values else 0

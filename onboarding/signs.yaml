@@ -3,7 +3,7 @@
 
 personal:
   - e ?mail|phone|\b(mobile|cell|fax|tel)( number| no)?$|passport|\b(ssn|snils|inn|tin|dob|iban|pan|cvv|pwd|ip)\b
-  - passw|secret|\btoken\b|birth(?! (year|place|country|city))|(first|last|middle|sur|user|maiden) ?name|\b[fl]name\b|patronymic
+  - passw|secret|api ?key|\btoken\b|birth(?! (year|place|country|city))|(first|last|middle|sur|user|maiden) ?name|\b[fl]name\b|patronymic
   - (card|account|licen[cs]e|policy) (number|num|no)\b|social security|\blogin$
   - телефон|\bтел\b|\bпочта\b|\bэл почт|паспорт|снилс|\bинн\b|\bфио\b|\bф и о\b|фамили|отчеств|^имя$|дата рожд|день рожд|парол|номер карты
 person:
@@ -14,13 +14,13 @@ private:
   - name$|addr|street|\bимя\b|адрес
 
 identifier:
-  - \b(id|uid|uuid|guid|key|no|nr|sku|plu|ean|upc|isbn|vin|ref|pk|fk|sk)$|^id\b|(?<!\bpa)(?<!\bunpa)(?<!prepa)(?<!val)(?<!\bb)(?<!gr)(?<!ybr)(?<!liqu)(?<!\bvo)(?<!cov)id$
+  - \b(id|uid|uuid|guid|key|no|nr|sku|mcc|plu|ean|upc|isbn|vin|ref|pk|fk|sk)$|^id\b|(?<!\bpa)(?<!\bunpa)(?<!prepa)(?<!val)(?<!\bb)(?<!gr)(?<!ybr)(?<!liqu)(?<!\bvo)(?<!cov)id$
   - code$|\bnumber$|\bzip\b|postal|\b(код|номер|ид|артикул|штрихкод|индекс|кпп|огрн|окпо|id)\b|^no\b
 free_text:
   - descr|comment|\bnotes?$|remark|\btext$|abstract|\bbody$|url\b|homepage|\blink$|\bhash\b|addr|описани|коммент|примечани|адрес|ссылк
 # A whole number that labels rows.
 label:
-  - \b(year|quarter|month|week|weekday|day|hour|type|status|class|grade|level|tier|category|group|segment|rank|floor|version|priority|season)$
+  - \b(year|quarter|month|week|weekday|day|hour|type|status|class|grade|level|tier|category|group|segment|rank|floor|version|priority|season)$|^year\b
   - ^(год|квартал|месяц|неделя|день|час|тип|статус|класс|уровень|категория|группа|этаж|разряд)\b
 yes_or_no:
   - ^(is|has|was|can|есть|признак|флаг)\b|\b(flag|yn|active|enabled|deleted)$
@@ -44,6 +44,12 @@ quantity:
   - quantity|\b(qty|units|pieces)\b|количеств|\bкол во\b|\bштук|\bшт\b
 counted:
   - \b(count|cnt|num|volume|population|clicks|impressions|visits|views|orders)\b|^number of\b|\bчисло\b|численност|объ[её]м|населени
+total:
+  - ^(amount|total|sum|total amount|сумма|итого?|всего)$
+currency:
+  - currency|ccy|валют
+unit:
+  - \b(unit|uom)$|\bед(иница)? изм
 unit_price:
   - ^(unit |sale |selling |actual )?price$|^цена( продажи| за \w+)?$
 # A table that is named after the money it records.
