@@ -10,7 +10,7 @@ Q ?= продажи жвачки за вчера
 override Q := $(value Q)
 export Q
 
-.PHONY: install ask demo test test-browser test-engines lint check-wheel chaos
+.PHONY: install ask demo test test-browser test-engines test-llama lint check-wheel chaos bench
 
 install: .venv/.installed
 
@@ -31,6 +31,14 @@ test-browser: install
 test-engines: install
 	$(SYNC) --group engines
 	$(BIN)/pytest tests/engines
+
+# Downloads llama.cpp and a very small model.
+test-llama: install
+	$(BIN)/pytest tests/llama
+
+# Installs Vanna in an environment of its own. `make bench ONLY="text chart"` runs some of the lines.
+bench: install
+	$(BIN)/python -m scripts.bench --uv $(UV) $(ONLY)
 
 chaos: install
 	$(BIN)/python -m scripts.chaos

@@ -8,7 +8,6 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pipeline.chain import Pipeline
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
@@ -31,14 +30,14 @@ from bot.store.journal import Journal
 from bot.upkeep import Upkeep
 from knowledge.cards import CardError
 from knowledge.rights import Role
+from pipeline.chain import Pipeline
 from pipeline.context import Context
 from pipeline.run import Runner
 from warehouse.protocol import Warehouse, WarehouseDown
 
 if TYPE_CHECKING:
-    from pipeline.model.planner import ModelPlanner
-
     from knowledge.embeddings import Embedder
+    from pipeline.model.planner import ModelPlanner
 
 log = logging.getLogger(__name__)
 
@@ -143,10 +142,9 @@ def read_policy(settings: Settings) -> Policy:
 def build_model(settings: Settings) -> "ModelPlanner | None":
     if not (settings.llm_base_url and settings.llm_model):
         return None
-    from pipeline.model.planner import ModelPlanner
-
     from knowledge.retrieval import Retriever
     from pipeline.model.client import Endpoint
+    from pipeline.model.planner import ModelPlanner
 
     key = reveal(settings.llm_api_key) or ""
     endpoint = Endpoint(settings.llm_base_url, settings.llm_model, key, settings.llm_seconds)

@@ -6,12 +6,11 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from pipeline.chain import Pipeline
-
 from bot.current import Current
 from bot.state import State
 from bot.store.database import Store
 from bot.store.journal import Journal
+from pipeline.chain import Pipeline
 from pipeline.run import Runner
 
 

@@ -6,6 +6,7 @@ from itertools import islice, zip_longest
 from knowledge.cards import Named
 from knowledge.morphology import inflect, is_russian
 from knowledge.tables import Ref
+from knowledge.vocabulary import vocabulary
 from pipeline.compiler.compile import compile_message
 from pipeline.compiler.probes import Probes
 from pipeline.compiler.problems import Ambiguous, NotUnderstood, Unanswerable
@@ -27,7 +28,8 @@ def suggestions(context: Context, limit: int = 4) -> tuple[str, ...]:
     tables = sorted(context.knowledge.tables.values(), key=lambda table: -len(table.card.metrics))[:limit]
     drafts = [list(_drafts(scope_of(context.knowledge, table.card.table), context)) for table in tables]
     rotated = [own[at % len(own) :] + own[: at % len(own)] for at, own in enumerate(drafts) if own]
-    mixed = (question for row in zip_longest(*rotated) for question in row if question)
+    mixed = [question for row in zip_longest(*rotated) for question in row if question]
+    mixed = sorted(mixed, key=lambda question: not _speaks(question, context.language))
     return tuple(islice((question for question in mixed if _works(question, context, None)), limit))
 
 
@@ -74,7 +76,8 @@ def _drafts(scope: Scope, context: Context) -> Iterator[str]:
     refs = [*scope.prefer, *(Ref(scope.table, name) for name in scope.tables[scope.table].columns)]
     splits = [scope.column(ref) for ref in refs if len(context.knowledge.values.of(ref)) in READABLE]
     period = say("sample_period", language) if card.period == "required" else ""
-    for metric in list(card.metrics.values())[:2]:
+    splits.sort(key=lambda split: not _speaks(_name(split, language), language))
+    for metric in sorted(card.metrics.values(), key=lambda metric: not _speaks(_name(metric, language), language))[:2]:
         name = _name(metric, language)
         name = name[0].upper() + name[1:]
         yield from (f"{name} {_lowered(by(split, language))} {period}".strip() for split in splits[:1])
@@ -85,7 +88,11 @@ def _drafts(scope: Scope, context: Context) -> Iterator[str]:
 
 def _name(thing: Named, language: str) -> str:
     """Its title, or a synonym in the user's alphabet."""
-    return next((name for name in thing.names if is_russian(name.lower()) == (language == "ru")), thing.title)
+    return next((name for name in thing.names if _speaks(name, language)), thing.title)
+
+
+def _speaks(name: str, language: str) -> bool:
+    return name[0].lower() in vocabulary().alphabets[language]
 
 
 def _lowered(text: str) -> str:

@@ -85,8 +85,9 @@ words:
   compare: [compare, compare to, compare with, compare it to, compare it with, compare that to, compare that with, comparison, vs, versus,
     against]
   against: [relative to]
-  change: [change, grow, grew, growth, increase, decrease, decline, drop, dropped, fall, fell, rise, rose, go up, went up, go down, went down,
-    difference, up, down]
+  change: [change, difference]
+  change up: [grow, grew, growth, increase, rise, rose, go up, went up, up]
+  change down: [decrease, decline, drop, dropped, fall, fell, go down, went down, down]
   year_before: [year over year, year on year, yoy, same period last year, same period a year ago, same month last year, same time last year,
     same quarter last year, a year ago, a year earlier, the year before]
   period_before: [previous period, prior period, month over month, week over week, quarter over quarter, mom, wow, qoq,

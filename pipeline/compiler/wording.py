@@ -42,6 +42,8 @@ def headings(query: Query, context: Context) -> Iterator[Heading]:
             cut = query.thresholds or (query.ranking and query.ranking.limit)
             over_days = query.grain and tables[figure.ref.table].card.period == "snapshot"
             additive = nature.is_additive(figure, tables) and not cut and not over_days
+            part = next((c for c in query.conditions if c.ref == query.share and c.ref not in query.groups), None)
+            title = f"{title} ({_condition(part, context)})" if part else title
             yield Heading(title, "label" if is_year else "figure", unit, additive=additive)
         if query.share:
             yield Heading(say("share", language), "figure", "%")
@@ -83,7 +85,7 @@ def _parts(query: Query, context: Context, dates: Sequence[Period]) -> Iterator[
     if days:
         yield f"{scope.column(time).title}: {days}" if time else days
     elif time and query.figures:
-        yield say("all_time", language)
+        yield f"{scope.column(time).title}: {say('all_time', language)}" if query.grain else say("all_time", language)
 
 
 def _condition(condition: Condition, context: Context) -> str:

@@ -11,6 +11,8 @@ from pipeline.stages.work import Work
 from pipeline.suggest import next_steps
 from pipeline.why import explain
 
+WAYS = {"up": 1, "down": -1}
+
 
 async def answer(work: Work) -> Work:
     assert work.plan and work.result
@@ -34,7 +36,8 @@ async def explain_change(work: Work) -> Work:
         return work
     # A breakdown that the earlier question happened to have does not limit the search.
     query = work.query if work.has("dimension") and not work.has("value") else replace(work.query, groups=())
-    query, reply = await explain(query, work.probes, work.folder)
+    way = next((WAYS[mention.detail] for mention in work.reading if mention.kind == "change" and mention.detail), None)
+    query, reply = await explain(query, way, work.probes, work.folder)
     topic = Topic(work.question, query, explains=True)
     turn = Turn(
         replace(reply, question=work.question),

@@ -15,8 +15,8 @@ from pipeline.why.report import Explanation, report, say
 from pipeline.why.search import breakdowns, measure, sides, strongest
 
 
-async def explain(asked: Query, probes: Probes, folder: Path) -> tuple[Query, Reply]:
-    """The comparison that was explained, and the reply."""
+async def explain(asked: Query, way: int | None, probes: Probes, folder: Path) -> tuple[Query, Reply]:
+    """The comparison that was explained, and the reply. `way` is 1 if a rise is asked about, and -1 for a fall."""
     context, knowledge = probes.context, probes.context.knowledge
     compared = await _compared(asked, probes)
     title = figure_title(compared.figures[0], context)
@@ -28,14 +28,16 @@ async def explain(asked: Query, probes: Probes, folder: Path) -> tuple[Query, Re
     whole = total.rows[0]
     if not all(whole.base or whole.amount):
         raise Unanswerable(" ".join([say("nothing_to_compare", context.language), *notes]))
-    finding = await strongest(query, whole, asked.groups[:1] or breakdowns(query, knowledge), probes)
+    before, now = (value or 0 for value in whole.value)
+    way = way or (1 if now >= before else -1)
+    finding = await strongest(query, whole, way, asked.groups[:1] or breakdowns(query, knowledge), probes)
     if not finding:
         raise Unanswerable(say("cannot_split", context.language, metric=title))
 
     first, deeper = finding.segments[0].measured, None
     if finding.segments[0].stands_out(whole) and first.label is not None and all(first.base or [True]):
         inside = replace(query, conditions=(*query.conditions, Condition("values", finding.column, (first.label,))))
-        deeper = await strongest(inside, first, breakdowns(inside, knowledge, finding.column), probes)
+        deeper = await strongest(inside, first, way, breakdowns(inside, knowledge, finding.column), probes)
     return compared, await report(Explanation(compared, whole, finding, deeper, notes), context, folder)
 
 

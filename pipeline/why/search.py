@@ -65,11 +65,11 @@ async def measure(query: Query, probes: Probes) -> Measurement:
     return Measurement(plan, approved.sql, rows)
 
 
-async def strongest(query: Query, whole: Measured, columns: Sequence[Ref], probes: Probes) -> Finding | None:
+async def strongest(query: Query, whole: Measured, way: int, columns: Sequence[Ref], probes: Probes) -> Finding | None:
     findings = []
     for column in columns:  # One at a time, so that one question never takes all the connections.
         measurement = await measure(replace(query, groups=(column,)), probes)
-        segments = split(whole, measurement.rows)
+        segments = split(whole, measurement.rows, way)
         if segments and len(segments) > 1:
             findings.append(Finding(column, measurement.sql, segments))
     # A town that is also a region and a cluster ties with them, and the first is kept.

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from knowledge.cards import Scalar
 
-
 NOTABLE = 0.15  # The part of the change that a segment must explain by its own movement to be named.
 
 
@@ -36,7 +35,7 @@ class Segment:
     measured: Measured
     contribution: float
     mix: float  # Of a ratio: the part that comes from the segment's changed weight. The rest is its own rate.
-    surprise: float  # How much further than the rest it moved the way the whole did. Negative if less far.
+    surprise: float  # How much further than the rest it moved the way that is asked about. Negative if less far.
     share: float  # Of the whole, over both periods.
 
     @property
@@ -49,8 +48,11 @@ class Segment:
         return self.share < 1 and self.surprise / (1 - self.share) > NOTABLE * abs(now - before)
 
 
-def split(whole: Measured, parts: Sequence[Measured]) -> list[Segment] | None:
-    """Strongest first. None where the parts do not add up to the whole, as receipts by category do not."""
+def split(whole: Measured, parts: Sequence[Measured], way: int) -> list[Segment] | None:
+    """Strongest first, where `way` is 1 for a rise and -1 for a fall.
+
+    None where the parts do not add up to the whole, as receipts by category do not.
+    """
     pairs = [(whole.amount, [part.amount for part in parts])]
     pairs += [(whole.base, [part.base for part in parts if part.base])] if whole.base else []
     if not all(
@@ -59,8 +61,6 @@ def split(whole: Measured, parts: Sequence[Measured]) -> list[Segment] | None:
         for at in (0, 1)
     ):
         return None
-    before, now = (value or 0 for value in whole.value)
-    way = 1 if now >= before else -1
     segments = [(_of_ratio if whole.base else _of_sum)(whole, part, way) for part in parts]
     return sorted(segments, key=lambda segment: (-segment.strength, -way * segment.contribution))
 

@@ -11,6 +11,7 @@ import pytest
 
 from askmart import demo
 from tests.support import demo_copy
+from tests.support.meanings import close_to
 
 RECEIPTS = 20_000  # A tenth of the demo: enough for its rarer values, and quick to copy.
 CASES = [json.loads(line) for line in demo.CASES.read_text(encoding="utf-8").splitlines()]
@@ -46,7 +47,9 @@ def demo_clickhouse(small_demo, to_clickhouse):
 @pytest.fixture(scope="module")
 def on_duckdb(small_demo):
     replies = ask(f"duckdb:///{small_demo}")
-    assert sum(bool(reply.get("rows")) for reply in replies) > len(QUESTIONS) / 2
+    with_rows = sum(bool(reply.get("rows")) for reply in replies)
+    print(f"{with_rows} of {len(QUESTIONS)} questions have rows to compare")
+    assert with_rows > len(QUESTIONS) / 2
     return replies
 
 
@@ -68,7 +71,7 @@ def same(ours, theirs, ordered):
         [cell for row in (rows if ordered else sorted(rows, key=_sort_key)) for cell in row]
         for rows in (ours.get("rows") or [], theirs.get("rows") or [])
     )
-    return ours["kind"] == theirs["kind"] and first == pytest.approx(second, rel=1e-9)
+    return ours["kind"] == theirs["kind"] and first == [close_to(cell) for cell in second]
 
 
 def _sort_key(row):

@@ -56,7 +56,8 @@ def read_grain(sentence: Sentence, query: Query) -> Query:
     grain = cast(Grain, grains[0].detail) if grains else None
     if ranked and sentence.take("when"):
         grain = grain or "day"
-    charted = not sentence.follows and any(word.detail in ("chart", "line") for word in sentence.free("form"))
+    forms = {word.detail for word in sentence.free("form")}
+    charted = not sentence.follows and bool(forms) and forms <= {"chart", "line"}
     days = sum(period.days for period in query.periods)
     if not grain and (
         sentence.take("trend") or (charted and days > 1 and len(query.periods) == 1 and _is_one_row(query))

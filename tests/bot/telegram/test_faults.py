@@ -45,9 +45,9 @@ async def test_while_redis_is_down_nothing_is_confirmed_and_afterwards_all_is_an
 ):
     port = services.free_port()
     hook = Webhook(f"http://127.0.0.1:{port}/", "secret", "127.0.0.1", port) if by_webhook else None
-    async with instance(api, using(settings, redis_url=own_redis.url), hook=hook, quiet=1) as app:
+    async with instance(api, using(settings, redis_url=own_redis.url), hook=hook, quiet=2) as app:
         api.say(OTHER, question(1))
-        await api.until(lambda: not api.pending)  # Confirmed, and still in its quiet window.
+        await api.until(lambda: api.actions and not api.pending)  # Confirmed, in hand, and still in its quiet window.
         own_redis.stop()
         assert "не потеряется" in (await ask(api, USER, question(2))).text
         assert "не потеряется" in (await api.reply(OTHER)).text
