@@ -76,12 +76,12 @@ class Remote:
         from pydantic import SecretStr
 
         return OpenAIEmbeddings(
-            base_url=self.base_url,
+            openai_api_base=self.base_url,
             model=self.model,
-            api_key=SecretStr(self.api_key or "none"),
+            openai_api_key=SecretStr(self.api_key or "none"),
             check_embedding_ctx_length=False,  # Or it sends token ids, which only OpenAI reads.
             chunk_size=32,
-            timeout=30,
+            request_timeout=30,
             max_retries=1,
         )
 

@@ -117,7 +117,8 @@ class Retriever:
         from chromadb.errors import NotFoundError
 
         with self._lock:
-            collection = self._collections[index.name] = self._collections.pop(index.name, None) or self._fill(index)
+            kept = self._collections.pop(index.name, None)
+            collection = self._collections[index.name] = kept or self._fill(index)
             if len(self._collections) > KEPT_COLLECTIONS:
                 oldest = self._collections.pop(next(iter(self._collections)))
                 with suppress(NotFoundError):
@@ -136,8 +137,9 @@ class Retriever:
     @cached_property
     def _chroma(self) -> "ClientAPI":
         import chromadb
+        from chromadb.config import Settings
 
-        settings = chromadb.Settings(anonymized_telemetry=False)
+        settings = Settings(anonymized_telemetry=False)
         if not self._chroma_url:
             return chromadb.EphemeralClient(settings)
         url = urlsplit(self._chroma_url)

@@ -43,7 +43,7 @@ def _signature(mentions: Sequence[Mention], text: str) -> Iterator[Hashable]:
             continue
         links = mention.lead - IDLE
         # "From A to B" is not "to A from B".
-        link_word = [lemma(word) for word in words(text[: mention.start])[-1:]] if links else []
+        link_word = tuple(lemma(word) for word in words(text[: mention.start])[-1:]) if links else ()
         if mention.kind == "period" and lone_period and links <= {"preposition"}:
             yield mention.kind
         elif mention.kind in SLOTS or mention.names:

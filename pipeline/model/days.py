@@ -151,13 +151,14 @@ def _span(operator: type, moment: datetime, grain: Grain | None) -> Period | Non
         return None
     start = day if unit.first == day else unit.last + DAY
     after = unit.last + DAY if grain else day
-    return {
+    spans: dict[type, Period] = {
         exp.EQ: unit,
         exp.GTE: Period(start, date.max),
         exp.LT: Period(date.min, start - DAY),
         exp.GT: Period(after, date.max),
         exp.LTE: Period(date.min, after - DAY),
-    }[operator]
+    }
+    return spans[operator]
 
 
 def overlap(left: Spans, right: Spans) -> Spans:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
@@ -15,6 +16,9 @@ from knowledge.cards import Card, Column
 from knowledge.tables import Ref, Table
 from pipeline.context import Context
 from pipeline.gate import Refused
+from pipeline.gate.engines import ENGINES
+
+Node = TypeVar("Node", bound=exp.Expr)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +40,8 @@ class Lineage:
     def __init__(self, tree: exp.Query, context: Context) -> None:
         self.context = context
         tree = tree.copy()
+        if ENGINES[context.knowledge.dialect].quoted_text:
+            _read_quoted_text(tree, context)
         for identifier in tree.find_all(exp.Identifier):
             identifier.set("this", identifier.name.lower())
         self._tables = self._number_tables(tree)
@@ -141,7 +147,16 @@ class Lineage:
         return self.context.knowledge.tables[ref.table].kinds[ref.name]
 
 
-def own(node: exp.Expr, kind: type[exp.E]) -> Iterator[exp.E]:
+def _read_quoted_text(tree: exp.Query, context: Context) -> None:
+    """To SQLite a name in double quotes that names nothing is a text, and it must be checked like any other."""
+    names = {name.lower() for table in context.knowledge.tables.values() for name in table.columns}
+    names |= {name.name.lower() for name in tree.find_all(exp.Identifier) if not isinstance(name.parent, exp.Column)}
+    for column in list(tree.find_all(exp.Column)):
+        if not column.table and column.this.args.get("quoted") and column.name.lower() not in names:
+            column.replace(exp.Literal.string(column.name))
+
+
+def own(node: exp.Expr, kind: type[Node]) -> Iterator[Node]:
     """The nodes of a kind, outside nested queries."""
     nodes = node.walk(bfs=False, prune=lambda inner: inner is not node and isinstance(inner, exp.Query | exp.With))
     return (inner for inner in nodes if isinstance(inner, kind) and not isinstance(node, exp.Subquery))

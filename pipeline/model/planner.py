@@ -11,6 +11,7 @@ from pipeline.dialog import Topic
 from pipeline.gate import Approved, Refused, approve, parse
 from pipeline.link.mentions import Mention
 from pipeline.model.checks import faults
+from pipeline.model.checks.dropped import is_condition
 from pipeline.model.client import Client, Endpoint, Message
 from pipeline.model.describe import describe
 from pipeline.model.errors import without_values
@@ -47,13 +48,13 @@ class ModelPlanner:
 
     def __init__(self, endpoint: Endpoint, retriever: Retriever) -> None:
         self.client = Client(endpoint)
-        self._retriever = retriever
+        self.retriever = retriever
 
     async def prepare(self, context: Context) -> None:
         """Loads the libraries and builds the indexes ahead of the first question."""
         await self.client.prepare()
         try:
-            await select("?", (), context, self._retriever)
+            await select("?", (), context, self.retriever)
         except RetrievalDown as error:
             log.warning("the indexes could not be built: %s", error)
 
@@ -112,7 +113,7 @@ class ModelPlanner:
     ) -> list[Message]:
         try:
             async with asyncio.timeout(self.client.endpoint.seconds - context.meter.model_ms / 1000):
-                selection = await select(question, mentions, context, self._retriever, wanted)
+                selection = await select(question, mentions, context, self.retriever, wanted)
         except TimeoutError:
             raise ModelTimedOut("the columns and examples were not retrieved by the deadline") from None
         return write_messages(question, mentions, selection, context)
@@ -130,7 +131,7 @@ async def _attempt(written: Written, mentions: Sequence[Mention], context: Conte
         return str(refusal)
     if found := faults(lineage, binding, all_time=written.all_time):
         return "\n".join(found)
-    left_out = [f"«{m.text}»" for m in waived if m.kind in ("value", "filter", "flag", "period")]
+    left_out = [f"«{m.text}»" for m in waived if is_condition(m)]
     plan = replace(
         describe(tree, lineage, "model", written.columns),
         form=written.form or None,

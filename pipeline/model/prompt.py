@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from functools import cache
 from heapq import nsmallest
@@ -59,7 +59,7 @@ def _table(key: str, selection: Selection, context: Context) -> Iterator[str]:
     table = knowledge.tables[key]
     card = table.card
     period = {"required": ", period required", "snapshot": ", snapshot", "optional": ""}[card.period]
-    yield f"\nTable {_sql(table.node.copy(), knowledge)}: {_about(card)}"
+    yield f"\nTable {_sql(table.node.copy(), knowledge)}{_beside(table.node.name, card)}"
     facts = [f"Date: {card.time}{period}."] if card.time else []
     facts += [f"Key: {', '.join(card.key)}."] if card.key else []
     for join in card.joins:
@@ -72,7 +72,7 @@ def _table(key: str, selection: Selection, context: Context) -> Iterator[str]:
         if Ref(key, name) not in selection.columns:
             rest.append(spelled)
             continue
-        about = "" if _about(column).lower() == name.lower().replace("_", " ") else f": {_about(column)}"
+        about = _beside(name, column)
         sampled = context.switches.values and Ref(key, name) in selection.sampled
         yield f"- {spelled} {table.kinds[name]}{about}{_values(Ref(key, name), knowledge) if sampled else ''}"
     if rest:
@@ -99,6 +99,11 @@ def _across(ref: Ref, knowledge: Knowledge) -> str:
 
 def _about(thing: Named) -> str:
     return ". ".join(filter(None, (thing.title, " ".join(thing.description.split()))))
+
+
+def _beside(name: str, thing: Named) -> str:
+    """Nothing where a drafted title only repeats the name."""
+    return "" if _about(thing).lower() == name.lower().replace("_", " ") else f": {_about(thing)}"
 
 
 def _values(ref: Ref, knowledge: Knowledge) -> str:
@@ -130,7 +135,8 @@ def _linked(mention: Mention, selection: Selection, context: Context) -> str | N
         meanings = []
         for kind, ref in (name for name in mention.names if name.ref.table in selection.tables):
             card = tables[ref.table].card
-            thing = {"metric": card.metrics, "filter": card.filters}.get(kind, tables[ref.table].columns).get(ref.name)
+            formulas: dict[str, Mapping[str, Named]] = {"metric": card.metrics, "filter": card.filters}
+            thing = formulas.get(kind, tables[ref.table].columns).get(ref.name)
             if thing and thing.title.lower() != mention.text.lower():
                 meanings.append(f"{kind} {thing.title}" if kind in ("metric", "filter") else ref.name)
         meaning = " or ".join(sorted(set(meanings)))

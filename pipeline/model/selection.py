@@ -16,7 +16,8 @@ from pipeline.link import link
 from pipeline.link.mentions import Mention
 from pipeline.model.formulas import metric_tree, with_parts
 
-SMALL = 80  # Cards with no more columns than this, in all, are shown whole.
+SMALL = 150  # Cards with no more columns than this, in all, are shown whole.
+NARROW = 25  # A table with no more columns than this is not worth picking from.
 RETRIEVED = 8  # Columns, metrics and filters found by similarity, besides those that the question names.
 FEW_FORMULAS = 4
 EXAMPLES = 2
@@ -72,9 +73,10 @@ async def select(
     named = [name for mention in (*mentions, *by_hints) for name in mention.names]
     found = list(islice((name for name in similar if name.ref.table in _reach(chosen, tables)), RETRIEVED))
     held = [hit.column for mention in mentions for hit in mention.hits]
-    # A lookup table is shown only for what the chosen tables lack.
+    # A wide lookup table is shown only for what the chosen tables lack.
     present = {name for key in chosen for name in tables[key].columns}
     lookups = [ref.table for ref in (*held, *(name.ref for name in (*named, *found))) if ref.name not in present]
+    lookups += [join.table for key in chosen for join in tables[key].card.joins if _is_narrow(join.table, tables)]
     shown = _connected([*chosen, *(key for key in lookups if key in _reach(chosen, tables))], tables)
 
     def of_kind(*kinds: str) -> set[Ref]:
@@ -85,6 +87,12 @@ async def select(
         card = tables[key].card
         metrics.update(Ref(key, name) for name in list(card.metrics)[: 1 if len(card.metrics) > FEW_FORMULAS else None])
     topical = of_kind("dimension", "flag", "measure", "time", "id")
+    topical.update(
+        Ref(key, name)
+        for key in shown
+        for name in tables[key].columns
+        if _is_narrow(key, tables) and (key in chosen or name not in present)
+    )
     examples = [
         example for example in examples if _table_names(example) <= {tables[k].node.name.lower() for k in shown}
     ]
@@ -137,6 +145,10 @@ def _cover(mentions: Sequence[Mention], ranked: Sequence[str], tables: Tables, s
         if keys and not keys.intersection(chosen if kind in ("metric", "table") else _reach(chosen, tables)):
             chosen.append(max((key for key in ranked if key in keys), key=lambda key: sum(key in h for _, h in homes)))
     return chosen
+
+
+def _is_narrow(key: str, tables: Tables) -> bool:
+    return len(tables[key].columns) <= NARROW
 
 
 def _reach(chosen: Iterable[str], tables: Tables) -> list[str]:

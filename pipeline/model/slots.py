@@ -43,8 +43,8 @@ def refilled(
         filling.check_rest(values=any(values), numbers=any(numbers), periods=[was for was, _ in periods if moved])
     except Uncertain:
         return None
-    for number, literal in filling.new.items():
-        literals[number].replace(literal)
+    for number, filled in filling.new.items():
+        literals[number].replace(filled)
     return tree
 
 
@@ -145,7 +145,8 @@ class _Filling:
     def check_rest(self, *, values: bool, numbers: bool, periods: Sequence[Period]) -> None:
         """A literal that no slot explains may still have been worked out from one that has changed."""
         cards = {scan.card.table: scan.card for scan in self.lineage.scans}.values()
-        formulas = [part.sql for card in cards for part in (*card.filters.values(), *card.metrics.values()) if part.sql]
+        formulas = [part.sql for card in cards for part in card.filters.values()]
+        formulas += [part.sql for card in cards for part in card.metrics.values() if part.sql]
         fixed = {literal for sql in formulas for literal in card_sql(sql).find_all(exp.Literal)}
         lengths = {size for was in periods for size in (was.days, round(was.days / 7), round(was.days / 30.4))}
         for literal in self._free():

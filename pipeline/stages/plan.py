@@ -22,11 +22,12 @@ async def plan(work: Work) -> Work:
         tree = parse(work.base.sql, work.context.knowledge.dialect)
         return replace(work, plan=plan_for(tree, work.base.planner, work.context))
     work = await _without_model(work)
-    if work.plan or not work.model:
+    model = work.model
+    if work.plan or not model:
         return work if work.plan else decline(work)
 
     topics = [topic for topic in work.request.dialog.topics if topic != work.base] + ([work.base] if work.base else [])
-    question = await work.model.understand(work.text, [topic for topic in topics if topic.question], work.context)
+    question = await model.understand(work.text, [topic for topic in topics if topic.question], work.context)
     if isinstance(question, Reply):
         return _stopped(work, question)
     if question != work.text:
@@ -37,9 +38,7 @@ async def plan(work: Work) -> Work:
         if anew.plan or anew.turn:
             return anew
     work = replace(work, question=question, query=None)
-    solved = await work.model.solve(
-        question, link(question, work.context), work.context, lambda *ran: execute(work, *ran)
-    )
+    solved = await model.solve(question, link(question, work.context), work.context, lambda *ran: execute(work, *ran))
     if isinstance(solved, Reply):
         return _stopped(work, solved)
     return replace(work, plan=solved.plan, approved=solved.approved, result=solved.result)

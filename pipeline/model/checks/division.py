@@ -26,7 +26,7 @@ def integer_division(lineage: Lineage) -> Iterator[str]:
     for division in lineage.tree.find_all(exp.Div):
         meant = isinstance(division.parent, exp.Floor)
         if division.args.get("typed") and not meant and _whole(division, lineage):
-            yield "Dividing one integer by another drops the fraction here. Multiply the dividend by 1.0 first."
+            yield "Dividing two integers drops the fraction here. Multiply by 1.0 first, or use FLOOR if that is meant."
 
 
 def _whole(node: exp.Expr, lineage: Lineage) -> bool:

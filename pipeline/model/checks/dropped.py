@@ -5,6 +5,7 @@ from datetime import date
 
 from sqlglot import exp
 
+from knowledge.morphology import lemmas, words
 from knowledge.names import Name
 from knowledge.tables import card_sql
 from pipeline.link.mentions import Mention
@@ -14,21 +15,35 @@ from pipeline.model.formulas import metric_tree
 from pipeline.model.lineage import Lineage, conjuncts
 from pipeline.period import DAY, Period
 
-WAY_OUT = 'If those words are not a condition here, list them in "unused".'
+SHORT_NAME = 3  # Words.
+WAY_OUT = 'If those words mean something else here, list them in "unused".'
 
 
 def dropped_conditions(lineage: Lineage, mentions: Sequence[Mention]) -> Iterator[str]:
-    for mention in mentions:
+    for mention in filter(is_condition, mentions):
         if mention.period and not _has_period(lineage, mention.period):
             span = f"{mention.period.first} to {mention.period.last} inclusive"
             yield f"The question says «{mention.text}», {span}, but the query's dates differ. {WAY_OUT}"
-        elif mention.kind in ("value", "filter", "flag") and not _has_condition(lineage, mention):
+        elif not mention.period and not _has_condition(lineage, mention):
             yield f"The question says «{mention.text}», but the query has no such condition. {WAY_OUT}"
+
+
+def is_condition(mention: Mention) -> bool:
+    """Nearly any word is somewhere in a long stored text, so a part counts only as the start of a short name."""
+    if mention.kind != "value":
+        return mention.kind in ("period", "filter", "flag")
+    return any(
+        hit.fit == "whole" or (hit.fit == "start" and len(words(str(hit.value))) <= SHORT_NAME) for hit in mention.hits
+    )
 
 
 def _has_condition(lineage: Lineage, mention: Mention) -> bool:
     used = {column.name for column in lineage.tree.find_all(exp.Column)}
     if any(_columns(name, lineage) <= used for name in mention.names):
+        return True
+    # "Transaction" may be a stored value, and yet stand here for the table or the column of that name.
+    read = " ".join((*used, *(scan.card.table for scan in lineage.scans))).replace("_", " ")
+    if mention.kind == "value" and all(lemmas(word) & lemmas(read) for word in words(mention.text)):
         return True
     # A code or a truth value can be tested in many ways, and a text only by being spelt out.
     if any(hit.column.name.lower() in used for hit in mention.hits if not isinstance(hit.value, str)):
@@ -53,9 +68,9 @@ def _columns(name: Name, lineage: Lineage) -> set[str]:
 def _has_period(lineage: Lineage, period: Period) -> bool:
     tests = [test for test, _, _ in tests_of_time(lineage)]
     if not tests:
-        # A table with no dates may hold the year as a plain number.
-        years = {str(period.first.year), str(period.last.year)}
-        return any(year in literal.name for literal in lineage.tree.find_all(exp.Literal) for year in years)
+        # A table with no dates may hold a year, a month or an age as a plain number or name.
+        said = {str(period.first.year), str(period.last.year), *words(period.words)}
+        return any(said.intersection(words(literal.name)) for literal in lineage.tree.find_all(exp.Literal))
     if not all(days(test, lineage) for test in tests):
         return True  # Not every condition is understood, so nothing is certain.
     found = [dated for test in tests for dated in merged(conjuncts(_whole_condition(test)), lineage)[0]]

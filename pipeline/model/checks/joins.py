@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from sqlglot import exp
 from sqlglot.optimizer.scope import Scope
 
+from knowledge.tables import Ref
 from pipeline.model.lineage import Lineage, Scan, aggregates, amounts, groups, own, row_conditions
 
 Sources = Mapping[str, Scan | Scope]
@@ -62,7 +63,7 @@ def _determined(start: str, scope: Scope, fixed: list[exp.Expr], lineage: Lineag
                 known.add(side)
         for alias, source in sources.items():
             names, key = {column.name for column in known if column.table == alias}, _key(source, lineage)
-            if (key is not None and key <= names) or (names and _is_link(source)):
+            if (key is not None and key <= names) or (names and _is_link(source)) or _unique(source, names, lineage):
                 done.add(alias)
         if len(done) + len(known) == before:
             return done
@@ -88,6 +89,14 @@ def _key(source: Scan | Scope, lineage: Lineage) -> set[str] | None:
         if key is not None and _determined(alias, source, [], lineage) == inner.keys():
             return {outputs.get(exp.column(name, alias), "") for name in key}
     return None if inner else set()
+
+
+def _unique(source: Scan | Scope, names: set[str], lineage: Lineage) -> bool:
+    """Whether the value index shows that one of these columns never repeats."""
+    if not isinstance(source, Scan):
+        return False
+    refs = (Ref(source.card.table, name) for name in source.table.columns if name.lower() in names)
+    return any(max(lineage.context.knowledge.values.of(ref).values(), default=0) == 1 for ref in refs)
 
 
 def _is_link(source: Scan | Scope) -> bool:

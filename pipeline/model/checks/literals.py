@@ -31,7 +31,8 @@ def unreal_values(lineage: Lineage) -> Iterator[str]:
             nearest = ", ".join(exp.convert(hit.value).sql() for hit in hits) or "none"
             yield (
                 f"{ref.table}.{ref.name} has no value {literal.sql()}. The nearest: {nearest}. "
-                "Use one only if it is what the user named; otherwise clarify or decline."
+                "Use one only if it is what the user named; otherwise clarify or decline. "
+                "If the value is your own addition, leave it out."
             )
 
 

@@ -5,7 +5,7 @@ missing_words: I couldn't find “{words}” in the data you can see, and I won'
 gave_up: I couldn't work this out reliably, and I'd rather not give you a doubtful figure. Try asking another way, or in parts.
 down: The model that handles complex questions is unavailable. Please try again later. I can still answer simple questions.
 late: The model that handles complex questions didn't reply in time. Please try again later. I can still answer simple questions.
-unused: "Not used as a condition: {words}."
+unused: "Read in another sense, or not as a condition: {words}."
 
 all_time: all time
 last_day: last day with data
