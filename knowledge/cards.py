@@ -61,8 +61,8 @@ class Column(Named):
     sql: str | None = None
     """Makes it a computed column: an expression over the table's stored columns."""
     unit: str = ""
-    aggregate: Literal["sum", "avg"] | None = None
-    """How a measure is totalled when the question does not say."""
+    aggregate: Literal["sum", "avg", "ask"] | None = None
+    """How a measure is totalled when the question does not say; `ask` offers the user a choice."""
     samples: tuple[Scalar, ...] = ()
     """A few typical values, for the card's reader."""
 

@@ -8,11 +8,13 @@ from sqlglot import exp
 
 from knowledge.cards import Join
 from knowledge.scan import scalar
+from onboarding.aggregates import aggregate_of, holds_levels
 from onboarding.keys import identifies
 from onboarding.metrics import Entries, column_sql, starter_metrics
 from onboarding.naming import capital, is_same_thing, own, singular, spelled, suggests, thing_in, without, wording
 from onboarding.profile import COUNTED_ROWS, Profile
-from onboarding.roles import aggregate_of, is_date_as_text, role_of, time_column, why_hidden
+from onboarding.roles import is_date_as_text, role_of, time_column, why_hidden
+from onboarding.units import split_unit
 
 Draft = dict[str, Any]
 
@@ -45,7 +47,7 @@ def draft_card(table: Profile, key: Sequence[str], joins: Sequence[Join]) -> Dra
 
 
 def _period(table: Profile, time: str, key: Sequence[str]) -> str | None:
-    if suggests("level", table.node.name) and (not key or time in key or table.repeats(time)):
+    if holds_levels(table) and (not key or time in key or table.repeats(time)):
         return "snapshot"
     return "required" if table.rows > COUNTED_ROWS else None
 
@@ -56,6 +58,7 @@ def _column(table: Profile, name: str, thing: str, is_link: bool) -> Draft:
     synonyms = [] if spelled(title) == spelled(name) or name in declared.titles else [spelled(name)]
     role = "id" if hidden == "not plain values" else role_of(table, name)
     role = "id" if role == "measure" and (is_link or identifies(name, table.node.name)) else role
+    title, unit, scale = split_unit(title) if role == "measure" else (title, "", 1)
     # Columns of two tables with one title are taken for one thing, which two `name` columns are not.
     if suggests("own_name", title):
         title, synonyms = capital(thing), [own(title, thing), title.lower(), *synonyms]
@@ -71,12 +74,19 @@ def _column(table: Profile, name: str, thing: str, is_link: bool) -> Draft:
         "role": role,
         "synonyms": synonyms,
         "description": description,
-        "sql": is_date_as_text(table, name) and exp.cast(column_sql(name), "date").sql("postgres"),
-        "unit": role == "measure" and declared.units.get(name),
+        "sql": _converted(table, name, scale),
+        "unit": role == "measure" and (unit or declared.units.get(name)),
         "aggregate": role == "measure" and aggregate_of(table, name),
         "samples": role == "dimension" and not hidden and _samples(table, name),
     }
     return _filled(column)
+
+
+def _converted(table: Profile, name: str, scale: int) -> str:
+    """A figure kept in thousands is multiplied out, or «over 500 thousand» would be compared with 500,000 of them."""
+    if is_date_as_text(table, name):
+        return exp.cast(column_sql(name), "date").sql("postgres")
+    return (column_sql(name) * scale).sql("postgres") if scale > 1 else ""
 
 
 def _samples(table: Profile, name: str) -> list[Any]:

@@ -9,7 +9,7 @@ from knowledge.cards import Join
 from knowledge.expressions import card_named, match
 from onboarding.naming import is_same_thing, spelled, suggests, thing_in, without
 from onboarding.profile import COUNTED_ROWS, Profile, rows_of
-from onboarding.roles import names_of, role_of, why_hidden
+from onboarding.roles import role_of, why_hidden
 from pipeline.checks import repeated_keys
 from warehouse.protocol import Kind, QueryFailed, QueryTimedOut, Warehouse
 
@@ -31,6 +31,8 @@ async def find_key(table: Profile, referenced: Sequence[tuple[str, ...]], wareho
     for written in dict.fromkeys((*table.declared.keys, *referenced, *_likely_keys(table))):
         key = tuple(match(name, table.kinds) or "" for name in written)
         if not key or not all(key) or any(why_hidden(table, name) for name in key):
+            continue
+        if suggests("row_number", table.declared.titles.get(key[0], "")):  # It says nothing of what a row is.
             continue
         if table.rows > COUNTED_ROWS:
             if written in table.declared.keys and (len(key) > 1 or not table.repeats(key[0])):
@@ -62,12 +64,13 @@ def identifies(column: str, table: str) -> bool:
     """Whether a column is named as the table's own identifier: `id`, `product_id` or `pid` in `products`."""
     stem, thing = without("id_word", column), thing_in(table)
     is_initials = stem == "".join(word[0] for word in thing.split())
-    return suggests("identifier", column) and (not stem or is_initials or is_same_thing(stem, thing))
+    is_named_so = is_same_thing(stem, thing) or (suggests("document", column) and thing.endswith(f" {stem}"))
+    return suggests("identifier", column) and (not stem or is_initials or is_named_so)
 
 
 def _likely_keys(table: Profile) -> Iterator[tuple[str, ...]]:
     for column in table.kinds:
-        if any(identifies(name, table.node.name) for name in names_of(table, column)):
+        if any(identifies(name, table.node.name) for name in table.names(column)):
             yield (column,)
     first = next(iter(table.kinds))
     if is_same_thing(without("name_word", first), thing_in(table.node.name)) or (

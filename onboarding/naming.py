@@ -21,7 +21,7 @@ _SHORT_COMMENT = re.compile(r"[^\W\d_][\w%-]*( [\w%-]+){0,3}")
 @cache
 def spelled(name: str) -> str:
     """A name's words in lower case: `OrderDate`, `order_date` and `Order date` are the same."""
-    parted = re.sub(r"(?<=[a-zа-я])(?=[A-ZА-Я])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name.replace("№", " no "))
+    parted = re.sub(r"(?<=[a-zа-я])(?=[A-ZА-Я])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", re.sub("[№#]", " no ", name))
     return " ".join(re.findall(r"[^\W_]+|%", parted.lower()))
 
 

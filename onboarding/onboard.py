@@ -134,7 +134,8 @@ class Onboarding:
         hidden = {name: why_hidden(table, name) or "new" for name in added if card["columns"][name].get("hidden")}
         for name, why in hidden.items():
             card_file.remark(card["columns"], name, why)
-        notes, examples = [f"Hidden: {', '.join(hidden)}."] * bool(hidden), ""
+        doubtful = [name for name in added if name not in hidden and card["columns"][name].get("aggregate") == "ask"]
+        notes, examples = _notes(hidden, doubtful), ""
         if self.model:
             try:
                 examples = await reword(card, added, table.declared, self.model, self.language, is_new=not before)
@@ -169,6 +170,16 @@ class Onboarding:
         taken = {change.path for change in changes}
         paths = (self.folder / f"{stem}{f'_{number}' if number > 1 else ''}.yaml" for number in count(1))
         return next(path for path in paths if path not in taken and not path.exists())
+
+
+def _notes(hidden: Mapping[str, str], doubtful: Sequence[str]) -> list[str]:
+    notes = [
+        f"Hidden ({reason}): {', '.join(name for name, why in hidden.items() if why == reason)}."
+        for reason in dict.fromkeys(hidden.values())
+    ]
+    if doubtful:
+        notes.append(f"Users choose a sum or an average until you set `aggregate`: {', '.join(doubtful)}.")
+    return notes
 
 
 def _replace(path: Path, text: str) -> None:

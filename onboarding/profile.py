@@ -28,8 +28,21 @@ class Profile:
     kinds: Mapping[str, Kind]
     declared: Declared
     rows: int  # Exact up to COUNTED_ROWS, and an estimate or a lower bound beyond.
-    sampled: int
+    sample: Sequence[Row]
     seen: Mapping[str, Counter[Any]]  # Each column's values in the sample, without NULL.
+
+    @property
+    def sampled(self) -> int:
+        return len(self.sample)
+
+    def names(self, column: str) -> tuple[str, str]:
+        """In the table, and in the file that it came from."""
+        return column, self.declared.titles.get(column, column)
+
+    def pairs(self, one: str, other: str) -> list[tuple[Any, Any]]:
+        """Two columns of the sample, in the rows where both are filled."""
+        first, second = map(list(self.kinds).index, (one, other))
+        return [(row[first], row[second]) for row in self.sample if row[first] is not None and row[second] is not None]
 
     def repeats(self, column: str) -> bool:
         return any(count > 1 for count in self.seen[column].values())
@@ -46,7 +59,7 @@ async def profile(
     if rows == SAMPLE_ROWS or declared.rows > SAMPLE_ROWS:
         rows = declared.rows if declared.rows > COUNTED_ROWS else await _count(node, warehouse)
     seen = await asyncio.to_thread(lambda: {name: _tally(sample, at) for at, name in enumerate(kinds)})
-    return Profile(name, node, kinds, declared, rows, len(sample), seen)
+    return Profile(name, node, kinds, declared, rows, sample, seen)
 
 
 async def rows_of(query: exp.Query, warehouse: Warehouse) -> Sequence[Row]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from knowledge.scan import MAX_VALUES
+from onboarding.aggregates import holds_levels, named_aggregate, why_misleading
 from onboarding.naming import suggests
 from onboarding.profile import OPAQUE, Profile
 
@@ -24,26 +25,22 @@ _ISO_DATE = re.compile(r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])")
 _CODE = re.compile(r"(?=.*\d{3})[\w./:#+-]+|[\d.,-]+")
 
 
-def names_of(table: Profile, column: str) -> tuple[str, ...]:
-    return column, table.declared.titles.get(column, column)
-
-
 def why_hidden(table: Profile, column: str) -> str | None:
-    names = names_of(table, column)
+    names = table.names(column)
     if OPAQUE in table.seen[column]:
         return "not plain values"
     is_about_person = suggests("person", *names, table.node.name)
     is_named_so = suggests("personal", *names) or (is_about_person and _is_private(table, column))
     is_yes_or_no = table.kinds[column] == "boolean" or _is_zero_or_one(table, column)
-    is_figure = table.kinds[column] in {"integer", "number"} and aggregate_of(table, column) is not None
+    is_figure = table.kinds[column] in {"integer", "number"} and named_aggregate(table, column) != "ask"
     holds_such = table.kinds[column] == "text" and _share(table, column, _is_personal) > 0.1
     if column in table.declared.personal or holds_such or (is_named_so and not is_yes_or_no and not is_figure):
         return "likely personal data"
-    return None
+    return why_misleading(table, column)
 
 
 def role_of(table: Profile, column: str) -> Role:
-    kind, names, seen = table.kinds[column], names_of(table, column), table.seen[column]
+    kind, names, seen = table.kinds[column], table.names(column), table.seen[column]
     if kind == "boolean" or _is_zero_or_one(table, column):
         return "flag"
     if kind in {"date", "timestamp"} or is_date_as_text(table, column):
@@ -53,12 +50,12 @@ def role_of(table: Profile, column: str) -> Role:
     if kind == "other" or suggests("identifier", *names) or suggests("position", *names):
         return "id"
     is_whole = all(value % 1 == 0 for value in seen if not isinstance(value, str))
-    is_label = suggests("label", *names) and is_whole and len(seen) <= _FEW and not aggregate_of(table, column)
+    is_label = suggests("label", *names) and is_whole and len(seen) <= _FEW and named_aggregate(table, column) == "ask"
     return "dimension" if is_label else "measure"
 
 
 def _is_zero_or_one(table: Profile, column: str) -> bool:
-    is_named_so = suggests("yes_or_no", *names_of(table, column))
+    is_named_so = suggests("yes_or_no", *table.names(column))
     return table.kinds[column] == "integer" and is_named_so and set(table.seen[column]) <= {0, 1}
 
 
@@ -66,43 +63,17 @@ def is_date_as_text(table: Profile, column: str) -> bool:
     return table.kinds[column] == "text" and _share(table, column, lambda value: bool(_ISO_DATE.fullmatch(value))) == 1
 
 
-def aggregate_of(table: Profile, column: str) -> Literal["sum", "avg"] | None:
-    """Only where the name leaves no doubt: without one, the asker says whether to sum or to average."""
-    names = (*names_of(table, column), table.declared.units.get(column, ""))
-    if suggests("unsummed", *names) or _mixes_units(table, column):
-        return None
-    if suggests("averaged", *names):
-        return "avg"
-    if (seen := table.seen[column]) and any(seen) and all(isinstance(it, str) or abs(it) < 1 for it in seen):
-        return None  # Whatever its name, it holds fractions of something.
-    if suggests("level", *names):
-        return "sum" if suggests("level", table.node.name) else None
-    return "sum" if any(suggests(sign, *names) for sign in ("money", "quantity", "counted")) else None
-
-
 def time_column(table: Profile, candidates: list[str], thing: str) -> str | None:
     """The date of the row's own event: well filled, named after the table if any is, and early in the table."""
-    events = [name for name in candidates if not suggests("incidental", *names_of(table, name))]
+    events = [name for name in candidates if not suggests("incidental", *table.names(name))]
     # Without its date, a table of levels would be summed over days.
-    events = events or (candidates if suggests("level", table.node.name) else [])
+    events = events or (candidates if holds_levels(table) else [])
     return min(events, key=lambda name: (table.filled(name) < 0.9, thing not in name.lower()), default=None)
-
-
-def _mixes_units(table: Profile, column: str) -> bool:
-    """Money in a table of several currencies, or a figure that is followed by a unit which varies."""
-    varying = [name for name, kind in table.kinds.items() if kind == "text" and len(table.seen[name]) > 1]
-    names, order = names_of(table, column), list(table.kinds)
-    is_money = suggests("money", *names) or suggests("unit_price", *names)
-    return any(
-        (is_money and suggests("currency", name))
-        or (suggests("unit", name) and order.index(name) == order.index(column) + 1)
-        for name in varying
-    )
 
 
 def _is_private(table: Profile, column: str) -> bool:
     """In a table of customers `name` is a person's, and `city_name` is not."""
-    names = names_of(table, column)
+    names = table.names(column)
     is_another_things = suggests("name_word", *names) and not suggests("person", *names)
     return suggests("private", *names) and (not is_another_things or suggests("own_name", *names))
 
@@ -112,7 +83,7 @@ def _is_personal(value: str) -> bool:
 
 
 def _is_code_or_prose(table: Profile, column: str) -> bool:
-    names, seen = names_of(table, column), table.seen[column]
+    names, seen = table.names(column), table.seen[column]
     singles = sum(count == 1 for count in seen.values())
     # The share of values seen once estimates how often one more row brings a new value.
     if table.sampled and table.rows * singles / table.sampled > MAX_VALUES and singles > table.sampled / 2:

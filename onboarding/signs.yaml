@@ -15,12 +15,12 @@ private:
 
 identifier:
   - \b(id|uid|uuid|guid|key|no|nr|sku|mcc|plu|ean|upc|isbn|vin|ref|pk|fk|sk)$|^id\b|(?<!\bpa)(?<!\bunpa)(?<!prepa)(?<!val)(?<!\bb)(?<!gr)(?<!ybr)(?<!liqu)(?<!\bvo)(?<!cov)id$
-  - code$|\bnumber$|\bzip\b|postal|\b(код|номер|ид|артикул|штрихкод|индекс|кпп|огрн|окпо|id)\b|^no\b
+  - ^(счет|account)$|code$|\bnumber$|\bzip\b|postal|\b(код|номер|ид|артикул|штрихкод|индекс|кпп|огрн|окпо|id)\b|^no\b
 free_text:
   - descr|comment|\bnotes?$|remark|\btext$|abstract|\bbody$|url\b|homepage|\blink$|\bhash\b|addr|описани|коммент|примечани|адрес|ссылк
 # A whole number that labels rows.
 label:
-  - \b(year|quarter|month|week|weekday|day|hour|type|status|class|grade|level|tier|category|group|segment|rank|floor|version|priority|season)$|^year\b
+  - \b(year|quarter|month|week|weekday|day|hour|type|status|class|grade|level|tier|category|group|segment|rank|floor|version|priority|season|center|centre|rep)$|^year\b
   - ^(год|квартал|месяц|неделя|день|час|тип|статус|класс|уровень|категория|группа|этаж|разряд)\b
 yes_or_no:
   - ^(is|has|was|can|есть|признак|флаг)\b|\b(flag|yn|active|enabled|deleted)$
@@ -29,23 +29,65 @@ position:
   - \b(lat|lon|lng|latitude|longitude|epoch|timestamp|date|time|offset)$|epoch|широта|долгота
 
 averaged:
-  - price|\b(rate|ratio|pct|percent|percentage|share|avg|average|mean|median|per|age|rating|score|temperature|density|speed|index|height|duration)\b|\bunit (cost|value)\b|%
-  - \bцен[аы]\b|ставк|\bдол[яи]\b|процент|средн|возраст|рейтинг|оценк|\bбалл\b|температур|\bкурс\b|коэф|тариф|\bза (ед|шт|кг|уп)|длительн
-# A limit or a running figure: adding it up means nothing.
+  - (?<!total )(?<!line )(?<!extended )(?<!extended)price(?! total)|\bunit (cost|value)\b|\beach$|%
+  - \b(rate|ratio|pct|percent|percentage|share|avg|average|mean|median|per|age|rating|score|gpa|temperature|density|speed|index|height|duration)\b
+  - \bцен[аы]\b|ставк[аи]\b(?<!доставк.)(?<!поставк.)|\bдол[яи]\b|процент|средн|возраст|рейтинг|оценк|\bбалл\b|температур|\bкурс\b|коэф|тариф|длительн
+  - \b(за|на) (1|ед|единицу|шт|штуку|кг|уп|упаковку|час|м2|кв|од(ин|ну|но|ного)|клиента|человека|чел|сотрудника|заказ|чек)\b|стоимость (1|ед|единицы|часа)\b
+# A limit, a running figure or a count of distinct things: adding it up means nothing.
 unsummed:
-  - \b(min|max|minimum|maximum|limit|cumulative|running|ytd|mtd|lifetime|threshold)\b|\b(мин|макс|лимит)|нарастающ|накоплен
+  - \b(min|max|minimum|maximum|limit|cumulative|running|ytd|mtd|lifetime|threshold|unique|distinct|users|visitors)\b|to date$
+  - \b(мин|макс|лимит)|нарастающ|накоплен|с начала|уникальн
 # A level at a moment: summed within a day, never over days.
 level:
-  - balance|\bstock\b|inventory|on hand|headcount|snapshot|остат[ок]|запас|сальдо|баланс
+  - balance|\bstock\b|inventory|on hand|headcount|snapshot|outstanding|\b(mrr|arr|debt)\b|\bactive \w|(?<!new )(subscribers|followers)
+  - остат[ок]|запас|сальдо|баланс|задолженност|на (начало|конец)|активных
+movements:
+  - movement|\bmoves\b|transaction|change|adjustment|transfer|движени|операци|изменени|перемещени
+flow:
+  - \b(revenue|sales|sold|income|expenses?|received|shipped|new)\b|выручк|продаж|продан|приход|расход|оборот
+day:
+  - ^(date|day|dt|as of|as of date|report date|дата|день|на дату)$
+
+# What stands around the main word of a name. Without it, that word is the last in English and the first in Russian.
+qualifier:
+  - (?<!^number) (in|with|without|wo|incl?|excl?|before|after|of|from|for|to|on|last|this|prev|previous) .*
+  - ( (net|gross|plan|planned|fact|actual|paid|sold|due|value|ly|py|usd|eur|gbp|rub|kg|thousands|millions|\d+))+$
+  - ^((план|факт|\w+(ая|ый|ий|ое|ые|ой)) )+
+# These three are looked for in a name without its qualifiers.
 money:
-  - amount|\b(amt|sum|total|sales|revenue|turnover|income|profit|spend|expenses?|costs?|fees?|tax|commission|budget)\b
-  - сумм|итог|всего|выручк|продаж|оборот|доход|прибыл|расход|затрат|стоимост|бюджет
+  - amount$|^(amount|amt|sum|total) |(total|line|extended) ?price$
+  - \b(amt|sum|total|subtotal|sales|revenue|turnover|income|profit|spend|expenses?|costs?|cogs|fees?|tax|vat|commission|budget|discounts|refunds?|bonus)$
+  - ^(сумма|итого?|всего|выручка|продажи|оборот|доходы?|приход|прибыль|расходы?|затраты|(себе)?стоимость|бюджет|ндс|комиссия|премия|начислено|оплачено)\b
 quantity:
-  - quantity|\b(qty|units|pieces)\b|количеств|\bкол во\b|\bштук|\bшт\b
+  - quantity$|\b(qty|units|pieces)$|^(quantity|qty|units) |^(количество|кол во|штуки?|шт|продано)\b
 counted:
-  - \b(count|cnt|num|volume|population|clicks|impressions|visits|views|orders)\b|^number of\b|\bчисло\b|численност|объ[её]м|населени
+  - \b(count|cnt|volume|population|clicks|impressions|visits|views|orders|sessions|leads|conversions|calls)$|^(number of|num|count|cnt|new \w+s$)\b
+  - ^(число|численность|население|клики|показы|визиты|посещени[яй]|заказ(ы|ов)|звонк(и|ов))\b|^объ[её]м($| продаж| закуп| произв| постав)
+# Money that a ranking should not fall back on.
+side_money:
+  - \b(tax|vat|fees?|commission|discounts?|refunds?|shipping|bonus)\b(?<!with vat)(?<!without vat)|(?<!с )(?<!без )ндс|налог|комисси|скидк|доставк|преми
 total:
-  - ^(amount|total|sum|total amount|сумма|итого?|всего)$
+  - ^(amount|total|sum|(total|line) (amount|price|total)|сумма|итого?|всего)$
+cost:
+  - \b(costs?|fee)$|^(себе)?стоимость
+bare_cost:
+  - ^(costs?|(себе)?стоимость)( (usd|eur|rub|руб|р))?$
+in_currency:
+  - \b(usd|eur|gbp|rub|руб|рублях)\b
+# The number of a document that has lines.
+document:
+  - \b(order|invoice|receipt|bill|transaction) ?(id|no|number)$|^(номер|no|код|id) (заказа|чека|накладной|счета|документа|сделки)$|^(заказ|чек|накладная) no$
+row_number:
+  - ^(no|n)( п п| пп)?$
+# Values of one column whose rows must not be added to each other.
+plan:
+  - ^(plan|planned|budget|forecast|план|бюджет|прогноз)$
+fact:
+  - ^(fact|actuals?|факт)$
+inflow:
+  - ^(income|revenue|credit|deposit|in|buy|приход|доходы?|поступление|пополнение|кредит|покупка)$
+outflow:
+  - ^(expenses?|debit|withdrawal|out|sell|расходы?|списание|дебет|продажа)$
 currency:
   - currency|ccy|валют
 unit:
@@ -55,10 +97,12 @@ unit_price:
 # A table that is named after the money it records.
 takings:
   - ^(sales|revenue|expenses|spend)\b|^(продажи|выручка|расходы|затраты)\b
+selling:
+  - ^(sales|(shop |customer |sales )?orders|продажи|заказы)$
 
 # A date that is not when the row's event happened.
 incidental:
-  - load|\betl\b|updat|modif|insert|\bsync|delet|expir|\b(end|due|last|until|to|valid)\b|загруз|обновл|изменен|оконча|срок
+  - load|\betl\b|updat|modif|insert|\bsync|delet|expir|\bhire|terminat|увольн|при[её]ма$|\b(end|due|last|until|to|valid)\b|загруз|обновл|изменен|оконча|срок
 # A name that says nothing without its table.
 own_name:
   - ^(name|title|full name|название|наименование)$

@@ -7,7 +7,7 @@ from datetime import datetime, time, timedelta
 from decimal import Decimal
 from typing import NoReturn
 
-from onboarding.files.dates import as_date, orders_allowed
+from onboarding.files.dates import as_date, as_month, orders_allowed
 from onboarding.files.numbers import as_number, marks_shown
 from onboarding.files.sheet import Cell, Figure, FileError, Mark, Order, Reading, written
 
@@ -15,8 +15,10 @@ _MISSING = {"", "-", "--", "–", "—", "n/a", "na", "nan", "null", "none", "\\
 _ERROR = re.compile(r"#[A-ZА-Я/0_]+[!?]|#N/A|#Н/Д|###+")
 _TRUTHS = {"true": "true", "false": "false", "истина": "true", "ложь": "false"}
 _CODE = re.compile(r"0\d[\d.]*|\d{16,}|\+\d{11,}")
-_CODE_TITLE = re.compile(r"№|(\b|_)(id|code|sku|zip|phone|barcode|код|артикул|номер|инн|штрихкод|телефон)(\b|_)", re.I)
-_DATE_TITLE = re.compile(r"(\b|_)(date|day|дата|день|период)(\b|_)|_(at|on)$", re.I)
+_CODE_TITLE = re.compile(
+    r"[№#]|(\b|_)(id|code|sku|zip|phone|barcode|код|артикул|номер|инн|штрихкод|телефон)(\b|_)", re.I
+)
+_DATE_TITLE = re.compile(r"(\b|_)(date|day|month|period|дата|день|месяц|период)(\b|_)|_(at|on)$", re.I)
 MAX_SCALE = 9  # More decimals than this come from a calculation, not from a price.
 
 
@@ -57,6 +59,8 @@ def type_column(column: Raw, reading: Reading, habits: Habits, notes: list[str])
         return text
     if all(written(cell).lower() in _TRUTHS for cell in present):
         typed = Typed("BOOLEAN", {cell: _TRUTHS[written(cell).lower()] for cell in present})
+    elif _DATE_TITLE.search(column.title) and all(map(as_month, present)):
+        typed = _moments(column, {cell: month for cell in present if (month := as_month(cell))})
     elif _share(column, present, as_date) >= 0.5:
         _refuse_strays(column, present, as_date, "a date")
         typed = _moments(column, _dates(column, present, reading, habits))

@@ -26,6 +26,9 @@ _WORDS = re.compile(
     r"(?:(?P<day>\d\d?)[- ](?P<month>[^\W\d]+)\.?|(?P<month_first>[^\W\d]+)\.? (?P<day_second>\d\d?))"
     r",?[- ](?P<year>\d{4}|\d\d)(?: ?г(?:ода|\.)?)?" + _CLOCK
 )
+_MONTH = re.compile(
+    r"(?P<month>\d\d?|[^\W\d]+)\.?[-./ ](?P<year>\d{4})(?: ?г\.?)?|(?P<year_first>\d{4})[-/](?P<month_second>\d\d)"
+)
 
 
 def as_date(cell: Cell) -> Mapping[Order, datetime]:
@@ -33,6 +36,15 @@ def as_date(cell: Cell) -> Mapping[Order, datetime]:
     if isinstance(cell, datetime):
         return dict.fromkeys(ORDERS, cell)
     return _parsed(cell) if isinstance(cell, str) and 6 <= len(cell) < 48 else {}
+
+
+def as_month(cell: Cell) -> datetime | None:
+    """The first day of `2024-03`, `03.2024` or `March 2024`."""
+    found = _MONTH.fullmatch(cell.lower()) if isinstance(cell, str) else None
+    if not found:
+        return None
+    month = found["month"] or found["month_second"]
+    return as_date(f"{found['year'] or found['year_first']}-{_MONTHS.get(month, month)}-1").get("ymd")
 
 
 def orders_allowed(cells: Iterable[Cell]) -> set[Order]:

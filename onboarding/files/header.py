@@ -7,8 +7,9 @@ from itertools import takewhile
 
 from onboarding.files.columns import is_missing
 from onboarding.files.dates import as_date
-from onboarding.files.numbers import UNITS, as_number
+from onboarding.files.numbers import as_number
 from onboarding.files.sheet import Cell, FileError, Row, Sheet, listed, written
+from onboarding.units import UNITS
 
 LOOKED_AT = 200  # Rows.
 

@@ -143,7 +143,7 @@ def _names(titles: Sequence[str], kind: str, reserved: Collection[str]) -> list[
     """Distinct names that SQL takes without quotes."""
     names: list[str] = []
     for title in titles:
-        words = re.findall(r"[^\W_]+", title.lower().replace("%", " pct ").replace("№", " no "))
+        words = re.findall(r"[^\W_]+", re.sub("[№#]", " no ", title.lower().replace("%", " pct ")))
         base = "_".join(words)[:60].rstrip("_") or kind
         base = f"{kind}_{base}" if base[0].isdigit() else f"{base}_" if base in reserved else base
         name, count = base, 1

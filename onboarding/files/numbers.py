@@ -9,17 +9,13 @@ from babel import Locale
 from babel.numbers import parse_decimal
 
 from onboarding.files.sheet import Cell, Figure, Mark
+from onboarding.units import UNITS
 
 _LOCALES: dict[Mark, Locale] = {"point": Locale("en"), "comma": Locale("de")}
 _SHAPE = r"(\d+|[1-9]\d{{0,2}}({group}\d{{3}})+|[1-9]\d?({group}\d\d)+{group}\d{{3}}|\d{{1,3}}([ '’]\d{{3}})+)?"
 _SHAPES: dict[Mark, re.Pattern[str]] = {
     "point": re.compile(_SHAPE.format(group=",") + r"(\.\d+)?([eE][-+]?\d{1,2})?"),
     "comma": re.compile(_SHAPE.format(group=r"\.") + r"(,\d+)?([eE][-+]?\d{1,2})?"),
-}
-_SPELLINGS = {"₽": "руб р rub rur рублей", "$": "usd долл", "€": "eur евро", "£": "gbp", "₸": "kzt тенге"}
-_OTHER_UNITS = "% ¥ ₴ ₹ chf cny byn шт уп ед кг г т л мл м км см ч мин pcs units kg g t lb l ml m km cm mm h min s ms"
-UNITS = {unit: unit for unit in _OTHER_UNITS.split()} | {
-    word: sign for sign, words in _SPELLINGS.items() for word in (sign, *words.split())
 }
 _PARTS = re.compile(
     r"(?P<sign>[-+]?) ?(?P<before>[₽$€£¥₸₴₹]|(?:USD|EUR|RUB|GBP|CHF) )? ?(?P<inner>-?)"

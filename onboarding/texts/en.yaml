@@ -3,3 +3,4 @@ rows_of: Number of rows in {table}
 own: "{thing} {attribute}"
 value: Total value
 value_description: "{price} times {quantity}, added up."
+takings: sales revenue

@@ -266,3 +266,19 @@ def test_a_file_answers_in_two_commands_with_no_settings(tmp_path):
     assert "WAREHOUSE_URL is not set" in analyst.run("onboard", "orders", code=1)
     analyst.run("onboard", tmp_path / "Заказы.csv", "--encoding", "cp1251")
     assert analyst.rows("сумма по городам за январь 2025") == [["Омск", 20], ["Тула", 1000.5]]
+
+
+def test_months_and_thousands_in_a_file_are_understood(tmp_path):
+    rows = ["Месяц;Клуб;Выручка, тыс. руб.", "Январь 2025;Арена;400", "Январь 2025;Олимп;600", "Февраль 2025;Арена;300"]
+    (tmp_path / "Клубы.csv").write_text("\n".join(rows), encoding="utf-8")
+    analyst = Analyst(tmp_path, None)
+    analyst.run("onboard", tmp_path / "Клубы.csv")
+    assert analyst.rows("выручка по месяцам") == [["2025-01-01", 1_000_000], ["2025-02-01", 300_000]]
+
+
+def test_an_order_total_on_each_line_is_not_added_up(tmp_path):
+    lines = [f"#{1000 + n // 2},{1 + n % 2},$10.00,{30 + n // 2}" for n in range(20)]
+    (tmp_path / "orders.csv").write_text("\n".join(["Order #,Qty,Unit Price,Order Total", *lines]))
+    analyst = Analyst(tmp_path, None)
+    assert "count it many times): order_total" in analyst.run("onboard", tmp_path / "orders.csv")
+    assert analyst.rows("revenue and number of orders") == [[300, 10]]

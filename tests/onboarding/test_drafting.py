@@ -25,6 +25,10 @@ CREATE TABLE stock AS SELECT DATE '2025-01-01' + (i % 9)::int AS updated_on, i A
 CREATE TABLE tickets AS SELECT least(i, 59998) AS ticket_id FROM range(60000) t(i);
 CREATE TABLE visits AS SELECT i AS visit_id, CASE WHEN i < 200000 THEN 'early' ELSE 'late' END AS part,
   DATE '2025-01-01' AS day FROM range(5000001) t(i);
+CREATE TABLE export AS SELECT DATE '2025-01-01' + (i % 9)::int AS day, i AS balance FROM range(99) t(i);
+CREATE TABLE stock_movements AS SELECT DATE '2025-01-01' + (i % 9)::int AS day, i AS quantity FROM range(99) t(i);
+CREATE TABLE campaigns AS SELECT 'Brand ' || i % 2 AS campaign, i AS clicks FROM range(99) t(i);
+CREATE TABLE purchases AS SELECT i // 2 AS invoice_no, i * 9 AS tax, i AS net_amount FROM range(99) t(i);
 CREATE TABLE empty (id integer, name text, amount double);
 """
 
@@ -64,6 +68,22 @@ def test_lines_of_orders_are_not_counted_as_orders(cards):
     assert "key" not in cards["orders"]
 
 
+def test_rows_are_counted_as_things_only_where_each_is_one(cards):
+    def counts(table):
+        return {it["title"]: it["sql"] for it in cards[table]["metrics"].values() if it["sql"].startswith("COUNT")}
+
+    assert counts("shops") == {"Number of shops": "COUNT(*)"}
+    assert counts("campaigns")["Number of campaigns"] == "COUNT(DISTINCT campaign)"
+    assert counts("purchases") == {
+        "Number of rows in Purchases": "COUNT(*)",
+        "Number of invoices": "COUNT(DISTINCT invoice_no)",
+    }
+
+
+def test_a_ranking_does_not_fall_back_on_a_tax(cards):
+    assert next(iter(cards["purchases"]["metrics"].values()))["sql"] == "SUM(net_amount)"
+
+
 def test_a_join_needs_a_unique_key_and_values_that_meet_it(cards):
     assert cards["orders"]["joins"] == [{"table": "shops", "using": {"shop_id": "id"}}]
 
@@ -75,6 +95,7 @@ def test_a_repeat_outside_the_sample_still_rules_a_key_out(cards):
 def test_the_time_column_and_the_period(cards):
     assert (cards["orders"]["time"], cards["orders"].get("period")) == ("day", None)
     assert (cards["stock"]["time"], cards["stock"]["period"]) == ("updated_on", "snapshot")
+    assert (cards["export"].get("period"), cards["stock_movements"].get("period")) == ("snapshot", None)
 
 
 def test_a_large_table_is_sampled_all_over_and_never_read_whole(cards):

@@ -125,3 +125,6 @@ a stale total:
   rows: [[x, 1]]
 a product with the word in its name: {file: "c,n\nSoap,1\nColgate Total,9\n", rows: [[Soap, 1], [Colgate Total, 9]]}
 a product whose figure happens to be a sum: {file: "c,n\nSoap,1\nTea,2\nColgate Total,3\n", error: [line 4, --totals]}
+months, in a column named so:
+  file: "Month,Season,n\n2024-03,2011-12,1\n04.2024,2010-11,2\nMay 2024,2010-11,3\n"
+  rows: [[2024-03-01, 2011-12, 1], [2024-04-01, 2010-11, 2], [2024-05-01, 2010-11, 3]]
