@@ -10,7 +10,7 @@ from knowledge.values import ValueIndex
 
 @dataclass(frozen=True, eq=False)
 class Knowledge:
-    """Holds nothing beyond the role's rights. Compared by identity, so it can key a cache of what is derived from it."""
+    """Holds nothing beyond the role's rights. Compared by identity, so that it can key a cache."""
 
     dialect: str
     tables: Tables

@@ -29,12 +29,14 @@ _ENGLISH_ENDINGS = (
     ("ed", "e"),
     ("ing", ""),
     ("ing", "e"),
+    ("isation", "ization"),
 )
 _ASPECTS = (("авать", "ать"), ("ывать", "ать"), ("ывать", "ыть"), ("ять", "ить"))
 _VERBAL_NOUNS = (
     ("ть", "ние"),
     ("ть", "тие"),
     ("ить", "ение"),
+    ("ить", "енность"),
     ("ить", "ка"),
     ("ить", "а"),
     ("овать", "а"),
@@ -115,7 +117,7 @@ def lemma(word: str) -> str:
 
 
 def grammar(word: str) -> frozenset[str]:
-    """What is certain of a word: any of "singular", "plural", "verb", "adjective", "oblique" and "instrumental"."""
+    """What is certain of a word's number, part of speech and case."""
     if not is_russian(word):
         return frozenset({"singular" if lemma(word) == word else "plural"})
     parses = _parses(word)
@@ -125,6 +127,7 @@ def grammar(word: str) -> frozenset[str]:
         "plural": numbers == {"plur"},
         "verb": part in _VERBS,
         "adjective": part == "ADJF",
+        "participle": part == "PRTF",
         "oblique": all(parse.tag.case in ("gent", "datv", "ablt", "loct") for parse in parses),
         "instrumental": parses[0].tag.case == "ablt",
     }
@@ -174,8 +177,8 @@ def _normal(word: str) -> str:
 def _dictionary_forms(parse: Any) -> set[str]:
     if parse.tag.POS == "COMP":  # «Больше» is not «большой», and below, «лучший» is not «хороший».
         return set()
-    if "Supr" in parse.tag and (masculine := parse.inflect({"masc", "sing", "nomn"})):
-        return {_normal(masculine.word)}
+    if "Supr" in parse.tag:
+        return {_normal(form.word) for form in parse.lexeme if {"Supr", "masc", "sing", "nomn"} in form.tag}
     normal = _normal(parse.normal_form)
     if parse.tag.POS not in _VERBS:
         return {normal}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from knowledge.cards import Named
-from knowledge.morphology import Token, forms, head_noun, words
+from knowledge.morphology import Token, forms, grammar, head_noun, lemmas, words
 from knowledge.phrases import Likeness, Phrases
 from knowledge.tables import Ref, Table, Tables
 from knowledge.vocabulary import vocabulary
@@ -15,7 +15,7 @@ SHORTENED = 2  # The unlikeness of a name that is said without its small words.
 
 
 class Name(NamedTuple):
-    kind: str  # "table", "metric", "filter", a column's role, or "counted" for the noun of a metric such as "Number of …".
+    kind: str  # "table", "metric", "filter", a column's role, or "counted" for the noun of a metric "Number of …".
     ref: Ref
 
 
@@ -33,11 +33,14 @@ class Names:
         self._counts = sorted(map(words, vocabulary().of_class("number_of")), key=lambda count: (-len(count), count))
         self._names: dict[str, dict[int, list[Name]]] = defaultdict(lambda: defaultdict(list))
         for table in tables.values():
+            own_nouns = lemmas(" ".join(table.card.names))
             for name, thing in _things(table):
                 for text in thing.names:
                     self._add(name, words(text))
                 for phrase in self._loose_names(name, words(thing.title)):
-                    self._names[" ".join(phrase)][LOOSE].append(name)
+                    # In a table of orders, «заказ» is not short for «Дата заказа».
+                    if not (name.kind == "time" and all(forms(word) & own_nouns for word in phrase)):
+                        self._names[" ".join(phrase)][LOOSE].append(name)
         self._phrases = Phrases(self._names)
 
     def knows(self, word: str) -> bool:
@@ -52,7 +55,8 @@ class Names:
             for match in self._found(tuple(range(start, end)), phrase, unlike)
         ]
         heads = {match.places for match in found if any(name.kind == "metric" for name in match.names)}
-        return found + [match for head in sorted(heads) for match in self._refinements(tokens, head)]
+        refined = [match for head in sorted(heads) for match in self._refinements(tokens, head)]
+        return [*found, *refined, *self._interrupted(tokens)]
 
     def _add(self, name: Name, phrase: tuple[str, ...]) -> None:
         short = tuple(word for word in phrase if word not in self._links)
@@ -97,8 +101,20 @@ class Names:
             order = [*head, *range(start, head[0] if start < head[0] else len(tokens))]
             for end, phrase, unlike in self._phrases.walk([tokens[at]._replace(gap="") for at in order], 0):
                 if end > len(head) and not any("," in token.gap for token in between):
-                    for match in self._found(tuple(sorted(order[:end])), phrase, unlike + SHORTENED):
-                        yield match._replace(names=[name for name in match.names if name.kind == "metric"])
+                    yield from self._scattered(order[:end], phrase, unlike)
+
+    def _interrupted(self, tokens: Sequence[Token]) -> Iterator[Found]:
+        """Names of metrics with an attribute before their second word: «сумма отклонённых заявок»."""
+        for start, (_, inner, rest) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False)):
+            describes = inner.word.isascii() or grammar(inner.word) & {"adjective", "participle"}
+            if describes and inner.word not in self._closed and inner.gap == rest.gap == " ":
+                order = [start, *range(start + 2, len(tokens))]
+                for end, phrase, unlike in self._phrases.walk([tokens[at] for at in order], 0):
+                    yield from self._scattered(order[:end], phrase, unlike) if end > 1 else ()
+
+    def _scattered(self, places: Sequence[int], phrase: str, unlike: int) -> Iterator[Found]:
+        for match in self._found(tuple(sorted(places)), phrase, unlike + SHORTENED):
+            yield match._replace(names=[name for name in match.names if name.kind == "metric"])
 
 
 def _things(table: Table) -> Iterator[tuple[Name, Named]]:

@@ -44,7 +44,7 @@ class Phrases:
         self.like = lru_cache(maxsize=10_000)(self._like)
 
     def walk(self, tokens: Sequence[Token], start: int) -> Iterator[tuple[int, str, int]]:
-        """Each run of tokens from `start` that is a phrase or begins one: its end, its stored words and its unlikeness."""
+        """Each run of tokens from `start` that is or begins a phrase: its end, stored words and unlikeness."""
         paths = [("", 0)]
         for end in range(start, len(tokens)):
             if not paths or (end > start and "\n" in tokens[end].gap):
@@ -83,10 +83,9 @@ class Phrases:
             return found
         heard = (word for form in own for word in self._by_sound.get(sound(form), ()))
         found = {word: Likeness.SOUND for word in heard if is_russian(word) != is_russian(typed)} | found
-        if not found and Likeness.DERIVED in self._likenesses:
-            found = {
-                word: Likeness.DERIVED for noun in sorted(verbal_nouns(typed)) for word in self._by_form.get(noun, ())
-            }
+        if Likeness.DERIVED in self._likenesses:
+            nouns = (word for noun in sorted(verbal_nouns(typed)) for word in self._by_form.get(noun, ()))
+            found = dict.fromkeys(nouns, Likeness.DERIVED) | found
         if found or len(typed) < SHORTEST_TYPO or Likeness.TYPO not in self._likenesses:
             return found
         slips = {word: Likeness.TYPO for form in self._near(typed) for word in self._by_form[form]}

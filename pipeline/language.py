@@ -8,7 +8,7 @@ from pipeline.texts import LANGUAGES
 def detect(text: str) -> str | None:
     """None where it cannot be told: a code, or a brand alone.
 
-    Names and jargon cross languages, so small words decide. Without any, Latin letters say little, and others say enough.
+    Names and jargon cross languages, so small words decide. Without any, only non-Latin letters do.
     """
     known, typed = vocabulary(), words(text)
     small = {phrase for phrase, _ in known.words if len(phrase) > 1 or not phrase.isascii()} | known.calendar.keys()

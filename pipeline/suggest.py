@@ -83,7 +83,8 @@ def _drafts(scope: Scope, context: Context) -> Iterator[str]:
         yield from (f"{name} {_lowered(by(split, language))} {period}".strip() for split in splits[:1])
         yield f"{name} {period}".strip()
         if card.time and card.period != "snapshot":
-            yield f"{name} {_lowered(say('by_month', language))} {say('sample_year', language) if period else ''}".strip()
+            year = say("sample_year", language) if period else ""
+            yield f"{name} {_lowered(say('by_month', language))} {year}".strip()
 
 
 def _name(thing: Named, language: str) -> str:

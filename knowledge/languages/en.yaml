@@ -13,6 +13,10 @@ spellings:
   - [person, people]
   - [child, children]
   - [quantity, qty]
+  - [center, centre]
+  - [color, colour]
+  - [license, licence]
+  - [cancelled, canceled]
   - [percent, percentage, pct]
 
 negations: [non, un]
@@ -26,15 +30,18 @@ unwanted: [loss, cost, expense, debt, overdue, delay, late, downtime, defect, er
 words:
   filler: [the, a, an, may i, please, pls, plz, kindly, quick, quickly, quick question, question, show, tell, give me, give us, get me, send me, send,
     pull, pull up, display, find, fetch, calculate, compute, check, look up, look at, see, know, need, want, would like, id like, like to,
-    can, could, would, will you, let, lets, let me, i, me, we, us, our, you, it, that, there, is there, what, whats, how, hows, where,
+    can, could, would, will you, let, lets, let me, i, me, us, our, you, it, that, there, is there, what, whats, how, hows, where,
     where are we on, how are we doing on, how about we, ok, okay, so, well, great, cool, got it, data, figure, numbers, stats, report, summary,
     unique, distinct, different, all, whole, entire, inclusive, company, company wide, period, separately, respectively, break down,
-    break it down, break that down, broken down, breakdown, split, split it, group, grouped, make it, draw, as, team, curious, wondering, exactly]
+    break it down, break that down, broken down, breakdown, split, split it, group, grouped, make it, draw, as, team, curious, wondering, exactly,
+    oh, hmm, btw, by the way, ones]
+  filler subject: [we]
   social: [hi, hello, hey, morning, good morning, good afternoon, good evening, thanks, thank you, thx, cheers, in advance, bye,
     how are you, thanks a lot]
   verb: [is, are, was, were, be, been, do, does, did, have, has, had, make, made, get, got, bring, bring in, brought, brought in, generate,
     come, came, come in, came in, take in, took in, account, accounted, make up, made up, give, gave, give away, gave away, move, go, went,
-    located, belong, reach, hit, contribute, look, doing]
+    located, belong, reach, hit, contribute, look, doing, owned by, managed by]
+  happen: [go out, went out, receive, create, raise, file, log, submit, register, record, place, issue, arrive, happen, occur]
   preposition: [in, on, at, for, of, from, to, during, over, under, within, among, inside, through, via, into]
   with: [with, having, using, whose, along with]
   by: [across]
@@ -47,12 +54,12 @@ words:
   number_of: [how many, number of, count, count of, no of]
   sum: [sum]
   overall: [total, overall]
-  amount: [amount, value]
+  amount: [amount, value, size]
   total: [in total, combined, together, altogether, all together, in all, one number, single number, grand total]
   avg: [average, on average]
   max: [maximum, max]
   min: [minimum, min]
-  share: [share, percent, what percent, proportion, fraction, contribution]
+  share: [share, percent, what percent, proportion, portion, fraction, contribution]
   share parts: [mix]
   of_total: [of total, of the total]
   list: [list, enumerate]
@@ -63,20 +70,23 @@ words:
   as_of: [as of, at the end of, end of, as at]
   code_sign: [number, code, "no"]
 
-  not: [except, except for, excluding, exclude, excl, other than, apart from, not counting, not including, but not, besides, not, non, un,
-    outside, minus, leave out]
+  not: [except, except for, excluding, exclude, excl, other than, apart from, not counting, not including, but not, besides, non, un,
+    outside, minus, leave out, isnt, arent, wasnt, werent]
+  not plain: [not]
   without: [without, "no"]
   ">": [more than, over, above, greater than, higher than, larger than, bigger than, exceed, after, later than]
   ">=": [at least, no less than, from, between, since]
   "<": [less than, fewer than, under, below, lower than, smaller than, before, earlier than]
   "<=": [at most, no more than, up to]
   "=": [equal to]
-  or_more: [or more, and above, or above, and up, or higher]
+  or_more: [or more, and above, or above, and up, or higher, "+"]
   or_less: [or less, or fewer, and below, or below, or lower]
 
   top: [top, leading, leader]
   highest: [most, highest, largest, biggest, greatest]
   lowest: [least, lowest, smallest, fewest, bottom]
+  highest named: [longest]
+  lowest named: [shortest]
   best: [best, strongest, best first, best performing, top performing]
   worst: [worst, weakest, worst first, worst performing]
   descending: [descending, sort, rank, ranking, ordered, highest first, highest to lowest, high to low, largest first, largest to smallest]
@@ -99,7 +109,7 @@ words:
   add: [add, also, too, as well]
   only: [only, just, keep, of those, of them, of these]
   remove: [remove, drop, remove the filter, drop the filter, get rid of]
-  correction: ["no", oops, sorry, i mean, i meant, actually, wait, rather, change it to, switch to]
+  correction: ["no", oops, sorry, i mean, i meant, meant, actually, wait, rather, change it to, switch to]
   rather_than: [instead of, rather than]
   anew: [new question, another question, different question, never mind, nevermind, forget it, forget that]
   back: [back, back to, go back, going back, return to, again]

@@ -9,7 +9,7 @@ from pipeline.context import Context
 from pipeline.link.mentions import Mention, Reading
 from pipeline.query import Query
 
-POINTING_BACK = {"same", "add", "remove", "back", "first_question", "previous_question"}
+POINTING_BACK = {"remove", "back", "first_question", "previous_question"}
 
 
 def clauses(reading: Reading) -> list[Reading]:
@@ -24,6 +24,10 @@ def clauses(reading: Reading) -> list[Reading]:
                 del rest[:2]
             case ["not", wrong, "further", right] if wrong == right:  # «Не апрель, а май».
                 del rest[:2]
+            case ["not", wrong, right] if wrong == right and rest[0].detail == "plain" and "comma" in rest[2].lead:
+                del rest[:2]  # «Не апрель, май», but «кроме апреля, мая».
+            case ["not", "dimension"] if "comma" in rest[0].lead:  # "I meant the plan, not the segment".
+                rest.clear()
             case ["correction", *_] if any(mention.kind != "correction" for mention in found[-1]):
                 found.append([rest.pop(0)])
             case _:
@@ -46,17 +50,12 @@ def follows_up(reading: Reading, alone: Query | None, context: Context) -> bool:
     narrowed = bool(kinds & {"value", "filter", "flag"}) or bool(alone and alone.conditions)
     if "anew" in kinds:
         return False
-    if has_figure and "period" in kinds and not kinds & (POINTING_BACK - {"add", "same"}):
+    if kinds & POINTING_BACK or not has_subject:
+        return True
+    if has_figure and "period" in kinds:
         return any(mention.kind == "same" and not mention.lead for mention in reading[:2])
-    if kinds & POINTING_BACK or not has_subject or ("only" in kinds and reading[0].kind == "only"):
-        return not (
-            alone
-            and has_subject
-            and narrowed
-            and kinds & POINTING_BACK <= {"same", "add"}
-            and reading[0].kind not in kinds & POINTING_BACK
-            and not is_marked(reading)
-        )
+    if kinds & {"same", "add"} or reading[0].kind == "only":
+        return is_marked(reading) or reading[0].kind in ("same", "add") or not (alone and narrowed)
     if not alone:
         return is_marked(reading) or not has_figure
     if context.knowledge.tables[alone.table].card.period != "required":

@@ -145,7 +145,7 @@ def _tiers(reading: Reading, context: Context, base: Query | None) -> Sequence[S
     )
 
     def unlikeliness(table: str) -> tuple[int, ...]:
-        """With no metric named, events come from the table with the most metrics, and facts about things from their directory."""
+        """With no metric named, events come from the table with the most metrics, and things from their directory."""
         card = tables[table].card
         if about_events:
             return (card.period == "optional", -len(card.metrics))

@@ -128,7 +128,7 @@ def unit_of(figure: Figure, tables: Tables) -> str:
 
 
 def is_in(figure: Figure, unit: str, tables: Tables) -> bool:
-    """Whether the cards say that it is in a unit. `unit` is a class of the language files, such as "rouble" or "day"."""
+    """Whether the cards give it this unit: a class of the language files, such as "rouble" or "day"."""
     thing = thing_of(figure, tables)
     stated = lemmas(unit_of(figure, tables) or f"{thing.title} {thing.description}")
     classes = [f"{kind} {name}" for kind in ("unit", "grain") for name in (CURRENCIES if unit == "money" else [unit])]

@@ -1,4 +1,4 @@
-"""Small queries that settle what the cards cannot: where the data ends, whether a code exists, what a follow-up replaces."""
+"""Small queries for what the cards cannot say: where data ends, whether a code exists, what a follow-up replaces."""
 
 import time
 from collections.abc import Sequence
@@ -111,7 +111,7 @@ class Probes:
         )
 
     async def splits(self, table: str, counted: exp.Expr, condition: Condition, periods: Sequence[Period]) -> bool:
-        """Whether a counted thing can have rows on both sides of a condition, as a receipt has goods of several kinds."""
+        """Whether a counted thing can have rows on both sides of a condition, as a receipt has unlike goods."""
         source = Source(self._scope(table))
         side = exp.Case(
             ifs=[exp.If(this=source.holds(condition), true=exp.Literal.number(1))], default=exp.Literal.number(0)

@@ -148,7 +148,7 @@ def _relative(symbols: Symbols, today: date) -> Period | None:
             | [int(count), "recent" | Word("back", 1), Word("unit", str(unit))]
             | [int(count), Word("unit", "day" | "week" | "month" as unit)]
         ) if 0 < count < 1000 and today.year - count // (12 if unit == "month" else 1 if unit in MONTHS else 52) > 1:
-            return _last(count, cast(Grain, unit), today)
+            return _last(count, unit, today)
         case [int(count), Word("unit", "year")] if 0 < count < 10:
             return _last(count, "year", today)
         case [Word("weekday", int(weekday))]:
@@ -183,6 +183,8 @@ def _yearly(symbols: Symbols) -> Callable[[int], Period] | None:
             int(nth),
         ] if nth < 10:
             return lambda year: whole(cast(Grain, unit), date(year, (nth - 1) * MONTHS[cast(Grain, unit)] + 1, 1))
+        case [Word("nth"), Word("unit", "quarter" | "half"), Word("unit", "year")]:  # "The first half of the year".
+            return _yearly(symbols[:2])
         case [Word("nth", int(nth)), Word("unit", "week")] | [Word("unit", "week"), int(nth)] if nth < 100:
             return lambda year: whole("week", date.fromisocalendar(year, nth, 1))
         case [int(count), Word("unit", "month")] if count <= 12:  # With a year: «9 месяцев 2024 года».

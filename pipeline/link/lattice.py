@@ -20,12 +20,23 @@ from pipeline.link.scope import scope_of
 # several things. A light verb is dearer than a value, since a status may be spelled like one.
 USUAL = 10
 COSTS = {
-    **{"by": 1, "and": 1, "preposition": 2, "with": 2, "social": 3, "filler": 11, "verb": 13, "correction": 8},
+    **{
+        "by": 1,
+        "and": 1,
+        "preposition": 2,
+        "with": 2,
+        "social": 3,
+        "filler": 11,
+        "verb": 13,
+        "happen": 13,
+        "correction": 8,
+    },
     **{"metric": 8, "dimension": 9, "id": 9, "measure": 9, "time": 9, "filter": 9, "table": 12, "counted": 14},
     **{"period": 8, "number": 11, "code": 25, "unknown": 1000},
 }
 SHORT_WORD = 3  # The cost of a filler of up to three letters, which is hardly ever a name.
 PARTIAL = 6
+NAMESAKE = 5  # «Сколько складов» counts them all, although «Склад» may also be one type of them.
 
 
 class Candidate(NamedTuple):
@@ -73,14 +84,17 @@ class _Message:
                         yield self.candidate(kind, range(start, end), unlike, detail=detail)
 
     def names(self, closed: Sequence[Candidate]) -> Iterator[Candidate]:
-        """The closest names of each kind. A noun also keeps the metrics that count it, and «штуки» that it is a unit."""
+        """The closest names of each kind. A noun also keeps the metrics that count it, and «штуки» its unit."""
         grouped: dict[tuple[tuple[int, ...], str], dict[int, list[Name]]] = defaultdict(lambda: defaultdict(list))
         for match in self.context.knowledge.names.find(self.split):
             for name in match.names:
                 grouped[match.places, name.kind][match.unlikeness].append(name)
         closest = {key: tuple(dict.fromkeys(names[min(names)])) for key, names in grouped.items()}
         units = {word.places: word.mention.detail for word in closed if word.mention.kind == "unit"}
+        verbs = {word.places[-1] + 1 for word in closed if word.mention.detail == "subject"}
         for (places, kind), names in closest.items():
+            if places[0] in verbs and kind in ("dimension", "id", "table", "counted"):
+                continue  # In "what did we invoice", there is no noun.
             counted = closest.get((places, "counted"), ()) if kind in ("dimension", "id", "table") else ()
             detail = units.get(places, "") if kind in ("metric", "measure") else ""
             yield self.candidate(kind, places, min(grouped[places, kind]), names=names + counted, detail=detail)
@@ -101,19 +115,21 @@ class _Message:
         meaningful.update(at for at, token in enumerate(self.split) if token.word[0].isdigit() or len(token.word) < 2)
         generic = {at for at, token in enumerate(self.split) if forms(token.word) & vocabulary().generic}
         generic -= {at for other in named for at in other.places}
+        counted = {other.places for other in named if any(name.kind == "counted" for name in other.mention.names)}
         for (start, end), hits in self.context.knowledge.values.find(self.split, tables).items():
             places, said = set(range(start, end)), self.text[self.split[start].start : self.split[end - 1].end]
             # Words with a meaning of their own are a value only if it is spelled so in full: "IN" is, "in" is not.
             if places <= meaningful or {start, end - 1} & links:
                 hits = [hit for hit in hits if hit.fit == "whole"]
             if places <= meaningful and len(places) == 1:
-                exact = places <= links and len(said) <= 3
-                hits = [hit for hit in hits if hit.unlikeness <= Likeness.RELATIVE and (not exact or said == hit.value)]
+                loose = not places <= links or len(said) > 3 or (said[1:].isupper() and not self.text.isupper())
+                hits = [hit for hit in hits if hit.unlikeness <= Likeness.RELATIVE and (loose or said == hit.value)]
             # A bare number needs its column. «Для майского отчёта» is about May if nothing else is.
             is_period = said.islower() and periods and all(set(period.places) == places for period in periods)
             if not hits or is_period or (end - start == 1 and said[0].isdigit()):
                 continue
             cost = min(hit.unlikeness + (hit.fit != "whole") * (PARTIAL + USUAL * (end - start - 1)) for hit in hits)
+            cost += NAMESAKE * (tuple(range(start, end)) in counted)
             spans = [
                 range(start, end),
                 *([range(start - 1, end)] if start - 1 in generic else []),

@@ -12,8 +12,8 @@ LINKS = frozenset({"filler", "social", "verb", "preposition", "with", "by", "and
 
 @dataclass(frozen=True, eq=False)
 class Mention:
-    # "metric", "filter", "table", a column's role, "value", "period", "impossible" (a date), "number", "code", "unknown",
-    # or the class of a word from the language file, such as "not" or "grain".
+    # "metric", "filter", "table", a column's role, "value", "period", "impossible" (a date), "number", "code",
+    # "unknown", or the class of a word from the language file, such as "not" or "grain".
     kind: str
     text: str
     start: int  # Offsets in the message.

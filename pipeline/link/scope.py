@@ -1,6 +1,6 @@
 """What can be reached from one table, and which of several columns or values a mention means there."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -40,7 +40,8 @@ class Scope:
         table = self.tables.get(ref.table)
         if not table:
             return None
-        return {"metric": table.card.metrics, "filter": table.card.filters}.get(kind, table.columns).get(ref.name)
+        things: dict[str, Mapping[str, Named]] = {"metric": table.card.metrics, "filter": table.card.filters}
+        return things.get(kind, table.columns).get(ref.name)
 
     def own(self, ref: Ref, kind: str = "column") -> Ref | None:
         """The column or filter that stands here for one of any table."""

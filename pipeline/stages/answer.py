@@ -25,7 +25,7 @@ async def answer(work: Work) -> Work:
         if work.query and any(any(row) for row in work.result.rows[:2])
         else ()
     )
-    reply = replace(reply, question=work.question, sql=approved and approved.sql, options=steps)
+    reply = replace(reply, question=work.question, sql=approved.sql if approved else None, options=steps)
     sql = None if work.query else plan.tree.sql(context.knowledge.dialect)
     topic = Topic(work.question, work.query, sql, work.form, planner=plan.planner)
     return replace(work, turn=Turn(reply, work.request.dialog.with_topic(topic), topic, plan))

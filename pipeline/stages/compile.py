@@ -92,6 +92,9 @@ def _is_current(query: Query, work: Work) -> bool:
     if query.table not in work.context.knowledge.tables:
         return False
     figures = (*query.figures, *(threshold.figure for threshold in query.thresholds))
-    named = [(figure.ref, figure.aggregate) for figure in figures] + [(c.ref, c.kind) for c in query.conditions]
-    named += [(ref, "column") for ref in (*query.groups, *filter(None, [query.time]))]
+    named = [
+        *((figure.ref, figure.aggregate) for figure in figures),
+        *((condition.ref, condition.kind) for condition in query.conditions),
+        *((ref, "column") for ref in (*query.groups, *filter(None, [query.time]))),
+    ]
     return all(scope_of(work.context.knowledge, query.table).thing(ref, kind) for ref, kind in named)

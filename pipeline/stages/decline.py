@@ -39,7 +39,7 @@ def decline(work: Work) -> Work:
 
 
 def _nearest(work: Work, missed: Sequence[Mention]) -> Iterator[tuple[str, str]]:
-    """The message with a like value in place of an unknown word, or without the words, or cut down to metric and period."""
+    """The message with a like value for an unknown word, or without the words, or cut to metric and period."""
     values = work.context.knowledge.values
     swaps = [
         {m: str(hit.value)}

@@ -62,7 +62,7 @@ def _chosen(pending: Pending, text: str, reading: Reading) -> Option | None:
     holding = [option for option in options if meant and all(forms(word) & lemmas(option.label) for word in meant)]
     if len(holding) == 1 and pending.about:
         return holding[0]
-    ordinals = vocabulary().ordinals | {str(number): number for number in range(1, len(options) + 1)}
+    ordinals = {**vocabulary().ordinals, **{str(number): number for number in range(1, len(options) + 1)}}
     places = [ordinals[form] for form in lemmas(text) if form in ordinals] if len(typed) == 1 else []
     return options[places[0] - 1] if places and places[0] <= len(options) else None
 

@@ -1,12 +1,15 @@
 """Tries the likeliest breakdowns, with one query each, and keeps the one with the clearest segment."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
+from knowledge.cards import Scalar
 from knowledge.knowledge import Knowledge
+from knowledge.morphology import lemmas
 from knowledge.tables import Ref
+from knowledge.vocabulary import vocabulary
 from pipeline.compiler import nature
 from pipeline.compiler.planning import plan_query
 from pipeline.compiler.probes import Probes
@@ -100,9 +103,15 @@ def breakdowns(query: Query, knowledge: Knowledge, under: Ref | None = None) -> 
         for ref in ranked
         if ref not in fixed | above
         and 1 < len(knowledge.values.of(ref)) <= MOST_VALUES
+        and not _is_of_calendar(knowledge.values.of(ref))
         and _fits(query, ref, knowledge)
     ]
     return fitting[: MOST_DEEPER if under else MOST_BREAKDOWNS]
+
+
+def _is_of_calendar(values: Iterable[Scalar]) -> bool:
+    """That one month had five Mondays and the next four is no finding."""
+    return all(lemmas(str(value)) & vocabulary().calendar.keys() for value in values)
 
 
 def _fits(query: Query, column: Ref, knowledge: Knowledge) -> bool:

@@ -151,4 +151,6 @@ def _merged(
             new = replace(new, values=rest + new.values)
         elif new.negated and rest:
             new = replace(old, values=rest)
-    return (*(other for other in earlier if other != old), new)
+    # «Я про кластер Самара» takes the place of the town.
+    renamed = [other for other in earlier if new.values and other.values == new.values and other not in said]
+    return (*(other for other in earlier if other != old and other not in renamed), new)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import cast
 
+from knowledge.morphology import lemmas
 from knowledge.tables import Ref
 from pipeline.compiler import nature
 from pipeline.compiler.layout import is_row_by_row
@@ -56,6 +57,8 @@ def read_outputs(sentence: Sentence, query: Query) -> Query:
     figures = [sentence.figures[mention] for mention in said]
     if sentence.has("add") or all(mention in sentence.subjects for mention in said):
         figures = [*query.figures, *figures]
+    if figures and all(nature.is_count(figure, sentence.scope.tables) for figure in figures):
+        _take_happening(sentence, figures)
     return replace(query, figures=tuple(dict.fromkeys(figures)))
 
 
@@ -80,6 +83,19 @@ def is_unit(sentence: Sentence, mention: Mention, query: Query) -> bool:
     """«В штуках» beside another figure is its unit, although «штуки» alone is a metric."""
     others = any(other.kind in ("metric", "measure") and not other.detail for other in sentence.mentions)
     return bool(mention.detail) and (others or (bool(query.figures) and "preposition" in mention.lead))
+
+
+def _take_happening(sentence: Sentence, counts: list[Figure]) -> None:
+    """«Сколько заявок поступило» only counts them. Of anything but a table's own events, such a verb says more."""
+    card = sentence.scope.card
+    counted = {name.ref for mention in sentence.figures for name in mention.names}
+    own = lemmas(" ".join(card.names))
+    if (
+        card.time
+        and card.period != "snapshot"
+        and all(count.ref in counted and lemmas(sentence.title(count.ref, "metric")) & own for count in counts)
+    ):
+        sentence.take("happen")
 
 
 def _is_breakdown(sentence: Sentence, mention: Mention, query: Query) -> bool:
@@ -146,9 +162,9 @@ def _row_count(sentence: Sentence, word: Mention) -> Figure:
     scope = sentence.scope
     counts = (Figure(Ref(scope.table, name)) for name in scope.card.metrics)
     found = next((count for count in counts if nature.expression(count, scope.tables).sql() == "COUNT(*)"), None)
-    named = sentence.after(word)
+    named = next((said for said in sentence.mentions if said.start > word.start and said.kind != "not"), None)
     if not found or not (
-        sentence.follows or (named in sentence.conditions and named and "singular" not in named.traits)
+        sentence.follows or (named and named in sentence.conditions and "singular" not in named.traits)
     ):
         raise NotUnderstood(word)
     return found

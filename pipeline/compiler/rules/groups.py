@@ -35,7 +35,10 @@ def read_groups(sentence: Sentence, query: Query) -> Query:
         and all("by" in noun.lead for noun in sentence.groups)
     ):
         query = _unnamed(sentence, query)
-    if sentence.take("list") and not groups and not query.groups and not query.grain:
+        if sentence.groups and not query.figures and not sentence.follows:
+            raise NotUnderstood  # A breakdown of nothing is not a list.
+    asks_which = sentence.follows and {mention.kind for mention in sentence.mentions} - {"further", "same"} == {"which"}
+    if (sentence.take("list") or asks_which) and not groups and not query.groups and not query.grain:
         return _listed(sentence, query)
     if sentence.take("total") or (sentence.has("overall") and sentence.conditions):
         if sentence.follows and not (sentence.groups or sentence.figures or sentence.conditions):
@@ -65,22 +68,20 @@ def _is_group(sentence: Sentence, query: Query, noun: Mention, ref: Ref) -> bool
     if noun.kind == "time" and counts:
         raise NotUnderstood(noun)
     if "by" in noun.lead or (listed(noun) and sentence.before(noun) in sentence.groups):
-        return not (
-            noun.kind == "table"
-            and ref.table == scope.table
-            and scope.card.period != "optional"
-            and "each" not in noun.lead
-        )
+        # «Выплаты по претензиям» only names the table.
+        events = ref.table == scope.table and (scope.card.period != "optional" or scope.column(ref).role == "id")
+        return not (noun.kind == "table" and events) or bool(noun.lead & {"each", "split"})
     if _is_asked_for(sentence, noun):
         if counts and sentence.has("which") and not sentence.has(*RANKING) and not query.thresholds:
             _refuse_implied_threshold(sentence, noun)
         return True
-    if not query.figures and not sentence.has("share"):
+    if not query.figures:
         counted = any(name.kind == "counted" and name.ref.table == scope.table for name in noun.names)
-        split = any("by" in other.lead or other.kind in ("every", "trend") for other in sentence.mentions)
+        split = any("by" in other.lead or other.kind in ("every", "trend", "share") for other in sentence.mentions)
         if counted and not sentence.has("list") and (split or query.compared or scope.card.period != "optional"):
             raise NotUnderstood(noun)  # «Заказы по городам» are counted: another reading has that metric.
-        return True
+        if not sentence.has("share"):
+            return True
     opens = all(noun.start < figure.start for figure in sentence.figures) and "preposition" not in noun.lead
     if (opens and (plural or query.thresholds) and "with" not in noun.lead) or (
         sentence.groups and "with" in noun.lead

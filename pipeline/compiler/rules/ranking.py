@@ -92,6 +92,8 @@ def _descends(sentence: Sentence, word: Mention, figure: Figure) -> bool:
         "verb" in said.traits and sentence.before(said) is word for said in sentence.figures
     ):
         raise NotUnderstood(word)  # Only «самые продаваемые» names its own figure.
+    if word.detail == "named" and sentence.after(word) not in sentence.figures:
+        raise NotUnderstood(word)  # "The longest" must say in what.
     if word.kind in ("best", "worst"):
         return (word.kind == "best") != nature.lower_is_better(figure, sentence.scope.tables)
     return word.kind not in ("lowest", "min", "ascending")

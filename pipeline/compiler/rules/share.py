@@ -19,9 +19,9 @@ def read_share(sentence: Sentence, query: Query) -> Query:
         return _carried(sentence, query)
     if not query.figures:
         query = with_first_metric(sentence, query)
-    if all(nature.unit_of(figure, sentence.scope.tables) == "%" for figure in query.figures) and len(said) == 1:
-        if sentence.after(said[0]) in sentence.figures:
-            return query  # «Процент выполнения плана».
+    in_percent = all(nature.unit_of(figure, sentence.scope.tables) == "%" for figure in query.figures)
+    if in_percent and len(said) == 1 and sentence.after(said[0]) in sentence.figures:
+        return query  # «Процент выполнения плана».
     subjects = _subjects(sentence, query, (said or percent)[0])
     if not subjects:
         raise NotUnderstood(*said, *percent)
@@ -39,9 +39,9 @@ def _subjects(sentence: Sentence, query: Query, word: Mention) -> list[Ref]:
             [] if word.detail == "parts" else list(dict.fromkeys(sentence.conditions.values()))
         )
     figure = min(sentence.figures, key=lambda mention: mention.start, default=None)
-    if figure and figure.start > word.start and (after is figure or touching(figure)):
-        if claimed := [ref for said, ref in parts.items() if said.start > figure.start and "verb" in said.lead]:
-            return claimed[:1]
+    stated = [ref for said, ref in parts.items() if figure and said.start > figure.start and "verb" in said.lead]
+    if stated and figure and figure.start > word.start and (after is figure or touching(figure)):
+        return stated[:1]  # "What share of sales was on promo".
     if after and after.kind in ("not", "without"):
         after = sentence.after(after)
     if after in parts and after and not (after.lead & {"preposition", "by"} and before in sentence.conditions):

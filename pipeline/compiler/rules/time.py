@@ -129,9 +129,9 @@ def _read_comparison(sentence: Sentence, query: Query, said: list[Mention]) -> Q
         return replace(
             query, periods=(_shifted(query.periods[0], shifts[0], keep=False),), compared=False
         )  # «А год назад?»
-    if sentence.follows and query.periods and len(said) + len(shifts) == 1 and (shifts or not sentence.conditions):
-        if shifts or sentence.has("compare", "against"):
-            periods.insert(0, query.periods[0])
+    against_earlier = shifts or (sentence.has("compare", "against") and not sentence.conditions)
+    if sentence.follows and query.periods and len(said) + len(shifts) == 1 and against_earlier:
+        periods.insert(0, query.periods[0])
     periods = periods or list(query.periods[:1])
     if len(periods) + len(shifts) != 2:
         if sentence.has("change") and len(periods) == 1 and not sentence.has("grain", "every", "trend"):

@@ -11,7 +11,8 @@ from evaluation.matching import holds_columns, holds_numbers
 from warehouse.fetch import fetch
 
 CASES = yaml.safe_load((Path(__file__).parent / "cases.yaml").read_bytes())
-VIEWS = """WITH a AS (FROM agents LEFT JOIN offices USING (office_id)), t AS (FROM tickets LEFT JOIN a USING (agent_id)),
+VIEWS = """WITH a AS (FROM agents LEFT JOIN offices USING (office_id)),
+t AS (FROM tickets LEFT JOIN a USING (agent_id)),
 feb AS (FROM t WHERE date_trunc('month', opened_at) = '2025-02-01') """
 
 

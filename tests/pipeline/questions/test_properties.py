@@ -119,7 +119,26 @@ def test_an_unknown_word_never_leaves_the_answer_standing(demo_knowledge):
 @pytest.mark.parametrize("seed", range(2))
 async def test_any_jumble_of_known_words_gets_a_reply(desk, seed):
     rng = random.Random(seed)
-    own = ["выручка", "заявки", "клиенты", "очередь", "оклад", "оценка", "операторы", "городам", "канал", "чат", "Тверь", "срочные", "февраль", "2024", "5", "вчера", "T-00042", "закрыли"]
+    own = [
+        "выручка",
+        "заявки",
+        "клиенты",
+        "очередь",
+        "оклад",
+        "оценка",
+        "операторы",
+        "городам",
+        "канал",
+        "чат",
+        "Тверь",
+        "срочные",
+        "февраль",
+        "2024",
+        "5",
+        "вчера",
+        "T-00042",
+        "закрыли",
+    ]
     closed = [phrase for phrase, _ in vocabulary().words if not phrase.isascii()] + list(vocabulary().calendar)
     for _ in range(250):
         text = " ".join(rng.choice(own if rng.random() < 0.6 else closed) for _ in range(rng.randint(1, 6)))

@@ -25,7 +25,7 @@ async def test_contributions_add_up_to_the_change(shop, metric):
 
 
 async def test_a_planted_drop_is_found_first(demo_path, tmp_path, make_knowledge, chat_with):
-    """Each try is a year of its own: the demo's March and April, with 40 to 80% of one segment's April receipt lines gone."""
+    """Each try is a year of its own: the demo's March and April, with 40 to 80% of one segment's April gone."""
     rng, path, planted = random.Random(11), tmp_path / "planted.duckdb", []
     (tmp_path / "cards").mkdir()
     titles = "".join(
@@ -39,11 +39,13 @@ async def test_a_planted_drop_is_found_first(demo_path, tmp_path, make_knowledge
         database.execute(f"ATTACH '{demo_path}' AS demo (READ_ONLY)")
         database.execute(
             f"""CREATE TEMP TABLE base AS SELECT sale_date AS day, sales, store_name, weekday, {", ".join(PLANTED_IN)}
-            FROM demo.receipts WHERE sale_date BETWEEN '2025-03-02' AND '2025-04-30'; CREATE TABLE sales AS FROM base LIMIT 0"""
+            FROM demo.receipts WHERE sale_date BETWEEN '2025-03-02' AND '2025-04-30';
+            CREATE TABLE sales AS FROM base LIMIT 0"""
         )
         for back in range(50):
             column = rng.choice(PLANTED_IN)
-            large = f"SELECT {column} FROM base GROUP BY 1 HAVING sum(sales) > 0.02 * (SELECT sum(sales) FROM base) ORDER BY 1"
+            large = f"""SELECT {column} FROM base GROUP BY 1
+                HAVING sum(sales) > 0.02 * (SELECT sum(sales) FROM base) ORDER BY 1"""
             (value,) = rng.choice(database.sql(large).fetchall())
             rows = database.execute(f"SELECT count(*) FROM base WHERE {column} = ?", [value]).fetchone()
             database.execute(
@@ -59,8 +61,10 @@ async def test_a_planted_drop_is_found_first(demo_path, tmp_path, make_knowledge
         for back, (column, value, rows) in enumerate(planted):
             result = (await chat.say(f"why did revenue fall in April {2025 - back}")).result
             # The same rows may go by two names, as a town that is a whole cluster does.
-            named = f"SELECT count(*) FROM demo.receipts WHERE sale_date BETWEEN '2025-03-02' AND '2025-04-30' AND {result.columns[0]} = ?"
+            named = f"""SELECT count(*) FROM demo.receipts
+                WHERE sale_date BETWEEN '2025-03-02' AND '2025-04-30' AND {result.columns[0]} = ?"""
             if database.execute(named, [result.rows[0][0]]).fetchone() != rows:
                 missed.append((column, value, result.columns[0], result.rows[0][0]))
     await warehouse.close()
+    print(f"found first in {len(planted) - len(missed)} of {len(planted)}")
     assert len(missed) <= 5, "\n".join(map(str, missed))
