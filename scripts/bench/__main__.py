@@ -1,0 +1,54 @@
+"""Measures askmart against its speed targets, and exits with 1 if one is missed.
+
+python -m scripts.bench --uv PATH [LINE…]
+"""
+
+import argparse
+import asyncio
+import os
+import sys
+from collections.abc import Awaitable, Callable, Sequence
+from pathlib import Path
+
+from scripts.bench import cards, export, load, own_time, rollup, sql, start, typo
+from scripts.bench.figure import Figure
+from scripts.bench.stand import Stand, open_stand
+
+LINES: dict[str, Callable[[Stand], Awaitable[Sequence[Figure]]]] = {
+    "text": own_time.text,
+    "chart": own_time.chart,
+    "model": own_time.model,
+    "sql": sql.measure,
+    "rollup": rollup.measure,
+    "typo": typo.measure,
+    "cards": cards.measure,
+    "load": load.measure,
+    "start": start.measure,
+    "export": export.measure,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m scripts.bench", description=__doc__)
+    parser.add_argument("--uv", type=Path, required=True, help="installs Vanna in an environment of its own")
+    parser.add_argument("lines", nargs="*", metavar="LINE", help=f"any of {', '.join(LINES)}; all by default")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.lines if name not in LINES]:
+        parser.error(f"there is no line {unknown[0]!r}; there are {', '.join(LINES)}")
+
+    print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f} at the start", flush=True)
+    figures: list[Figure] = []
+    with open_stand(arguments.uv) as stand:
+        for name in arguments.lines or LINES:
+            measured = asyncio.run(_measure(name, stand))
+            print(*measured, sep="\n", flush=True)
+            figures += measured
+    sys.exit(not all(figure.holds for figure in figures))
+
+
+async def _measure(name: str, stand: Stand) -> Sequence[Figure]:
+    return await LINES[name](stand)
+
+
+if __name__ == "__main__":
+    main()
