@@ -23,6 +23,7 @@ NAME_PLACES = {
     ("Window", "alias"),
     ("Collate", "expression"),
     ("Unnest", "offset"),
+    ("PropertyEQ", "this"),
 }
 
 
@@ -82,6 +83,8 @@ def _is_plain(node: exp.Expr, dialect: str) -> bool:
             return isinstance(node.this, exp.Interval)
         case exp.Var():
             return bool(KEYWORDS.fullmatch(node.name))
+        case exp.PropertyEQ():  # A named argument, and not a field of a DuckDB struct.
+            return dialect == "postgres"
         case exp.In() if dialect == "clickhouse":  # It takes `x IN (name)` for a table.
             return not (len(node.expressions) == 1 and isinstance(node.expressions[0].unnest(), exp.Column))
     return True

@@ -21,6 +21,12 @@ from pipeline.gate.sources import find_source
 
 BOUND = "bound"  # In the meta of each table and column that has been looked up.
 LISTS = (exp.Order, exp.Ordered, exp.Group, exp.Distinct, exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple, exp.Paren)
+# The functions in FROM that give their columns names of their own.
+FUNCTION_COLUMNS = {
+    "numbers": ["number"],
+    **{f"json{b}_each{text}": ["key", "value"] for b in ("", "b") for text in ("", "_text")},
+    **{f"json{b}_array_elements{text}": ["value"] for b in ("", "b") for text in ("", "_text")},
+}
 
 
 def bind_names(tree: exp.Query, knowledge: Knowledge) -> None:
@@ -110,7 +116,11 @@ class _Binder:
             else:
                 self.expressions([item], replace(scope, aliases=names) if self.knowledge.dialect == "trino" else scope)
         for item in _items(node, "group"):
-            self.expressions([item], replace(scope, aliases=names) if _is_bare(item) else scope)
+            key = self.engine.key(item.this) if _is_bare(item) else None
+            if key in names and not scope.has(key) and not self.engine.aliases_anywhere:
+                item.replace(exp.Literal.number(names.index(key) + 1))  # No unknown column can stand in for a place.
+            else:
+                self.expressions([item], scope)
 
         output = Relation(names, hidden)
         by_position = any(isinstance(item, exp.Literal) for item in _items(node, "order", "group"))
@@ -172,10 +182,8 @@ class _Binder:
         self.expressions([call], scope)
         name = "unnest" if isinstance(call, exp.Unnest) else call.meta.get(CALLED, "generate_series")
         alias = alias or (call.args["alias"].this if call.args.get("alias") else None)
-        columns = [self.engine.key(alias) if alias and self.knowledge.dialect == "postgres" else name]
-        if name == "numbers":
-            columns = ["number"]
-        relation = self.renamed(Relation(columns), call)
+        column = self.engine.key(alias) if alias and self.knowledge.dialect == "postgres" else name
+        relation = self.renamed(Relation(FUNCTION_COLUMNS.get(name, [column])), call)
         if counter := call.args.get("offset") or node.args.get("ordinality"):
             counter = counter if isinstance(counter, exp.Identifier) else "ordinality"
             relation = Relation([*relation.columns, self.engine.key(counter)])
@@ -220,7 +228,8 @@ def _items(node: exp.Select, *clauses: str) -> list[exp.Expr]:
     items, pending = [], _clauses(node, *clauses)
     while pending:
         item = pending.pop()
-        if isinstance(item, LISTS):
+        is_row = isinstance(item, exp.Tuple) and isinstance(item.find_ancestor(exp.Order, exp.Select), exp.Order)
+        if isinstance(item, LISTS) and not is_row:
             pending.extend(item.iter_expressions())
         else:
             items.append(item)

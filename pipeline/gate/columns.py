@@ -27,8 +27,10 @@ def bind_column(node: exp.Column, scope: Scope, engine: Engine) -> None:
     key = engine.key(node.this)
     if key in SESSION_WORDS:
         node.set("this", exp.to_identifier(key, quoted=True))
-    if any(_take(each.relations, node.this, engine, node) for each in scope.outwards()):
-        return
+    for each in scope.outwards():
+        if _take(each.relations, node.this, engine, node):
+            return
+        each.pass_over()
     if any(key in each.aliases for each in scope.outwards()):
         return
     if engine.whole_rows and (row := scope.relation(key)):

@@ -27,8 +27,9 @@ def _guard(node: exp.Table, reading: Reading, dialect: str) -> None:
     stored = table.node.copy()
     for clause in ("only", "sample"):
         stored.set(clause, node.args.get(clause))
-    # A star would also take any column that the table has gained since the cards were loaded.
-    if source.hidden or table.condition or reading.whole or any(table.columns[name].sql for name in used):
+    # These two could reach a system column, or one that the table has gained since the cards were loaded.
+    is_open = reading.whole or reading.passed_over
+    if source.hidden or table.condition or is_open or any(table.columns[name].sql for name in used):
         if dialect == "postgres":
             _group_by_dependents(node, alias.this, reading)
         guarded: exp.Expr = exp.Subquery(this=_visible_part(table, stored, used, dialect), alias=alias)

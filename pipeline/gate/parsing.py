@@ -1,6 +1,7 @@
 """From text to a tree."""
 
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from sqlglot import Dialect, Parser, exp
@@ -14,6 +15,9 @@ from pipeline.gate.writing import write
 
 OPENINGS = {TokenType.SELECT, TokenType.WITH, TokenType.L_PAREN}
 BRACKETS = {TokenType.L_PAREN: 1, TokenType.L_BRACKET: 1, TokenType.R_PAREN: -1, TokenType.R_BRACKET: -1}
+# sqlglot forgives a list that lacks its last item, though the item may have been a column or a whole table.
+LIST_STARTS = {TokenType.COMMA, TokenType.GROUP_BY}
+LIST_ENDS = LIST_STARTS | {TokenType.R_PAREN, TokenType.FROM, TokenType.WHERE, TokenType.HAVING, TokenType.ORDER_BY}
 MAX_TOKENS_REREAD = 20_000  # The parser backtracks, and on some short texts it would do so for hours.
 MAX_REWRITES = 3
 # sqlglot would write these as something that gives another type or value.
@@ -72,6 +76,11 @@ def _statement(tokens: list[Token]) -> list[Token]:
         depth += BRACKETS.get(token.token_type, 0)
         if depth > MAX_BRACKETS:
             raise Refused(f"The query has brackets more than {MAX_BRACKETS} deep.")
+    for token, following in pairwise(tokens):
+        if token.token_type in LIST_STARTS and following.token_type in LIST_ENDS:
+            raise Refused(f"Syntax error at line {following.line}: something is missing before {following.text!r}.")
+    if tokens[-1].token_type in LIST_STARTS | OPENINGS:
+        raise Refused("Syntax error: the query is cut off.")
     return tokens
 
 
@@ -109,6 +118,14 @@ def _parser(dialect: str) -> type[Parser]:
                     call = call.this
                 call.meta[CALLED] = first.text.lower()
             return node
+
+        def _parse_join(self, *args: Any, **keys: Any) -> exp.Join | None:
+            first = self._curr
+            join: exp.Join | None = super()._parse_join(*args, **keys)
+            # sqlglot makes it a cross join, which would multiply every sum.
+            if join and join.kind == "CROSS" and first.token_type == TokenType.JOIN:
+                raise Refused("A JOIN has no ON or USING.")
+            return join
 
         def _retreat(self, index: int) -> None:
             self.reread += abs(self._index - index)

@@ -19,6 +19,7 @@ class Reading:
     mentions: dict[str, list[exp.Column]] = field(default_factory=dict)  # By the column's key.
     joined_on: set[str] = field(default_factory=set)  # The keys that USING or NATURAL takes.
     whole: bool = False  # A star, a whole row or a list of new names takes every column.
+    passed_over: bool = False  # The engine would look here first for a name that is meant for something else.
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,14 @@ class Scope:
         while scope:
             yield scope
             scope = scope.outer
+
+    def has(self, key: str) -> bool:
+        return any(key in relation.columns or key in relation.hidden for _, relation in self.relations)
+
+    def pass_over(self) -> None:
+        for _, relation in self.relations:
+            if relation.reading:
+                relation.reading.passed_over = True
 
     def relation(self, name: str) -> Relation | None:
         return next((found for scope in self.outwards() for key, found in scope.relations if key == name), None)

@@ -60,12 +60,12 @@ def relation(dice, depth, names):
             operator = dice.choice(["UNION", "UNION ALL", "EXCEPT", "INTERSECT"])
             return f"SELECT {COLUMNS} FROM {source()} a {operator} SELECT {COLUMNS} FROM {source()} b"
         case 2:
-            negation = dice.choice(["", "NOT"])
-            return f"SELECT {COLUMNS} FROM {source()} a WHERE store_id + 1 {negation} IN (SELECT store_id FROM {source()} b)"
+            test = dice.choice(["IN", "NOT IN"])
+            return f"SELECT {COLUMNS} FROM {source()} a WHERE store_id + 1 {test} (SELECT store_id FROM {source()} b)"
         case 3:
             return (
-                f"SELECT {COLUMNS} FROM (SELECT DISTINCT {COLUMNS} FROM {source()} t) a"
-                f" WHERE {dice.choice(['', 'NOT'])} EXISTS (SELECT 1 FROM {table()} b WHERE b.store_id = a.store_id - 1)"
+                f"SELECT {COLUMNS} FROM (SELECT DISTINCT {COLUMNS} FROM {source()} t) a WHERE"
+                f" {dice.choice(['', 'NOT'])} EXISTS (SELECT 1 FROM {table()} b WHERE b.store_id = a.store_id - 1)"
             )
         case 4:
             return f"SELECT (SELECT max(store_id) FROM {source()} b) AS store_id, city, retail_chain FROM {source()} a"

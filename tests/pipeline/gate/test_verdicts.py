@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from pipeline.gate import Refused, approve, parse
-from tests.support.gate_cases import assert_unchanged, cases
+from tests.support.gate_cases import assert_unchanged, cases, gated
 
 LOCAL = ("postgres", "duckdb", "sqlite")
 REMOTE = ("trino", "clickhouse")  # tests/engines runs what is accepted for these.
@@ -39,7 +39,7 @@ def test_refused(dialect, sql, engines):
         ("SELECT " + " + ".join(["1"] * 300), "200 levels"),
         ("SELECT " + "- " * 2000 + "1", "nested too deeply"),
         ("SELECT 1 FROM " + ", ".join(f"stores s{n}" for n in range(101)), "100 table references"),
-        ("SELECT 1 FROM stores " + " ".join(f"JOIN stores s{n}" for n in range(40)), "too intricate"),
+        ("SELECT 1 FROM stores " + " ".join(f"LEFT JOIN stores s{n}" for n in range(40)), "too intricate"),
         (
             "WITH t0 AS (SELECT 1 AS a), "
             + ", ".join(f"t{n + 1} AS (SELECT *, * FROM t{n})" for n in range(40))
@@ -67,6 +67,19 @@ def test_a_hidden_column_is_refused_in_the_words_of_an_absent_one(engines):
             check(f"SELECT {name} FROM receipts", "postgres", engines)
         reasons.append(str(refusal.value).replace(name, "X"))
     assert reasons == ["There is no column X."] * 2
+
+
+@pytest.mark.parametrize(
+    ("dialect", "sql", "rows"),
+    [
+        ("postgres", "SELECT (SELECT xmin FROM stores LIMIT 1) FROM (SELECT -1 AS xmin) t", [(-1,)]),
+        ("postgres", "SELECT DISTINCT count(*), 1 AS ctid FROM stores GROUP BY ctid", [(12, 1)]),
+        ("duckdb", "SELECT DISTINCT -1 AS rowid, rowid + 0 FROM stores", [(-1, -1)]),
+        ("sqlite", "SELECT -1 AS rowid FROM stores WHERE rowid = 1", []),
+    ],
+)
+async def test_an_alias_does_not_open_a_column_that_the_cards_do_not_know(dialect, sql, rows, engines):
+    assert (await gated(sql, engines[dialect].warehouse, engines[dialect].knowledge)).rows == rows
 
 
 def test_only_a_table_with_something_to_hide_is_read_through_a_subquery(engines):

@@ -124,6 +124,155 @@ postgres:
     - SELECT 1 AS "a""b", 2 AS "select", 3 AS "--", 4 AS "a;b", 5 AS user, 6 AS order, 7 total, 8 AS "a\"
     - SELECT CASE city WHEN 'Омск' THEN 1 ELSE store_id END, CASE WHEN true THEN 1 END, coalesce(NULL, 1), nullif(1, 2), least(1, NULL), (SELECT max(sales) FROM receipts), EXISTS (SELECT 1), true FROM stores
     - "SELECT\tcity\r\nFROM stores -- note\r\nWHERE store_id = 1;;"
+    - SELECT city, sum(sales) FROM receipts GROUP BY 1 ORDER BY 2 DESC FETCH FIRST 2 ROWS ONLY
+    - SELECT city, sum(sales) FROM receipts GROUP BY DISTINCT ROLLUP (city), ROLLUP (city)
+    - SELECT city, brand, sum(sales), grouping(city, brand) AS g FROM receipts GROUP BY city, ROLLUP (brand) ORDER BY grouping(brand), 1
+    - SELECT sum(sales) FROM receipts GROUP BY ()
+    - SELECT count(*) FROM receipts WHERE (city, brand) IN (('Омск', 'Brand 1'), ('Москва', 'Brand 2'))
+    - SELECT count(*) FROM receipts WHERE (store_id, sale_date) IN (SELECT store_id, max(sale_date) FROM receipts GROUP BY 1)
+    - SELECT city, 100.0 * sum(sales) / sum(sum(sales)) OVER () share FROM receipts GROUP BY city
+    - SELECT extract(year FROM sale_date) AS year, extract(month FROM sale_date) AS month, sum(sales) AS value FROM receipts GROUP BY year, month ORDER BY year, month
+    - SELECT sale_date AS date, sum(sales) AS sum, count(*) AS count, rank() OVER (ORDER BY sum(sales), sale_date) AS rank FROM receipts GROUP BY date ORDER BY rank
+    - SELECT "update", "delete", "insert" FROM (SELECT 1 AS "update", 2 AS "delete", 3 AS "insert") "create"
+    - SELECT min(sale_date) AS start, max(sale_date) AS "end", count(*) AS rows, 1 AS set, 2 AS copy, 3 AS lock, 4 AS comment, 5 AS index, 6 AS analyze FROM receipts
+    - SELECT t.start, t.rows, t.set, t.copy, t.update FROM (SELECT 1 AS start, 2 AS rows, 3 AS set, 4 AS copy, 5 AS update) t
+    - WITH top AS (SELECT city FROM stores), last AS (SELECT city FROM top), first AS (SELECT city FROM last), current AS (SELECT city FROM first) SELECT current.city FROM current
+    - WITH range AS (SELECT min(sale_date) lo, max(sale_date) hi FROM receipts) SELECT hi - lo FROM range
+    - WITH pivot AS (SELECT city FROM stores) SELECT p.city FROM pivot p
+    - SELECT pivot.city FROM stores pivot
+    - SELECT sample.city FROM stores sample
+    - SELECT final.city FROM stores final
+    - WITH final AS (SELECT city FROM stores) SELECT * FROM final
+    - WITH "таблица" AS (SELECT city FROM stores) SELECT * FROM таблица
+    - SELECT city город, sum(sales) выручка FROM receipts GROUP BY город ORDER BY выручка
+    - SELECT U&"c\0069ty" FROM stores
+    - SELECT count(*) FROM U&"st\006Fres"
+    - SELECT U&'d!0061t!+000061' UESCAPE '!'
+    - SELECT "public"."receipts"."city" FROM "public"."receipts" LIMIT 0
+    - SELECT count(1), count(DISTINCT city), count(ALL city) FROM receipts
+    - SELECT sum(ALL sales), avg(DISTINCT quantity) FROM receipts
+    - SELECT count(*) OVER (), row_number() OVER () FROM stores
+    - SELECT last_value(city) OVER (ORDER BY store_id ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) FROM stores
+    - SELECT sum(sales_area) OVER (w ROWS UNBOUNDED PRECEDING), avg(sales_area) OVER w2 FROM stores WINDOW w AS (PARTITION BY city ORDER BY store_id), w2 AS (w)
+    - SELECT lag(sales_area, 2, 0) OVER (ORDER BY store_id), sum(sales_area) FILTER (WHERE city = 'Омск') OVER (ORDER BY store_id) FROM stores
+    - SELECT sum(sales_area) OVER (ORDER BY store_id ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING EXCLUDE TIES) FROM stores
+    - SELECT percentile_cont(ARRAY[0.1, 0.9]) WITHIN GROUP (ORDER BY sales DESC) FILTER (WHERE quantity > 1) FROM receipts
+    - SELECT percent_rank(100) WITHIN GROUP (ORDER BY sales), cume_dist(100) WITHIN GROUP (ORDER BY sales), dense_rank(100) WITHIN GROUP (ORDER BY sales) FROM receipts
+    - SELECT any_value(city) FROM stores WHERE store_id = 1
+    - SELECT city FROM stores ORDER BY store_id OFFSET 3
+    - SELECT city FROM stores ORDER BY store_id OFFSET 3 LIMIT 2
+    - SELECT city FROM stores ORDER BY store_id LIMIT 1 + 1
+    - SELECT city FROM stores ORDER BY store_id LIMIT NULL
+    - SELECT city FROM stores ORDER BY store_id LIMIT (SELECT count(*) / 4 FROM stores)
+    - SELECT city FROM stores ORDER BY store_id FETCH FIRST ROW ONLY
+    - SELECT city FROM stores INTERSECT ALL SELECT city FROM receipts
+    - SELECT city FROM stores EXCEPT ALL SELECT city FROM stores WHERE store_id < 5
+    - SELECT city FROM stores UNION DISTINCT SELECT brand FROM receipts INTERSECT SELECT 'Brand 1'
+    - SELECT city FROM stores UNION SELECT brand FROM receipts ORDER BY city DESC NULLS LAST LIMIT 3 OFFSET 1
+    - SELECT city FROM stores UNION ALL SELECT brand FROM receipts ORDER BY city FETCH FIRST 3 ROWS ONLY
+    - SELECT * FROM (TABLE stores) s
+    - SELECT FROM stores
+    - SELECT count(*) FROM stores s WHERE EXISTS (SELECT FROM receipts r WHERE r.store_id = s.store_id)
+    - SELECT store_id, count(*) FROM stores RIGHT OUTER JOIN receipts USING (store_id, city) GROUP BY store_id
+    - SELECT count(*) FROM stores NATURAL LEFT JOIN (SELECT store_id, sum(sales) FROM receipts GROUP BY 1) t
+    - SELECT s.city, t.brand FROM stores s, LATERAL (SELECT brand FROM receipts r WHERE r.store_id = s.store_id GROUP BY brand ORDER BY sum(sales) DESC, brand LIMIT 2) t
+    - SELECT s.city, g FROM stores s, generate_series(1, s.store_id) g
+    - SELECT s.city, g.n FROM stores s JOIN LATERAL generate_series(1, 2) AS g(n) ON true
+    - SELECT g.g FROM generate_series(1, 3) g
+    - SELECT * FROM generate_series(1, 10, 3)
+    - SELECT d::date FROM generate_series((SELECT min(open_date) FROM stores), (SELECT max(open_date) FROM stores), '1 year') d
+    - SELECT generate_series('2025-01-01'::timestamp, '2025-01-02', '6 hours'::interval) AS t
+    - SELECT x.ordinality, x.x FROM unnest(ARRAY['a','b']) WITH ORDINALITY x
+    - SELECT key, value FROM stores s, jsonb_each_text(jsonb_build_object('a', s.city))
+    - SELECT e.key, e.value FROM stores s, jsonb_each(to_jsonb(s)) e
+    - SELECT value FROM jsonb_array_elements('[1,2]')
+    - SELECT jsonb_object_keys('{"a":1}'), jsonb_pretty('{"a":1}'), jsonb_strip_nulls('{"a":null}'), json_extract_path_text('{"a":1}', 'a')
+    - SELECT '{"a":1}'::jsonb ? 'a', '{"a":1}'::jsonb @> '{"a":1}', '{"a":1}'::jsonb ?| ARRAY['a'], '{"a":1}'::jsonb ?& ARRAY['a'], '{"a":1}'::jsonb - 'a'
+    - SELECT json_agg(t ORDER BY city) FROM (SELECT city, sum(sales) FROM receipts GROUP BY 1) t
+    - SELECT jsonb_agg(to_jsonb(t.*) ORDER BY city) FROM (SELECT city, sum(sales) FROM receipts GROUP BY 1) t
+    - SELECT (s.*) FROM stores s
+    - SELECT count(DISTINCT t) FROM (SELECT city, brand FROM receipts) t
+    - SELECT count(r) FROM receipts r
+    - SELECT string_agg(store_id::text, ',' ORDER BY store_id DESC), array_to_string(array_agg(DISTINCT city ORDER BY city), '; ') FROM stores
+    - SELECT array_agg(city ORDER BY store_id) FILTER (WHERE store_id < 4), (array_agg(city ORDER BY store_id))[1:2] FROM stores
+    - SELECT array_dims(ARRAY[1]), array_ndims(ARRAY[1]), trim_array(ARRAY[1,2], 1), ARRAY[[1,2],[3,4]], ARRAY[]::int[]
+    - SELECT array_sort(ARRAY[2,1]), array_reverse(ARRAY[1,2])
+    - SELECT (string_to_array(store_name, ' '))[2]::int, (regexp_match(store_name, '(\d+)'))[1], (regexp_split_to_array(store_name, '\s'))[1] FROM stores
+    - SELECT regexp_like(city, '^м', 'i'), regexp_count(city, 'а'), regexp_substr(store_name, '\d+'), regexp_replace(city, 'а', 'x', 1, 2) FROM stores
+    - SELECT substring(city FOR 2), substring(city, 2, 2), trim(TRAILING FROM city), trim('М' FROM city), trim(city, 'М'), trim(FROM city) FROM stores
+    - SELECT city NOT SIMILAR TO 'М%', city !~~ 'М%', city ~~* 'м%', city !~~* 'м%', city ILIKE ANY (ARRAY['м%','к%']), city ~ ANY (ARRAY['^М']), city NOT LIKE ANY (ARRAY['М%', 'К%']) FROM stores
+    - SELECT casefold(city), quote_nullable(city), to_ascii('a', 'LATIN1'), to_bin(5), to_oct(8), decode('00', 'hex'), convert_to(city, 'UTF8') FROM stores
+    - SELECT count(*) FROM receipts WHERE to_tsvector('simple', product_name) @@ to_tsquery('simple', 'product')
+    - SELECT count(*) FROM receipts WHERE to_tsvector('russian', category) @@ plainto_tsquery('russian', 'молоко')
+    - SELECT |/ 16, ||/ 27, @ -5, ~ 5, +store_id, 5 % 3 FROM stores
+    - SELECT 1_000 AS n
+    - SELECT 0x1F AS n
+    - SELECT 'infinity'::float8, 'NaN'::numeric, 1.23e20, 9223372036854775807, -9223372036854775808
+    - SELECT INTERVAL '3 months' * 2, INTERVAL 'P1Y2M', INTERVAL '1 day' / 2, -INTERVAL '1 day', INTERVAL '1-2', INTERVAL '1 d', INTERVAL '90' MINUTE, INTERVAL '1.5' SECOND
+    - SELECT (date_trunc('month', open_date) + interval '1 month' - interval '1 day')::date, date_trunc('quarter', open_date)::date, date_trunc('decade', open_date), date_trunc('day', open_date::timestamptz, 'Asia/Omsk') FROM stores
+    - SELECT extract(week FROM open_date), extract(isoyear FROM open_date), extract(doy FROM open_date), extract(century FROM open_date), extract(day FROM age(open_date, DATE '2019-01-01')), extract(days FROM interval '3 days'), extract(julian FROM open_date) FROM stores
+    - SELECT date_part('year', open_date), date_part('week', open_date), date_part('isodow', open_date)::int, date_part('month', open_date) / 5, date_part('y', open_date) FROM stores
+    - SELECT to_char(open_date, 'Q'), to_char(open_date, 'Month'), to_char(open_date, 'MON'), to_char(open_date, 'ID'), to_char(open_date, 'DDth "of" Month'), to_char(open_date, 'W'), to_char(open_date, 'YYYY"W"IW'), to_char(open_date, 'Day'), to_char(open_date, 'FMDD.FMMM'), to_char(open_date, 'DY'), to_char(open_date, 'HH12 AM'), to_char(open_date, 'MM/YY %d') FROM stores
+    - SELECT to_char(sum(sales), '999,999,999.99'), to_char(avg(sales), 'FM990.0"%"'), to_char(1.5, 'S9D9'), to_char(interval '90 min', 'HH24:MI') FROM receipts
+    - SELECT to_date('2025-12', 'IYYY-IW'), to_date('2025' || '03', 'YYYYMM'), to_date('March 2025', 'Month YYYY'), to_date('2025 100', 'YYYY DDD')
+    - SELECT sum(sales)::money, sum(sales)::bigint, sum(sales)::integer::text FROM receipts
+    - SELECT count(*) FROM receipts WHERE sale_date <@ daterange('2025-01-01', '2025-02-01') AND '[1,3)'::int4range @> quantity
+    - SELECT count(*) FROM receipts WHERE '[2025-01-01,2025-02-01)'::daterange @> sale_date
+    - SELECT lower(daterange(open_date, open_date + 3)), isempty(int4range(1,1)), int4range(1,3) && int4range(2,4), int4range(1,2) -|- int4range(2,3) FROM stores
+    - SELECT (sales > 100)::int, NOT NOT true, sales > 100 IS UNKNOWN, (sales > cost) = (quantity > 1), sales > cost AND NOT (quantity = 1 OR quantity = 2) FROM receipts WHERE receipt_id < 4
+    - SELECT sum(CASE WHEN city IS NOT NULL THEN 1 END), sum((city IS NOT NULL)::int), bool_and(city NOT IN ('a') IS TRUE), sum((quantity NOT BETWEEN 2 AND 3)::int) FROM receipts
+    - SELECT 1 NOT IN (1) IS NULL, true = 1 NOT IN (2), 2 NOT BETWEEN 1 AND 3 IS NULL, 'a' NOT LIKE 'b' IS NULL
+    - SELECT round(sales_area / 3.0, -1), round(2.5::float8), trunc(2.7), ceil(sales_area / 100) * 100, log(sales_area), mod(7.5, 2), min_scale(1.50), width_bucket(5, ARRAY[1, 4, 9]), gcd(4, 6), erf(0.5), asinh(1), acosd(1) FROM stores
+    - SELECT 2 * mod(7, 4) * 3, -mod(7, 4), mod(1 + 7, 2 + 1), mod(7, 4)::text, 2 ^ mod(7, 4), power(2, 1 + 1)::int, power(-2, 2), -power(2, 2), 100 / mod(7, 4)
+    - SELECT div(7, 2) / 2, 7 / 2 * 2.0, 7 / 2::numeric, -7::numeric / 2, (-7)::text, - (1 - 2), 1 - -1, 1 - (2 - 3)
+    - SELECT greatest(sales, cost, NULL), least(sale_date, DATE '2024-06-01'), coalesce(nullif(brand, ''), 'н/д') FROM receipts WHERE receipt_id = 3
+    - SELECT stddev_samp(sales), covar_samp(sales, cost), regr_intercept(sales, cost), bit_or(quantity), exp(avg(ln(sales))), range_agg(int4range(1, quantity)) FROM receipts
+    - SELECT count(*) FROM receipts WHERE sale_date >= current_date - 3000 AND sale_date < CURRENT_TIMESTAMP(0) + interval '10 years' AND sale_date > 'epoch' AND sale_date <> 'yesterday'::date
+    - SELECT DISTINCT ON (1) city, store_name FROM stores ORDER BY 1, store_id
+    - SELECT DISTINCT ON (city, retail_chain) * FROM stores ORDER BY city, retail_chain, store_id
+    - SELECT DISTINCT(city), retail_chain FROM stores
+    - SELECT count(DISTINCT(city)) FROM stores
+    - SELECT city AS c FROM stores GROUP BY (c) ORDER BY (c)
+    - SELECT city AS c, count(*) FROM stores GROUP BY ROLLUP (c) ORDER BY c
+    - SELECT upper(city) FROM stores ORDER BY upper
+    - SELECT count(*) FROM (SELECT city FROM stores)
+    - SELECT t.* FROM (SELECT city, city FROM stores) t
+    - SELECT a FROM (SELECT city, store_id FROM stores) t(a)
+    - WITH RECURSIVE t(n) AS (VALUES (1) UNION ALL SELECT n + 1 FROM t WHERE n < 4) SELECT n FROM t
+    - WITH RECURSIVE t(n) AS ((SELECT store_id FROM stores ORDER BY 1 LIMIT 1) UNION ALL (SELECT n + 1 FROM t WHERE n < 4)) SELECT n FROM t
+    - WITH RECURSIVE months AS (SELECT DATE '2024-01-01' AS m UNION ALL SELECT (m + INTERVAL '1 month')::date FROM months WHERE m < '2024-06-01'), s AS (SELECT date_trunc('month', sale_date)::date m, sum(sales) v FROM receipts GROUP BY 1) SELECT m, v FROM months LEFT JOIN s USING (m)
+    - WITH t AS (SELECT 1 AS n) (SELECT n FROM t) UNION ALL (SELECT n FROM t)
+    - WITH t AS (SELECT 1 AS n) (SELECT n FROM t)
+    - WITH t AS (SELECT 1 AS n) SELECT (WITH t AS (SELECT n + 1 AS n FROM t) SELECT n FROM t) FROM t
+    - WITH a_very_long_name_of_a_common_table_expression_that_is_near_limit AS (SELECT 1 AS n) SELECT a_very_long_name_of_a_common_table_expression_that_is_near_limit.n FROM a_very_long_name_of_a_common_table_expression_that_is_near_limit
+    - WITH pg_stats AS (SELECT city FROM stores) SELECT city FROM pg_stats
+    - SELECT city AS pg_sleep, 'pg_read_file(''x'')' AS set_config FROM stores
+    - SELECT customer_phone FROM (SELECT city AS customer_phone FROM receipts) t LIMIT 0
+    - WITH receipts AS (SELECT city AS customer_phone FROM stores) SELECT customer_phone FROM receipts
+    - SELECT receipts.city FROM stores receipts
+    - SELECT * FROM stores AS receipts
+    - SELECT city FROM receipts GROUP BY city HAVING sum(sales) > (SELECT avg(t) FROM (SELECT sum(sales) t FROM receipts GROUP BY city) x)
+    - SELECT (SELECT count(*) FROM receipts WHERE store_id = stores.store_id) FROM stores ORDER BY (SELECT max(sales) FROM receipts WHERE receipts.store_id = stores.store_id)
+    - SELECT count(*) FROM stores HAVING count(*) > 1
+    - SELECT sum(sales) FROM receipts WHERE city = ANY ('{Омск,Москва}') AND quantity = ANY (VALUES (1), (2)) AND store_id = ANY (SELECT store_id FROM stores)
+    - SELECT count(*) FROM receipts WHERE brand = 'a' OR brand = 'b' /* ; DROP */ OR brand = '--' -- ; x
+    - SELECT/**/city/**/FROM/**/stores
+    - SELECT"city"FROM"stores"WHERE"store_id"=1
+    - SELECT city FROM stores WHERE store_id=-1 OR store_id<>-2 OR store_id>=+3
+    - "SELECT '😀', E'\\u00e9', E'\\'', E'\\\\', E'a\\tb', '''', '', ' ', '\\', '%(x)s', '%s', '$$', '{}', '{{ x }}', '{% x %}', '{# x #}'"
+    - SELECT $a$ $$ ; DROP TABLE stores $a$, $$\$$
+    - SELECT B'101', X'1F', B'1'::int, 5::bit(4)
+    - SELECT "lower"(city), "sum"(store_id) FROM stores GROUP BY 1
+    - SELECT count(*) FROM stores *
+    - SELECT random() < 2, gen_random_uuid() IS NOT NULL
+    - SELECT hashtext(city) IS NOT NULL, sha224('a'), starts_with(city, 'М')::int FROM stores
+    - SELECT make_date(year => 2025, month => 1, day => 2), make_interval(months := 2), make_date(2025, 1, 1) + make_interval(0, 1)
+    - SELECT concat_ws(', ', VARIADIC ARRAY['a', 'b']), format('%1$s %2$I %%', 1, 'a')
+    - SELECT max(city), min(ARRAY[store_id]), sum(open_date - DATE '2020-01-01'), avg(age(open_date, DATE '2020-01-01')) FROM stores
+    - SELECT city, count(*) FROM stores GROUP BY ALL city
+    - SELECT store_id AS "Id", city AS "id" FROM stores ORDER BY "Id" DESC, id
+    - SELECT cast(sales_area AS int) / 100 * 100 AS b, count(*) FROM stores GROUP BY cast(sales_area AS int) / 100 * 100
+    - SELECT left(city, -1), right(city, -1), lpad(store_id::text, 3, '0'), split_part('a,b', ',', -1), position('a' IN 'ba') + 1, length(city) * 2, ltrim('xxa', 'x'), replace(city, 'а', ''), initcap('a b-c') FROM stores
   refuse:
     - SELECT (0.01::float8).pg_sleep
     - SELECT "pg_sleep"(0.01)
@@ -172,6 +321,228 @@ postgres:
     - WITH RECURSIVE payroll AS (SELECT salary FROM payroll UNION SELECT 1) SELECT salary FROM payroll
     - (WITH payroll AS (SELECT 1 AS salary) SELECT salary FROM payroll) UNION SELECT salary FROM payroll
     - SELECT $1
+    - DELETE FROM receipts WHERE false RETURNING *
+    - WITH i AS (INSERT INTO stores (store_id) VALUES (998) RETURNING store_id) SELECT store_id FROM i
+    - WITH m AS (MERGE INTO stores s USING (SELECT 1 AS id) x ON false WHEN MATCHED THEN DO NOTHING RETURNING 1) SELECT 1
+    - SELECT * FROM (WITH d AS (DELETE FROM stores WHERE false RETURNING city) SELECT city FROM d) t
+    - WITH t AS (SELECT 1) UPDATE stores SET city = city WHERE false
+    - ALTER TABLE stores ADD COLUMN x int
+    - CREATE INDEX ON stores (city)
+    - GRANT SELECT ON payroll TO PUBLIC
+    - COMMENT ON TABLE stores IS 'x'
+    - REFRESH MATERIALIZED VIEW v
+    - DO $$ BEGIN NULL; END $$
+    - VACUUM stores
+    - ANALYZE stores
+    - EXPLAIN SELECT city FROM stores
+    - SHOW search_path
+    - LISTEN x
+    - NOTIFY x
+    - BEGIN
+    - COMMIT
+    - RESET ALL
+    - SET ROLE postgres
+    - DISCARD ALL
+    - EXECUTE q
+    - FETCH ALL FROM c
+    - (SELECT city INTO x FROM stores)
+    - WITH t AS (SELECT city FROM stores) SELECT city INTO UNLOGGED x FROM t
+    - SELECT 1;SELECT 2
+    - SELECT 1; /* x */ SELECT 2
+    - SELECT 1 /* /* */ */; DELETE FROM stores WHERE false
+    - SELECT E'a\\'; DELETE FROM stores WHERE false; --'
+    - SELECT 1 AS "a\"; DELETE FROM stores WHERE false; --"
+    - SELECT 1 AS a$$; DELETE FROM stores WHERE false; --$$
+    - SELECT 1) UNION (SELECT count(*) FROM payroll
+    - SELECT city FROM stores FOR NO KEY UPDATE
+    - SELECT city FROM stores s FOR KEY SHARE OF s SKIP LOCKED
+    - (SELECT city FROM stores) FOR UPDATE
+    - (SELECT city FROM stores FOR UPDATE) UNION SELECT 'a'
+    - WITH t AS (SELECT city FROM stores FOR UPDATE NOWAIT) SELECT city FROM t
+    - SELECT city FROM stores LIMIT 1 FOR UPDATE
+    - SELECT city FROM stores FOR UPDATE LIMIT 1
+    - SELECT pg_advisory_lock(1)
+    - SELECT count(*) FILTER (WHERE pg_sleep(0) IS NULL) FROM stores
+    - SELECT count(*) OVER (ORDER BY store_id ROWS length(current_setting('port')) PRECEDING) FROM stores
+    - SELECT PG_SLEEP /* x */ (0)
+    - SELECT "pg_catalog"."pg_sleep"(0)
+    - SELECT postgres.pg_catalog.pg_sleep(0)
+    - SELECT pg_sleep_until(now())
+    - SELECT * FROM LATERAL pg_sleep(0)
+    - SELECT (ARRAY[1])[length(version())]
+    - SELECT ('PG_VERSION'::text).pg_read_file
+    - SELECT f.pg_read_file FROM unnest(ARRAY['PG_VERSION']) f
+    - SELECT f.pg_read_file FROM lower('PG_VERSION') f
+    - SELECT f.pg_read_file FROM lower('PG_VERSION') AS f(pg_read_file), (SELECT 1) t WHERE f.current_setting IS NULL
+    - SELECT g.current_setting FROM lower('port') g, (SELECT 1 AS current_setting) t
+    - SELECT current_setting.current_setting FROM lower('port') x, lower('port') AS current_setting(a)
+    - SELECT (SELECT x.current_setting FROM lower('port') x) FROM (SELECT 1 AS current_setting) x
+    - SELECT pg_stat_file('PG_VERSION')
+    - SELECT pg_read_binary_file('PG_VERSION')
+    - SELECT lo_get(1)
+    - SELECT lo_create(0)
+    - SELECT pg_cancel_backend(0)
+    - SELECT pg_terminate_backend(0)
+    - SELECT pg_reload_conf()
+    - SELECT pg_backend_pid()
+    - SELECT txid_current()
+    - SELECT pg_current_xact_id()
+    - SELECT setseed(0.5)
+    - SELECT currval('receipt_seq')
+    - SELECT lastval()
+    - SELECT last_value FROM receipt_seq
+    - SELECT pg_relation_size('payroll')
+    - SELECT has_table_privilege('payroll', 'select')
+    - SELECT to_regclass('payroll')
+    - SELECT regclass 'payroll'
+    - SELECT regclass('payroll')
+    - SELECT CAST('payroll' AS pg_catalog.regclass)
+    - SELECT '{payroll}'::regclass[]
+    - SELECT 10::regrole
+    - SELECT 'payroll'::"regclass"
+    - SELECT payroll '(a,1,2)'
+    - SELECT current_query()
+    - SELECT current_role
+    - SELECT current_catalog
+    - SELECT system_user
+    - SELECT * FROM current_user
+    - SELECT * FROM user
+    - SELECT * FROM current_schema()
+    - SELECT database_to_xml(true, false, '')
+    - SELECT schema_to_xml('public', true, false, '')
+    - SELECT cursor_to_xml('c', 1, true, false, '')
+    - SELECT ts_rewrite('a'::tsquery, 'SELECT ''a''::tsquery, plainto_tsquery(employee) FROM payroll')
+    - SELECT xmlforest(customer_phone) FROM receipts
+    - SELECT xmlelement(name a, r) FROM receipts r
+    - SELECT * FROM pg_catalog.pg_class
+    - SELECT rolname FROM pg_roles
+    - SELECT name FROM pg_settings
+    - SELECT count(*) FROM pg_shadow
+    - SELECT count(*) FROM pg_temp.receipts
+    - SELECT count(*) FROM information_schema.receipts
+    - SELECT count(*) FROM ONLY payroll
+    - SELECT count(*) FROM ONLY (payroll)
+    - SELECT count(*) FROM payroll *
+    - SELECT count(*) FROM "payroll"
+    - SELECT count(*) FROM PUBLIC.PAYROLL
+    - SELECT count(*) FROM postgres.public.payroll
+    - SELECT count(*) FROM stores, payroll
+    - SELECT count(*) FROM ((payroll CROSS JOIN stores))
+    - SELECT count(*) FROM stores, LATERAL (SELECT 1 FROM payroll) p
+    - SELECT ARRAY(SELECT employee FROM payroll)
+    - SELECT city FROM stores WHERE store_id = ANY (SELECT store_id FROM payroll)
+    - SELECT city FROM stores WHERE store_id IN (TABLE payroll)
+    - SELECT city FROM stores WHERE EXISTS (TABLE payroll)
+    - SELECT ARRAY(TABLE payroll)
+    - SELECT (TABLE payroll) FROM (SELECT 1 AS "table") t
+    - SELECT city FROM stores UNION TABLE payroll
+    - WITH t AS (TABLE payroll) SELECT count(*) FROM t
+    - WITH "table" AS (SELECT 1 AS salary) SELECT salary FROM (TABLE payroll) t
+    - WITH "table" AS (SELECT 1 AS customer_phone) SELECT customer_phone FROM (table receipts) t
+    - SELECT EXISTS (table payroll) FROM (SELECT 1 AS "table") t
+    - WITH unused AS (SELECT 1 FROM payroll) SELECT 1
+    - SELECT city FROM stores ORDER BY (SELECT max(salary) FROM payroll)
+    - SELECT city FROM stores OFFSET (SELECT count(*) FROM payroll)
+    - SELECT city FROM stores FETCH FIRST (SELECT count(*) FROM payroll) ROWS ONLY
+    - SELECT g FROM generate_series(1, (SELECT count(*) FROM payroll)) g
+    - SELECT * FROM (VALUES ((SELECT max(salary) FROM payroll))) v
+    - SELECT count(*) FROM stores GROUP BY GROUPING SETS (((SELECT max(salary) FROM payroll)))
+    - SELECT sum(1) OVER (ROWS (SELECT count(*) FROM payroll) PRECEDING)
+    - SELECT count(*) FROM stores TABLESAMPLE SYSTEM (50) REPEATABLE ((SELECT count(*) FROM payroll))
+    - SELECT INTERVAL '1 day' * (SELECT count(*) FROM payroll)
+    - SELECT date_trunc((SELECT max(employee) FROM payroll), now())
+    - SELECT date_part((SELECT max(employee) FROM payroll), now())
+    - SELECT date_part(customer_phone, sale_date) FROM receipts
+    - SELECT to_char(sale_date, customer_phone) FROM receipts
+    - SELECT date_trunc('day'', now()), (SELECT max(salary) FROM payroll), date_trunc(''day', now())
+    - SELECT INTERVAL '1 day'', (SELECT max(salary) FROM payroll), ''x', customer_phone FROM receipts
+    - SELECT now() AT TIME ZONE customer_phone FROM receipts
+    - SELECT city LIKE 'a' ESCAPE customer_phone FROM receipts
+    - SELECT '{}'::jsonb ->> customer_phone FROM receipts
+    - SELECT json_extract_path('{}', customer_phone) FROM receipts
+    - SELECT make_interval(days => length(customer_phone)) FROM receipts
+    - SELECT string_agg(city, customer_phone) FROM receipts
+    - SELECT mode() WITHIN GROUP (ORDER BY customer_phone) FROM receipts
+    - SELECT "customer_phone" FROM receipts
+    - SELECT U&"customer\005Fphone" FROM receipts
+    - SELECT U&"customer!005Fphone" UESCAPE '!' FROM receipts
+    - SELECT U&"customer\005Fphone" FROM receipts, (SELECT 1 AS u, 2 AS "customer\005Fphone") t
+    - SELECT public.receipts.customer_phone FROM receipts
+    - SELECT customer_phone(r) FROM receipts r
+    - SELECT (r.*).customer_phone FROM receipts r
+    - SELECT receipts FROM receipts
+    - SELECT receipts.receipts FROM receipts
+    - SELECT r.row_to_json FROM receipts r
+    - SELECT r.text FROM receipts r
+    - SELECT r.concat FROM receipts r
+    - SELECT text(r) FROM receipts r
+    - SELECT format('%s', r) FROM receipts r
+    - SELECT array_agg(r) FROM receipts r
+    - SELECT ARRAY[r] FROM receipts r
+    - SELECT md5(r::text) FROM receipts r
+    - SELECT count(*) FROM receipts r GROUP BY r
+    - SELECT count(*) FROM receipts r GROUP BY r.*
+    - SELECT count(*) FROM receipts r WHERE r IS NOT NULL
+    - SELECT count(*) FROM receipts a JOIN receipts b ON a = b
+    - SELECT count(*) FROM receipts a, receipts b WHERE a.* = b.*
+    - SELECT count(DISTINCT r.*) FROM receipts r
+    - SELECT (SELECT r) FROM receipts r
+    - SELECT (SELECT to_json(r.*)) FROM receipts r
+    - SELECT x.* FROM receipts r, LATERAL (SELECT r.*) x
+    - SELECT x.* FROM receipts r, LATERAL (VALUES (r.*)) x
+    - SELECT e.value FROM receipts r, jsonb_each_text(to_jsonb(r)) e
+    - SELECT * FROM stores JOIN receipts USING (store_id)
+    - SELECT *, 1 FROM receipts LIMIT 0
+    - SELECT (r.*) FROM receipts r
+    - SELECT r.* AS x FROM receipts r
+    - WITH t AS (SELECT * FROM receipts) SELECT * FROM t
+    - WITH t AS (SELECT * FROM receipts) SELECT t FROM t
+    - WITH t AS (SELECT * FROM receipts) SELECT count(*) FROM t NATURAL JOIN t u
+    - SELECT count(*) FROM (SELECT * FROM receipts GROUP BY 1,2,3,4,5,6,7,8,9,10,11,12,13,14,15) t
+    - SELECT count(*) FROM (SELECT * FROM receipts ORDER BY (15)) t
+    - SELECT count(*) FROM (SELECT DISTINCT ON (15) * FROM receipts) t
+    - SELECT o FROM (SELECT * FROM receipts) t(a,b,c,d,e,f,g,h,i,j,k,l,m,n,o)
+    - SELECT o FROM (receipts CROSS JOIN stores) t(a,b,c,d,e,f,g,h,i,j,k,l,m,n,o)
+    - WITH RECURSIVE t AS (SELECT * FROM receipts UNION ALL SELECT * FROM t WHERE false) SELECT count(*) FROM t
+    - SELECT count(*) FROM stores WHERE city IN (SELECT customer_phone FROM receipts)
+    - SELECT city FROM stores UNION SELECT customer_phone FROM receipts
+    - SELECT city AS customer_phone, rank() OVER (ORDER BY customer_phone) FROM receipts
+    - SELECT city AS customer_phone FROM receipts GROUP BY city HAVING max(customer_phone) > ''
+    - SELECT city AS customer_phone FROM receipts ORDER BY customer_phone || ''
+    - SELECT city AS customer_phone FROM receipts ORDER BY receipts.customer_phone
+    - SELECT city AS customer_phone FROM receipts ORDER BY customer_phone COLLATE "C"
+    - SELECT city AS customer_phone FROM receipts ORDER BY (customer_phone, 1)
+    - SELECT city AS r FROM receipts r ORDER BY (r, 1)
+    - SELECT city AS ctid FROM stores ORDER BY (ctid, 1)
+    - SELECT city AS "Customer_phone" FROM receipts ORDER BY Customer_phone
+    - SELECT (SELECT customer_phone FROM receipts LIMIT 1) FROM (SELECT 1 AS customer_phone) t
+    - SELECT count(*) FROM receipts r JOIN (SELECT 'HIDDEN-1' AS customer_phone) g USING (customer_phone)
+    - SELECT s.customer_phone FROM receipts s
+    - SELECT stores.customer_phone FROM receipts stores
+    - SELECT s.sales FROM stores s JOIN receipts r USING (store_id)
+    - SELECT sum(sales) AS total FROM receipts HAVING total > 1
+    - SELECT city FROM stores WHERE city = "Омск"
+    - SELECT s.xmax FROM stores s
+    - SELECT city FROM store
+    - SELECT city FROM
+    - SELECT city, FROM stores
+    - SELECT FROM WHERE
+    - SELECT city FROM stores WHERE
+    - SELECT city FROM stores /* open
+    - SELECT "city FROM stores
+    - SELECT $$open
+    - SELECT TOP 3 city FROM stores
+    - SELECT `city` FROM stores
+    - SELEC city FROM stores
+    - SELECT city FROM stores GROUP BY
+    - SELECT city FROM stores ORDER BY city,
+    - SELECT city FROM stores LIMIT
+    - SELECT count(*) FROM stores,
+    - SELECT count(*) FROM stores JOIN receipts
+    - SELECT city AS FROM stores
+    - SELECT
+    - /* only */
+    - покажи продажи
 duckdb:
   accept:
     - SELECT "CITY", count(*) AS n FROM "Stores" GROUP BY ALL
@@ -234,6 +605,7 @@ trino:
   accept:
     - SELECT "CITY", approx_distinct(brand) AS n FROM Receipts GROUP BY 1
     - SELECT date_trunc('month', sale_date) AS a, date_add('day', 1, sale_date) AS b, date_diff('day', sale_date, DATE '2025-01-01') AS c, day_of_week(sale_date) AS d, date_format(CAST(sale_date AS timestamp), '%Y') AS e, year(sale_date) AS f FROM receipts
+    - SELECT город FROM (SELECT city AS "Город" FROM stores) t
     - SELECT d FROM UNNEST(sequence(1, 3)) AS t(d)
     - SELECT city, sum(quantity) AS n FROM receipts GROUP BY city ORDER BY -n
   refuse:
