@@ -9,16 +9,16 @@ from rapidfuzz import fuzz, process
 SCANNED = 3000  # Up to this many strings, a scan is as quick as narrowing.
 POSTINGS = 120_000  # The rarest trigrams are used until they have named this many strings.
 BUCKETS = 2**22
+PIECE = 10_000
 
 
 class Fuzzy:
     def __init__(self, strings: Sequence[str]) -> None:
         self._strings = strings
         if len(strings) > SCANNED:
-            owners = np.repeat(np.arange(len(strings), dtype=np.int32), [len(string) + 2 for string in strings])
-            trigrams = _trigrams("".join(f" {string} " for string in strings))
-            self._owners = owners[np.argsort(trigrams, kind="stable")]
-            self._offsets = np.concatenate(([0], np.cumsum(np.bincount(trigrams, minlength=BUCKETS)))).astype(np.uint32)
+            pairs = _pairs(strings)
+            self._offsets = np.searchsorted(pairs, np.arange(BUCKETS + 1, dtype=np.uint64) << 32).astype(np.uint32)
+            self._owners = pairs.astype(np.uint32)
 
     def nearest(self, text: str, limit: int, cutoff: float = 0) -> list[str]:
         """Best first. The cutoff is a similarity from 0 to 100."""
@@ -35,6 +35,21 @@ class Fuzzy:
         if len(owners) > SCANNED:
             owners = np.sort(owners[np.argpartition(-shared, SCANNED)[:SCANNED]])
         return [self._strings[owner] for owner in owners.tolist()]
+
+
+def _pairs(strings: Sequence[str]) -> NDArray[np.uint64]:
+    """Each trigram above its string's number, in order. Filled in pieces and sorted in place, to spare memory."""
+    pairs, filled = np.empty(sum(map(len, strings)), dtype=np.uint64), 0
+    for start in range(0, len(strings), PIECE):
+        piece = strings[start : start + PIECE]
+        lengths = np.array([len(string) for string in piece])
+        owners = np.repeat(np.arange(start, start + len(piece), dtype=np.uint64), lengths)
+        # A string has a trigram around each of its letters, and none around the space that follows it.
+        trigrams = np.delete(_trigrams(f" {' '.join(piece)}  "), np.cumsum(lengths + 1) - 1)
+        pairs[filled : filled + len(owners)] = trigrams.astype(np.uint64) << 32 | owners
+        filled += len(owners)
+    pairs.sort()
+    return pairs
 
 
 def _trigrams(text: str) -> NDArray[np.uint32]:

@@ -57,10 +57,10 @@ class ValueIndex:
         kept = [tokens[at] for at in places]
         found: dict[tuple[int, int], list[Hit]] = defaultdict(list)
         for start in range(len(kept)):
-            for end, hit in chain(self._wholes(kept, start), self._parts(kept, start, tables)):
+            for end, hit in chain(self._wholes(kept, start, tables), self._parts(kept, start, tables)):
                 # A comma makes a list, unless the value has one itself.
                 listed = any("," in token.gap for token in kept[start + 1 : end]) and "," not in str(hit.value)
-                if hit.column.table in tables and not listed:
+                if not listed:
                     with_sign = "%" in str(hit.value) and places[end - 1] + 1 not in (*places, len(tokens))
                     found[places[start], places[end - 1] + 1 + with_sign].append(hit)
         return found
@@ -92,10 +92,11 @@ class ValueIndex:
         for short in {proper, "".join(own) if " " not in text or len(own) == 2 else ""} - {phrase, ""}:
             self._hits[short].append(Hit(column, value, "whole", SHORTENED))
 
-    def _wholes(self, tokens: Sequence[Token], start: int) -> Iterator[tuple[int, Hit]]:
+    def _wholes(self, tokens: Sequence[Token], start: int, tables: Container[str]) -> Iterator[tuple[int, Hit]]:
         for end, phrase, unlike in self._phrases.walk(tokens, start):
             for hit in self._hits.get(phrase, ()):
-                yield end, hit._replace(unlikeness=hit.unlikeness + unlike)
+                if hit.column.table in tables:
+                    yield end, hit._replace(unlikeness=hit.unlikeness + unlike)
 
     def _parts(self, tokens: Sequence[Token], start: int, tables: Container[str]) -> Iterator[tuple[int, Hit]]:
         """Values that hold every word of a run, and more."""

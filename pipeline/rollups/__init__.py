@@ -18,7 +18,8 @@ async def reroute(tree: exp.Query, context: Context, runner: Runner) -> exp.Quer
     It is not for free-form SQL: a sum of sums may have another type, which changes what integer division gives.
     """
     known = summaries(context.knowledge)
-    if not known:
+    bases = {summary.base.node.name.lower() for usable in known.values() for summary in usable}
+    if bases.isdisjoint(table.name.lower() for table in tree.find_all(exp.Table)):
         return tree
     # Binding changes a tree, so names are looked up in one copy and replaced in another.
     bound, rerouted = tree.copy(), tree.copy()

@@ -1,11 +1,11 @@
 """Whether a rollup can stand in for one reference to its base table."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 
 from sqlglot import exp
 
 from pipeline.gate.scopes import READING, Reading
-from pipeline.rollups.summaries import Summary
+from pipeline.rollups.summaries import Summary, signature
 
 Change = tuple[exp.Expr, exp.Expr]
 
@@ -25,12 +25,11 @@ def replacements(node: exp.Table, summary: Summary, twin: Callable[[exp.Expr], e
 
     names = {id(each): reading.source.columns[key] for key, found in reading.mentions.items() for each in found}
     alias = node.args["alias"].this if node.alias else node.this
-    known = {_signature(whole, whole.this, None): parts for whole, parts in summary.aggregates}
     changes: list[Change] = []
     summed: set[int] = set()
     for aggregate in aggregates:
         for value, condition in _readings(aggregate):
-            if parts := known.get(_signature(aggregate, value, names)):
+            if parts := summary.by_signature.get(signature(aggregate, value, names)):
                 summed.update(map(id, value.find_all(exp.Column)))
                 whole = aggregate.parent if isinstance(aggregate.parent, exp.Filter) else aggregate
                 changes.append((twin(whole), _from_parts(parts, alias, twin(condition) if condition else None)))
@@ -42,7 +41,8 @@ def replacements(node: exp.Table, summary: Summary, twin: Callable[[exp.Expr], e
 
     needed = {name for place, name in names.items() if place not in summed}
     needed |= {reading.source.columns[key] for key in reading.joined_on}
-    if not needed <= summary.by or _is_captured(select, summary, names):
+    own = {id(twin(each)) for found in reading.mentions.values() for each in found}
+    if not needed <= summary.by or _is_captured(twin(select), summary, own):
         return []
     table = summary.node()
     table.set("alias", exp.TableAlias(this=alias.copy()))
@@ -72,16 +72,6 @@ def _readings(aggregate: exp.Expr) -> Iterator[tuple[exp.Expr, exp.Expr | None]]
             yield branch.args["true"], branch.this
 
 
-def _signature(aggregate: exp.Expr, value: exp.Expr, names: Mapping[int, str] | None) -> tuple[str, str]:
-    """Equal for two aggregates that differ only in how they name the same columns. A card's need no `names`."""
-    if isinstance(aggregate, exp.Count) and value.is_number:
-        value = exp.Star()
-    copy = exp.paren(value.unnest())
-    for column, twin in zip(value.find_all(exp.Column), list(copy.find_all(exp.Column)), strict=True):
-        twin.replace(exp.column(column.name if names is None else names.get(id(column), "?"), quoted=True))
-    return aggregate.key, copy.sql(copy=False)
-
-
 def _from_parts(parts: exp.Expr, table: exp.Identifier, condition: exp.Expr | None) -> exp.Expr:
     parts = exp.paren(parts) if isinstance(parts, exp.Binary) else parts.copy()
     for column in parts.find_all(exp.Column):
@@ -93,12 +83,12 @@ def _from_parts(parts: exp.Expr, table: exp.Identifier, condition: exp.Expr | No
     return parts
 
 
-def _is_captured(select: exp.Select, summary: Summary, names: dict[int, str]) -> bool:
+def _is_captured(select: exp.Expr, summary: Summary, own: set[int]) -> bool:
     """Whether a bare name that means something else, such as an output column, could come to mean the rollup's."""
     key = summary.source.engine.key
     return any(
         not column.table
-        and id(column) not in names
+        and id(column) not in own
         and key(column.this) in summary.source.columns
         and not (isinstance(column.parent, exp.Ordered) and column.parent.parent is select.args.get("order"))
         for column in select.find_all(exp.Column)

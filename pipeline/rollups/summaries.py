@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from sqlglot import exp
@@ -31,6 +32,10 @@ class Summary:
     aggregates: Sequence[tuple[exp.Expr, exp.Expr]]  # One over the base, and what gives the same from the rollup.
     probes: dict[tuple[date, ...], Approved] = field(default_factory=dict)  # The comparing queries, once built.
 
+    @cached_property
+    def by_signature(self) -> Mapping[tuple[str, str], exp.Expr]:
+        return {signature(whole, whole.this, None): parts for whole, parts in self.aggregates}
+
     def node(self) -> exp.Table:
         """The only way to a rollup: the gate knows no such table by its name."""
         node = self.source.table.node.copy()
@@ -50,6 +55,16 @@ def summaries(knowledge: Knowledge) -> Mapping[str, Sequence[Summary]]:
             if (usable := [each for one in table.card.rollups if (each := _summary(table, one, knowledge.dialect))])
         }
     return _known[knowledge]
+
+
+def signature(aggregate: exp.Expr, value: exp.Expr, names: Mapping[int, str] | None) -> tuple[str, str]:
+    """Equal for two aggregates that differ only in how they name the same columns. A card's need no `names`."""
+    if isinstance(aggregate, exp.Count) and value.is_number:
+        value = exp.Star()
+    copy = exp.paren(value.unnest())
+    for column, twin in zip(value.find_all(exp.Column), list(copy.find_all(exp.Column)), strict=True):
+        twin.replace(exp.column(column.name if names is None else names.get(id(column), "?"), quoted=True))
+    return aggregate.key, copy.sql(copy=False)
 
 
 def _summary(base: Table, rollup: Rollup, dialect: str) -> Summary | None:
