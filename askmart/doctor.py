@@ -1,7 +1,7 @@
 """Tries each part that the settings name, on its own, so that one fault hides no other."""
 
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, suppress
 from typing import Literal
 
 from pydantic import BaseModel
@@ -9,10 +9,12 @@ from redis.exceptions import ResponseError
 
 from askmart.app import build_model, connect_redis, open_store, read_policy
 from askmart.logs import mask
-from askmart.server import secrets
 from askmart.settings import Settings, load_settings, reveal
 from askmart.source import open_source
-from knowledge.library import load_library
+from bot.access import check_roles
+from knowledge.knowledge import Knowledge
+from knowledge.library import Library, load_library
+from knowledge.rights import Role, columns_named, narrow
 from warehouse.fetch import fetch
 
 Verdict = tuple[Literal["ok", "warn", "fail", "off"], str]
@@ -28,9 +30,15 @@ async def report() -> bool:
             status, detail = await check(settings)
         except Exception as error:
             status, detail = "fail", str(error) or type(error).__name__
-        print(f"{status:5}{part:10}{mask(' '.join(detail.split()), secrets(settings))}", flush=True)
+        print(f"{status:5}{part:10}{mask(' '.join(detail.split()), settings.secrets)}", flush=True)
         healthy &= status != "fail"
     return healthy
+
+
+@asynccontextmanager
+async def _library(settings: Settings) -> AsyncIterator[Library]:
+    async with open_source(settings) as source:
+        yield await load_library(source.cards, source.warehouse, source.cache_dir)
 
 
 async def _warehouse(settings: Settings) -> Verdict:
@@ -42,16 +50,32 @@ async def _warehouse(settings: Settings) -> Verdict:
 
 
 async def _cards(settings: Settings) -> Verdict:
-    async with open_source(settings) as source:
-        library = await load_library(source.cards, source.warehouse, source.cache_dir)
-        return "ok", f"{len(library.tables)} in {source.cards}"
+    async with _library(settings) as library:
+        return "ok", ", ".join(library.tables)
 
 
 async def _access(settings: Settings) -> Verdict:
-    read_policy(settings)
+    file = read_policy(settings).file
+    if file.roles:
+        async with _library(settings) as library:
+            check_roles(file, library.tables)
+            everything = await library.view()
+        if doubts := [f"{name}: {doubt}" for name, role in file.roles.items() for doubt in _doubts(role, everything)]:
+            return "warn", "; ".join(doubts)
     if not settings.admin_ids:
         return "warn" if settings.telegram_token else "off", "ADMIN_IDS is not set"
-    return "ok", f"admins: {len(settings.admin_ids)}"
+    return "ok", f"admins: {len(settings.admin_ids)}, roles: {len(file.roles)}"
+
+
+def _doubts(role: Role, everything: Knowledge) -> Iterator[str]:
+    """What makes a role see less than its author is likely to have meant."""
+    for column, allowed in role.rows.items():
+        refs = columns_named(everything.tables, column, "rows")
+        stored = {str(value) for ref in refs for value in everything.values.of(ref)}
+        yield from (f"no row has {column} = {value!r}" for value in allowed if stored and str(value) not in stored)
+    seen = narrow(everything.tables, role)
+    if closed := [name for name in role.tables or everything.tables if name not in seen]:
+        yield f"its limits cannot be applied to {', '.join(closed)}, which it will not see"
 
 
 async def _redis(settings: Settings) -> Verdict:
@@ -89,8 +113,7 @@ async def _model(settings: Settings) -> Verdict:
 async def _search(settings: Settings) -> Verdict:
     if (model := build_model(settings)) is None:
         return "off", "embeddings and Chroma serve only the model"
-    async with open_source(settings) as source:
-        library = await load_library(source.cards, source.warehouse, source.cache_dir)
+    async with _library(settings) as library:
         await model.retriever.columns(await library.view(), ["total"])
     chroma = "a Chroma server" if settings.chroma_url else "Chroma in the process"
     return "ok", f"{settings.embeddings_model or 'lexical vectors'}, {chroma}"

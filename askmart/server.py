@@ -1,13 +1,11 @@
 """The long-running bot: Telegram and monitoring around one App, until a signal ends it."""
 
 import asyncio
-import re
 import signal
 from contextlib import AsyncExitStack
 from functools import partial
 
 import structlog
-from pydantic import SecretStr
 
 from askmart import logs
 from askmart.app import App, open_app
@@ -28,19 +26,13 @@ async def serve() -> None:
     token = reveal(settings.telegram_token)
     if token is None:
         raise SettingsError("TELEGRAM_TOKEN is not set: @BotFather in Telegram gives one")
-    if settings.webhook_secret and not re.fullmatch(r"[\w-]{1,256}", reveal(settings.webhook_secret) or "", re.ASCII):
-        raise SettingsError("WEBHOOK_SECRET: must be 1 to 256 Latin letters, digits, _ or -")
-    logs.configure(settings.log_level, secrets(settings))
+    logs.configure(settings.log_level, settings.secrets)
     from bot.telegram.client import SetupError  # aiogram takes seconds to import: a wrong setting need not wait.
 
     try:
         await _serve(settings, token)
     except SetupError as error:
-        raise SettingsError(logs.mask(str(error), secrets(settings))) from None
-
-
-def secrets(settings: Settings) -> list[str]:
-    return [value.get_secret_value() for _, value in settings if isinstance(value, SecretStr)]
+        raise SettingsError(logs.mask(str(error), settings.secrets)) from None
 
 
 async def _serve(settings: Settings, token: str) -> None:

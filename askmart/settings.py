@@ -1,5 +1,6 @@
 """Every setting, read from the environment and from `.env`."""
 
+import re
 from datetime import date
 from difflib import get_close_matches
 from io import StringIO
@@ -69,6 +70,12 @@ def iso_date(value: Any) -> Any:
         raise ValueError("must be a date written as 2025-06-19") from None
 
 
+def header_safe(secret: SecretStr) -> SecretStr:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,256}", secret.get_secret_value()):
+        raise ValueError("must be 1 to 256 Latin letters, digits, _ or -")
+    return secret
+
+
 HOME = BeforeValidator(lambda path: Path(path).expanduser())
 Http = Annotated[str, scheme("http", "https")]
 Ids = Annotated[frozenset[str], NoDecode, BeforeValidator(split_ids)]
@@ -113,7 +120,7 @@ class Settings(BaseSettings):
     access_file: Annotated[FilePath, HOME] | None = None
     quiet_seconds: NonNegativeFloat = 1.5
     webhook_url: Http | None = Field(default=None, repr=False)
-    webhook_secret: SecretStr | None = None
+    webhook_secret: Annotated[SecretStr, AfterValidator(header_safe)] | None = None
     webhook_host: str = "127.0.0.1"
     webhook_port: Port = 8080
     monitoring_host: str = "127.0.0.1"
@@ -150,6 +157,10 @@ class Settings(BaseSettings):
         if self.llm_model and not self.llm_base_url:
             raise ValueError("LLM_MODEL is set, so LLM_BASE_URL must be set too")
         return self
+
+    @property
+    def secrets(self) -> list[str]:
+        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
 
     @property
     def files_database(self) -> Path:

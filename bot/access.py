@@ -14,9 +14,16 @@ from pydantic import BeforeValidator, Field, ValidationError, model_validator
 from bot.errors import AccessError
 from knowledge.cards import Strict
 from knowledge.loading import Loader
-from knowledge.rights import Role
+from knowledge.rights import Role, RoleError, narrow
+from knowledge.tables import Tables
 
 FULL = "all"  # The role that every deployment has.
+CAUSES = {
+    "string_pattern_mismatch": "an id is a number: positive for a user, negative for a group",
+    "string_type": "should be a name",
+    "tuple_type": "should be a list, such as [a, b]",
+    "extra_forbidden": "unknown key",
+}
 
 
 def _spelled_out(role: Any) -> Any:
@@ -29,7 +36,7 @@ def _spelled_out(role: Any) -> Any:
 
 
 class AccessFile(Strict):
-    version: Literal[1] = 1
+    version: Literal[1, "1"] = 1
     roles: dict[str, Annotated[Role, BeforeValidator(_spelled_out)]] = Field({})
     users: dict[Annotated[str, Field(pattern=r"^[0-9]+$")], str] = Field({})
     groups: dict[Annotated[str, Field(pattern=r"^-[0-9]+$")], str] = Field({})
@@ -52,17 +59,26 @@ def read_access_file(path: Path) -> AccessFile:
         return AccessFile.model_validate(content)
     except OSError as error:
         raise AccessError(f"{path}: {error.strerror}") from None
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        cause = f"line {mark.line + 1}: {getattr(error, 'problem', '')}" if mark else "must be text saved as UTF-8"
-        raise AccessError(f"{path}: {cause}") from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        advice = "; look for a tab, a no-break space or a missing quote" * isinstance(error, yaml.scanner.ScannerError)
+        raise AccessError(f"{path}: line {line}: {error.problem}{advice}") from None
+    except yaml.YAMLError:
+        raise AccessError(f"{path}: must be text saved as UTF-8") from None
     except ValidationError as error:
         first = error.errors()[0]
-        cause = first["msg"].removeprefix("Value error, ")
-        if first["type"] == "string_pattern_mismatch":
-            cause = "an id is a number: positive for a user, negative for a group"
+        cause = CAUSES.get(first["type"], first["msg"].removeprefix("Value error, "))
         where = ".".join(str(part) for part in first["loc"] if part != "[key]")
         raise AccessError(": ".join(filter(None, (str(path), where, cause)))) from None
+
+
+def check_roles(file: AccessFile, tables: Tables) -> None:
+    """Raises if a role names what the cards do not have."""
+    for name, role in file.roles.items():
+        try:
+            narrow(tables, role)
+        except RoleError as error:
+            raise AccessError(f"ACCESS_FILE: roles.{name}.{error}") from None
 
 
 @dataclass(frozen=True)

@@ -110,7 +110,7 @@ async def _text(exchange: Exchange, reply_to: str | None) -> None:
     # Read against the latest question instead, a reply to a forgotten one would give a figure for the wrong thing.
     if exchange.incoming.reply_to and sent is None:
         exchange.session = replace(exchange.session, dialog=Dialog(), rows=None)
-    if sent and sent.rights != exchange.rights.fingerprint:
+    if sent and (sent.topic or sent.dialog) and sent.rights != exchange.rights.fingerprint:
         raise Declined("rights_changed")
     if sent and sent.dialog and sent.user != exchange.incoming.user:
         raise Declined("not_your_question")

@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bot.access import Policy, Rights
+from bot.access import Policy, Rights, check_roles
 from bot.cache import RedisCache
-from bot.errors import AccessError
 from bot.state import Stamps, State
 from bot.store import shared
 from bot.store.database import Store
@@ -15,7 +14,7 @@ from bot.store.shared import Stored
 from knowledge.additions import Addition
 from knowledge.knowledge import Knowledge
 from knowledge.library import Library, load_library
-from knowledge.rights import Role, RoleError, narrow
+from knowledge.rights import Role
 from warehouse.protocol import Warehouse
 
 
@@ -78,11 +77,7 @@ class Current:
         library = await load_library(
             source.cards, source.warehouse, source.cache_dir, refresh=refresh, examples=examples, additions=additions
         )
-        for name, role in (policy or self.policy).file.roles.items():
-            try:
-                await asyncio.to_thread(narrow, library.tables, role)
-            except RoleError as error:
-                raise AccessError(f"ACCESS_FILE: roles.{name}.{error}") from None
+        await asyncio.to_thread(check_roles, (policy or self.policy).file, library.tables)
         return Loaded(library, additions)
 
     async def reload(self) -> None:

@@ -45,8 +45,8 @@ def narrow(tables: Tables, role: Role) -> Tables:
     for name in role.tables or ():
         if name not in tables:
             raise RoleError(f"tables: there is no card for {name!r}")
-    hidden = {column for name in role.hidden for column in _columns_named(tables, name, "hidden")}
-    limits = [(_columns_named(tables, name, "rows"), values) for name, values in role.rows.items()]
+    hidden = {column for name in role.hidden for column in columns_named(tables, name, "hidden")}
+    limits = [(columns_named(tables, name, "rows"), values) for name, values in role.rows.items()]
 
     kept: dict[str, Table] = {}
     for name in tables:
@@ -64,7 +64,7 @@ def narrow(tables: Tables, role: Role) -> Tables:
     return {name: _without_mentions(table, secret) for name, table in kept.items()}
 
 
-def _columns_named(tables: Tables, name: str, key: str) -> set[Ref]:
+def columns_named(tables: Tables, name: str, key: str) -> set[Ref]:
     owner, _, column = name.rpartition(".")
     found = {
         Ref(table_name, known)

@@ -28,8 +28,7 @@ from scripts.bot_api import TOKEN, BotApi
 
 CHATS = range(1, 101)
 QUESTIONS_EACH = 10
-PAUSES = (4, 20)  # Seconds between a chat's questions: long enough not to be a burst.
-LIFETIMES = (1, 5)  # Seconds from both instances being up to the next kill.
+ROUND_SECONDS = 4  # In each round every chat asks once, and the kill comes while replies are going out.
 FIRST_DAY = date(2022, 1, 1)
 FIRST_FIGURE = 50_000
 CARD = """
@@ -103,25 +102,28 @@ def numbers_of(chat: int) -> range:
     return range((chat - 1) * QUESTIONS_EACH, chat * QUESTIONS_EACH)
 
 
-async def ask(api: BotApi, chat: int) -> None:
-    pauses = random.Random(chat)
-    for number in numbers_of(chat):
-        await asyncio.sleep(pauses.uniform(*PAUSES))
-        api.say(chat, question(number))
+async def disrupt(api: BotApi, instances: list[Instance]) -> Counter[str]:
+    """Kills one instance, the other, then both, and so on, once in each round of questions."""
+    dice, counts = random.Random(0), Counter[str]()
+    victims = itertools.cycle([instances[:1], instances[1:], instances])
 
+    async def ask(chat: int, turn: int) -> None:
+        await asyncio.sleep(dice.uniform(0, ROUND_SECONDS))
+        api.say(chat, question(numbers_of(chat)[turn]))
+        counts["asked"] += 1
 
-async def disrupt(api: BotApi, instances: list[Instance]) -> int:
-    """Kills the instances in turn until every question has been asked. Gives the number of kills."""
-    asking = asyncio.gather(*(ask(api, chat) for chat in CHATS))
-    lifetimes, victims, kills = random.Random(0), itertools.cycle(instances), 0
-    while not asking.done():
-        await asyncio.sleep(lifetimes.uniform(*LIFETIMES))
-        victim = next(victims)
-        await victim.stop(kill=True)
-        await victim.start()
-        kills += 1
-    await asking
-    return kills
+    async def restart(instance: Instance) -> None:
+        await instance.stop(kill=True)
+        await instance.start()
+        counts["kills"] += 1
+
+    for turn in range(QUESTIONS_EACH):
+        asking = asyncio.gather(*(ask(chat, turn) for chat in CHATS))
+        await asyncio.sleep(dice.uniform(ROUND_SECONDS / 2, ROUND_SECONDS))
+        counts["unanswered at kills"] += counts["asked"] - tally(api)["answered"]
+        await asyncio.gather(asking, *map(restart, next(victims)))
+        await asyncio.sleep(ROUND_SECONDS)  # Or a chat's next question could be taken for a part of its last.
+    return counts
 
 
 def tally(api: BotApi) -> Counter[str]:
@@ -152,14 +154,14 @@ async def run(folder: Path, postgres_url: str, redis_url: str) -> bool:
         instances = [Instance(folder / name, settings) for name in ("one", "two")]
         try:
             await asyncio.gather(*(instance.start() for instance in instances))
-            kills = await disrupt(api, instances)
+            counts = await disrupt(api, instances)
             with suppress(TimeoutError):
-                await api.until(lambda: not tally(api)["lost"], seconds=60)
+                await api.until(lambda: not tally(api)["lost"], seconds=180)
             await asyncio.sleep(LEASE_SECONDS)  # A repeat comes only when a lease has run out.
         finally:
             await asyncio.gather(*(instance.stop() for instance in instances))
-    counts = tally(api)
-    for name, count in {"asked": len(CHATS) * QUESTIONS_EACH, "kills": kills, **counts}.items():
+    counts.update(tally(api))
+    for name, count in counts.items():
         print(f"{name:20}{count:5}")
     return not (counts["lost"] or counts["other replies"] or counts["chats out of order"])
 

@@ -22,6 +22,7 @@ from knowledge.knowledge import Knowledge
 from knowledge.names import Names
 from knowledge.tables import Table
 from knowledge.values import ValueIndex
+from onboarding.declared import declared_in_catalogue
 from pipeline.gate import Refused, approve, parse
 from scripts.services import postgres_server
 from warehouse.connect import connect
@@ -37,7 +38,7 @@ LIST_TABLES = {
 
 
 async def everything_in(warehouse: Warehouse) -> Knowledge:
-    """A card for each table, with every column visible.
+    """A card for each table, with every column visible and the table's declared key.
 
     A row condition that every row meets makes the gate rewrite each table, as it does for a restricted role.
     """
@@ -45,7 +46,9 @@ async def everything_in(warehouse: Warehouse) -> Knowledge:
     for name, schema in (await fetch(warehouse, LIST_TABLES[warehouse.dialect])).rows:
         node = exp.table_(name, schema, quoted=True)
         kinds = await warehouse.describe(node.copy())
-        card = Card(table=name, title=name, columns={column: Column(title=column, role="id") for column in kinds})
+        columns = {column: Column(title=column, role="id") for column in kinds}
+        keys = (await declared_in_catalogue(node, warehouse)).keys
+        card = Card(table=name, title=name, columns=columns, key=keys[0] if keys else ())
         tables[name] = Table(card, node, kinds, tuple(kinds), condition=exp.true())
     return Knowledge(warehouse.dialect, tables, Names(tables), ValueIndex(tables, {}), (), "")
 

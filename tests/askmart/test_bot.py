@@ -12,6 +12,7 @@ from scripts.bot_api import TOKEN, BotApi
 from scripts.chaos import Instance, answered, fill_warehouse, question
 from scripts.services import free_port
 from tests.support.model_server import ModelServer
+from tests.support.office import Office
 from tests.support.telegram import USER, locked, until_waiting
 
 
@@ -98,6 +99,22 @@ async def test_doctor_warns_only_of_an_account_that_can_write(settings, postgres
         connection.execute("CREATE ROLE doctor_reader LOGIN; GRANT SELECT ON orders TO doctor_reader")
     _, parts = await doctor({**settings, "WAREHOUSE_URL": postgres_url.replace("postgres@", "doctor_reader@")})
     assert parts["warehouse"] == "ok"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status", "cause"),
+    [
+        ("Север", "Юг", "ok", "roles: 1"),
+        ("Север", "Север, Юк", "warn", "no row has region = 'Юк'"),
+        ("[cost]", "[day]", "warn", "cannot be applied to orders"),
+        ("[cost]", "[kost]", "fail", "roles.north.hidden"),
+    ],
+)
+async def test_doctor_tries_each_role_on_the_cards(tmp_path, old, new, status, cause):
+    office = Office(tmp_path)
+    office.edit("access.yaml", old, new)
+    result, parts = await doctor({name.upper(): str(value) for name, value in office.settings.items()})
+    assert parts["access"] == status and cause in result.stdout
 
 
 async def test_doctor_names_every_part_that_is_down_and_no_password(settings):
