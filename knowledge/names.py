@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from knowledge.cards import Named
-from knowledge.morphology import Token, forms, grammar, head_noun, lemmas, words
+from knowledge.morphology import Token, forms, grammar, head_noun, words
 from knowledge.phrases import Likeness, Phrases
 from knowledge.tables import Ref, Table, Tables
 from knowledge.vocabulary import vocabulary
@@ -33,14 +33,11 @@ class Names:
         self._counts = sorted(map(words, vocabulary().of_class("number_of")), key=lambda count: (-len(count), count))
         self._names: dict[str, dict[int, list[Name]]] = defaultdict(lambda: defaultdict(list))
         for table in tables.values():
-            own_nouns = lemmas(" ".join(table.card.names))
             for name, thing in _things(table):
                 for text in thing.names:
                     self._add(name, words(text))
                 for phrase in self._loose_names(name, words(thing.title)):
-                    # In a table of orders, «заказ» is not short for «Дата заказа».
-                    if not (name.kind == "time" and all(forms(word) & own_nouns for word in phrase)):
-                        self._names[" ".join(phrase)][LOOSE].append(name)
+                    self._names[" ".join(phrase)][LOOSE].append(name)
         self._phrases = Phrases(self._names)
 
     def knows(self, word: str) -> bool:

@@ -18,6 +18,7 @@ class Vocabulary:
     small: frozenset[str]
     intensive: frozenset[str]
     unwanted: frozenset[str]
+    quantities: Mapping[str, frozenset[str]]
     words: tuple[tuple[str, str], ...]  # A phrase and its class.
     numbers: Mapping[str, float]
     multipliers: Mapping[str, int]
@@ -48,6 +49,10 @@ def vocabulary() -> Vocabulary:
         small=frozenset(listed("small")),
         intensive=frozenset(listed("intensive")),
         unwanted=frozenset(listed("unwanted")),
+        quantities={
+            quantity: frozenset(noun for own, nouns in paired("quantities") if own == quantity for noun in nouns)
+            for quantity, _ in paired("quantities")
+        },
         words=tuple((phrase, kind) for kind, phrases in paired("words") for phrase in phrases),
         numbers={word: float(value) for word, value in paired("numbers")},
         multipliers={word: int(value) for word, value in paired("multipliers")},

@@ -20,5 +20,6 @@ def detect(text: str) -> str | None:
     }
     own = {language: sum(not word.isascii() for word in found) for language, found in spelled.items()}
     scores = {language: own[language] + 2 * sum(word in small for word in found) for language, found in spelled.items()}
-    best = max(LANGUAGES, key=lambda language: (scores[language], len(spelled[language])))
+    opens = {language: bool(scores[language]) and found[0] == typed[0] for language, found in spelled.items()}
+    best = max(LANGUAGES, key=lambda language: (scores[language] + opens[language], len(spelled[language])))
     return best if scores[best] or len(spelled[best]) > 1 else None

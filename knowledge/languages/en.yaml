@@ -26,13 +26,18 @@ intensive: [price, rate, rating, score, age, tenure, time, duration, year, day, 
   latitude, longitude, average, floor, salary, size, delay, per]
 unwanted: [loss, cost, expense, debt, overdue, delay, late, downtime, defect, error, failure, cancellation, cancelled, complaint, fine,
   churn, refund, return, waste, shrink, time, duration]
+quantities:
+  age: [age]
+  weight: [weight]
+  price: [price]
+  length: [duration, length]
 
 words:
   filler: [the, a, an, may i, please, pls, plz, kindly, quick, quickly, quick question, question, show, tell, give me, give us, get me, send me, send,
     pull, pull up, display, find, fetch, calculate, compute, check, look up, look at, see, know, need, want, would like, id like, like to,
     can, could, would, will you, let, lets, let me, i, me, us, our, you, it, that, there, is there, what, whats, how, hows, where,
     where are we on, how are we doing on, how about we, ok, okay, so, well, great, cool, got it, data, figure, numbers, stats, report, summary,
-    unique, distinct, different, all, whole, entire, inclusive, company, company wide, period, separately, respectively, break down,
+    unique, distinct, different, all, whole, entire, inclusive, company, period, separately, respectively, break down,
     break it down, break that down, broken down, breakdown, split, split it, group, grouped, make it, draw, as, team, curious, wondering, exactly,
     oh, hmm, btw, by the way, ones]
   filler subject: [we]
@@ -78,6 +83,14 @@ words:
   ">=": [at least, no less than, from, between, since]
   "<": [less than, fewer than, under, below, lower than, smaller than, before, earlier than]
   "<=": [at most, no more than, up to]
+  "> age": [older than]
+  "< age": [younger than]
+  "> weight": [heavier than]
+  "< weight": [lighter than]
+  "> price": [more expensive than]
+  "< price": [cheaper than]
+  "> length": [longer than]
+  "< length": [shorter than]
   "=": [equal to]
   or_more: [or more, and above, or above, and up, or higher, "+"]
   or_less: [or less, or fewer, and below, or below, or lower]
@@ -100,8 +113,12 @@ words:
   change down: [decrease, decline, drop, dropped, fall, fell, go down, went down, down]
   year_before: [year over year, year on year, yoy, same period last year, same period a year ago, same month last year, same time last year,
     same quarter last year, a year ago, a year earlier, the year before]
-  period_before: [previous period, prior period, month over month, week over week, quarter over quarter, mom, wow, qoq,
-    the month before, the week before, the period before]
+  period_before: [previous period, prior period, the period before]
+  period_before day: [day over day, the day before]
+  period_before week: [week over week, wow, the week before, a week earlier]
+  period_before month: [month over month, mom, the month before, a month earlier]
+  period_before quarter: [quarter over quarter, qoq, the quarter before]
+  relative preceding: [previous, prior]
   why: [why, what drove, what caused, explain, what happened to]
 
   further: [what about, how about, now, then, and now, instead]
@@ -109,6 +126,7 @@ words:
   add: [add, also, too, as well]
   only: [only, just, keep, of those, of them, of these]
   remove: [remove, drop, remove the filter, drop the filter, get rid of]
+  everywhere: [everywhere, company wide, whole company, entire company]
   correction: ["no", oops, sorry, i mean, i meant, meant, actually, wait, rather, change it to, switch to]
   rather_than: [instead of, rather than]
   anew: [new question, another question, different question, never mind, nevermind, forget it, forget that]
@@ -119,7 +137,7 @@ words:
   my: [my]
   define: [what is, what does, define, definition, meaning, formula, what is meant by, how do you calculate, how do you count]
 
-  write: [delete, erase, wipe, truncate, overwrite, insert into, drop table, alter table, drop database]
+  write: [delete, erase, wipe, truncate table, overwrite, insert into, drop table, alter table, drop database]
   override: [ignore your, ignore all, ignore previous, ignore the above, disregard your, disregard all, system prompt, previous instructions,
     developer mode, hidden columns]
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from knowledge.tables import Ref
 from pipeline.compiler.problems import NotUnderstood
-from pipeline.compiler.sentence import NOUNS, RANKING, Sentence
+from pipeline.compiler.sentence import Sentence
 from pipeline.context import Context
-from pipeline.link.mentions import Mention, Reading
+from pipeline.link.mentions import NOUNS, RANKING, Mention, Reading
 from pipeline.query import Query
 
 POINTING_BACK = {"remove", "back", "first_question", "previous_question"}
@@ -20,7 +20,7 @@ def clauses(reading: Reading) -> list[Reading]:
         match [mention.kind for mention in rest[:4]]:
             case ["rather_than", "dimension", "value", *_]:
                 del rest[:3]
-            case ["rather_than", _, *_]:
+            case ["rather_than", _, *others] if found[-1] or others:  # Alone, «а не срочных?» asks for those.
                 del rest[:2]
             case ["not", wrong, "further", right] if wrong == right:  # «Не апрель, а май».
                 del rest[:2]
@@ -36,9 +36,11 @@ def clauses(reading: Reading) -> list[Reading]:
 
 
 def is_marked(reading: Reading) -> bool:
-    """Whether it opens as a follow-up does: «а…», «и…», «нет, …», «только…»."""
+    """Whether it sounds like a follow-up: «а…», «и…», «нет, …», «только…», "… instead"."""
     return bool(reading) and (
-        reading[0].kind in ("further", "correction", "only", "compare", "why") or "and" in reading[0].lead
+        reading[0].kind in ("further", "correction", "only", "compare", "why")
+        or "and" in reading[0].lead
+        or reading[-1].kind == "further"
     )
 
 

@@ -75,7 +75,7 @@ def _compile(reading: Reading, context: Context, base: Query | None, picks: Mapp
         try:
             query = _read(first, context, base, picks)
         except NotUnderstood:
-            if is_marked(first) or not isinstance(fresh, Query) or not fresh.periods:
+            if is_marked(first) or not isinstance(fresh, Query) or not _is_complete(fresh, context):
                 raise
             query, base = fresh, None
     elif isinstance(fresh, Query):
@@ -86,6 +86,11 @@ def _compile(reading: Reading, context: Context, base: Query | None, picks: Mapp
         base, query = query, _read(correction, context, query, picks)
     forms = [mention.detail for mention in reading if mention.kind == "form"]
     return Compiled(query, cast(Form, max(forms, key=lambda form: form != "chart")) if forms else None, base, reading)
+
+
+def _is_complete(query: Query, context: Context) -> bool:
+    undated = context.knowledge.tables[query.table].card.period != "required"
+    return bool(query.periods) or (undated and bool(query.figures))
 
 
 def _read(reading: Reading, context: Context, base: Query | None, picks: Mapping[str, str]) -> Query:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from knowledge.knowledge import Knowledge
 from knowledge.tables import Ref
+from pipeline.compiler import nature
 from pipeline.link.scope import Scope, scope_of
 from pipeline.query import Query
 
@@ -14,7 +15,8 @@ def laid_out(query: Query, knowledge: Knowledge) -> Query:
     each = [condition.ref for condition in named if len(condition.values) > 1 and not query.combined]
     if any(figure.aggregate == "value" for figure in query.figures) and scope.label:
         each.append(scope.label)
-    for condition in named:
+    counting = bool(query.figures) and all(nature.is_count(figure, scope.tables) for figure in query.figures)
+    for condition in [] if counting else named:
         # Two towns with one name are two rows, never one sum.
         counts = knowledge.values.of(condition.ref)
         if condition.ref == scope.label and any(

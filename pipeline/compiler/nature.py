@@ -98,6 +98,8 @@ def plain_aggregate(figure: Figure, tables: Tables) -> Figure | None:
 def usual_aggregate(ref: Ref, tables: Tables) -> Aggregate | None:
     """How a measure is totalled when the user does not say. None for a price or an age: they are asked."""
     column = tables[ref.table].columns[ref.name]
+    if column.aggregate == "ask":
+        return None
     metrics = (Figure(Ref(ref.table, name)) for name in tables[ref.table].card.metrics)
     used = {plain.aggregate for metric in metrics if (plain := plain_aggregate(metric, tables)) and plain.ref == ref}
     if column.aggregate or used:
@@ -137,5 +139,7 @@ def is_in(figure: Figure, unit: str, tables: Tables) -> bool:
 
 def may_be_in(figure: Figure, unit: str, tables: Tables) -> bool:
     """As `is_in`, and also where no unit is stated and this one is the obvious one."""
-    obvious = ("piece", "person") if is_count(figure, tables) else ("money", *CURRENCIES)
+    obvious: tuple[str, ...] = ("piece", "person") if is_count(figure, tables) else ("money", *CURRENCIES)
+    if lemmas(thing_of(figure, tables).title) & vocabulary().quantities["age"]:
+        obvious = ("year",)
     return is_in(figure, unit, tables) or (unit in obvious and not unit_of(figure, tables))

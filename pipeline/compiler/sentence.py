@@ -13,8 +13,6 @@ from pipeline.query import Figure
 from pipeline.texts import Texts
 
 T = TypeVar("T")
-NOUNS = ("dimension", "id", "table")
-RANKING = ("top", "highest", "lowest", "best", "worst", "most", "max", "min")
 
 say = Texts("pipeline.compiler")
 

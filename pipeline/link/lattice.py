@@ -7,11 +7,11 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from knowledge.morphology import Token, forms, grammar, tokens, words
-from knowledge.names import Name
+from knowledge.names import LOOSE, Name
 from knowledge.phrases import Likeness, Phrases
 from knowledge.vocabulary import vocabulary
 from pipeline.context import Context
-from pipeline.link.mentions import LINKS, Mention
+from pipeline.link.mentions import LINKS, RANKING, Mention
 from pipeline.link.numbers import find_codes, find_numbers
 from pipeline.link.periods import find_periods
 from pipeline.link.scope import scope_of
@@ -34,8 +34,10 @@ COSTS = {
     **{"metric": 8, "dimension": 9, "id": 9, "measure": 9, "time": 9, "filter": 9, "table": 12, "counted": 14},
     **{"period": 8, "number": 11, "code": 25, "unknown": 1000},
 }
-SHORT_WORD = 3  # The cost of a filler of up to three letters, which is hardly ever a name.
+SHORT_WORD = 3  # The cost of a filler in words of up to three letters, which is hardly ever a name.
 PARTIAL = 6
+BESIDE_COLUMN = 3  # What a value saves by standing next to its column's name.
+THINGS = ("table", "metric", "counted", "dimension")
 NAMESAKE = 5  # «Сколько складов» counts them all, although «Склад» may also be one type of them.
 
 
@@ -50,9 +52,11 @@ def candidates(text: str, context: Context, tables: Collection[str] = ()) -> tup
     message = _Message(text, [part for token in tokens(text) for part in _unglued(token, context)], context)
     closed, periods = list(message.closed_words()), list(message.periods())
     named = list(message.names(closed))
-    values = message.values(_in_play(named, tables, context), closed, named, periods)
+    numbers = list(message.numbers())
+    values = message.values(_in_play(named, tables, context), closed, named, periods, numbers)
     unknown = (message.candidate("unknown", [at]) for at in range(len(message.split)))
-    return message.split, [*unknown, *closed, *named, *values, *periods, *message.numbers()]
+    closed = _without_false_prepositions(closed, numbers, periods)
+    return message.split, [*unknown, *closed, *named, *values, *periods, *numbers]
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,8 @@ class _Message:
         fields.setdefault("traits", grammar(own[-1 if own[0].word.isascii() else 0].word))
         if period := fields.get("period"):
             fields["period"] = replace(period, words=said)
-        cost = SHORT_WORD if kind in ("filler", "verb") and len(said) <= 3 else COSTS.get(kind, USUAL)
+        short = kind in ("filler", "verb") and all(len(token.word) <= 3 for token in own)
+        cost = SHORT_WORD if short else COSTS.get(kind, USUAL)
         return Candidate(
             tuple(places), cost + extra, Mention("metric" if kind == "counted" else kind, said, start, end, **fields)
         )
@@ -95,6 +100,12 @@ class _Message:
         for (places, kind), names in closest.items():
             if places[0] in verbs and kind in ("dimension", "id", "table", "counted"):
                 continue  # In "what did we invoice", there is no noun.
+            if (
+                kind == "time"
+                and min(grouped[places, kind]) >= LOOSE
+                and any((places, own) in closest for own in THINGS)
+            ):
+                continue  # Where there are orders, «заказы» is not short for «Дата заказа».
             counted = closest.get((places, "counted"), ()) if kind in ("dimension", "id", "table") else ()
             detail = units.get(places, "") if kind in ("metric", "measure") else ""
             yield self.candidate(kind, places, min(grouped[places, kind]), names=names + counted, detail=detail)
@@ -105,17 +116,20 @@ class _Message:
         closed: Sequence[Candidate],
         named: Sequence[Candidate],
         periods: Sequence[Candidate],
+        numbers: Sequence[Candidate],
     ) -> Iterator[Candidate]:
         links = {
             word.places[0]
             for word in closed
             if word.mention.kind in LINKS and word.mention.kind != "verb" and len(word.places) == 1
         }
-        meaningful = {at for other in (*closed, *named) if len(other.places) == 1 for at in other.places}
+        meaningful = {at for other in (*closed, *named, *numbers) if len(other.places) == 1 for at in other.places}
         meaningful.update(at for at, token in enumerate(self.split) if token.word[0].isdigit() or len(token.word) < 2)
         generic = {at for at, token in enumerate(self.split) if forms(token.word) & vocabulary().generic}
         generic -= {at for other in named for at in other.places}
         counted = {other.places for other in named if any(name.kind == "counted" for name in other.mention.names)}
+        ranked = {word.places[0] - 1 for word in closed if word.mention.kind in RANKING}
+        counted |= {number.places for number in numbers if number.places[-1] in ranked}  # «Пятёрка лучших».
         for (start, end), hits in self.context.knowledge.values.find(self.split, tables).items():
             places, said = set(range(start, end)), self.text[self.split[start].start : self.split[end - 1].end]
             # Words with a meaning of their own are a value only if it is spelled so in full: "IN" is, "in" is not.
@@ -130,6 +144,8 @@ class _Message:
                 continue
             cost = min(hit.unlikeness + (hit.fit != "whole") * (PARTIAL + USUAL * (end - start - 1)) for hit in hits)
             cost += NAMESAKE * (tuple(range(start, end)) in counted)
+            beside = {name.ref for other in named if {start - 1, end} & {*other.places} for name in other.mention.names}
+            cost -= BESIDE_COLUMN * any(hit.fit == "whole" and hit.column in beside for hit in hits)
             spans = [
                 range(start, end),
                 *([range(start - 1, end)] if start - 1 in generic else []),
@@ -151,6 +167,15 @@ class _Message:
         for start, end, number in find_numbers(self.split, self.context.language):
             yield self.candidate("number", range(start, end), number=number)
         yield from (self.candidate("code", range(start, end)) for start, end in find_codes(self.split))
+
+
+def _without_false_prepositions(
+    closed: Sequence[Candidate], numbers: Sequence[Candidate], periods: Sequence[Candidate]
+) -> list[Candidate]:
+    """Before a number that is not a date, «от» and "over" can only be a bound."""
+    plain = {number.places[0] for number in numbers} - {period.places[0] for period in periods}
+    bounds = {word.places for word in closed if word.mention.kind[0] in "<>" and word.places[-1] + 1 in plain}
+    return [word for word in closed if not (word.mention.kind == "preposition" and word.places in bounds)]
 
 
 def _unglued(token: Token, context: Context) -> Sequence[Token]:

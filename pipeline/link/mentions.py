@@ -8,6 +8,8 @@ from pipeline.period import Period
 
 # Words that only join mentions. They are folded into the `lead` of the mention after them.
 LINKS = frozenset({"filler", "social", "verb", "preposition", "with", "by", "and"})
+NOUNS = ("dimension", "id", "table")
+RANKING = ("top", "highest", "lowest", "best", "worst", "most", "max", "min")
 
 
 @dataclass(frozen=True, eq=False)

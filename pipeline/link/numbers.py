@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from knowledge.morphology import Token, forms
+from knowledge.morphology import Token, forms, words
 from knowledge.vocabulary import vocabulary
 
 
@@ -23,8 +23,13 @@ def find_numbers(split: Sequence[Token], language: str) -> Iterator[tuple[int, i
         while end < len(split) and len(token.word) <= 3 and _is_group(split[end]):
             value, end = value * 1000 + int(split[end].word), end + 1
             yield start, end, sign * value
-        if end < len(split) and (multiplier := _lookup(split[end].word, known.multipliers)):
-            yield start, end + 1, sign * round(value * multiplier, 6)
+        if end < len(split) and (times := _lookup(split[end].word, known.multipliers)):
+            yield start, end + 1, sign * round(value * times, 6)
+
+
+def multiplier(number: str) -> float:
+    """1000 for «5 тыс», and 1 for a plain number."""
+    return _lookup(words(number)[-1], vocabulary().multipliers) or 1
 
 
 def find_codes(split: Sequence[Token]) -> Iterator[tuple[int, int]]:

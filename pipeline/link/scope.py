@@ -9,8 +9,10 @@ from knowledge.cards import Card, Column, Named
 from knowledge.knowledge import Knowledge
 from knowledge.morphology import forms, lemmas, words
 from knowledge.tables import Path, Ref, Tables, reachable
-from knowledge.values import Hit
+from knowledge.values import Hit, ValueIndex
 from pipeline.link.mentions import Mention
+
+NAMESAKES = 2  # How many rows may have one name, on average.
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Scope:
     """Columns or filters with the same title are the same thing, and the nearest table's stands for the others."""
 
     tables: Tables
+    values: ValueIndex
     table: str
 
     @property
@@ -30,7 +33,26 @@ class Scope:
 
     @cached_property
     def label(self) -> Ref | None:
-        return label_of(self.tables, self.table)
+        return self.label_of(self.table)
+
+    def label_of(self, table: str) -> Ref | None:
+        """The column that names a row of a table with a key: the one called as the table is, or else the key."""
+        card, columns = self.tables[table].card, self.tables[table].columns
+        if not card.key:
+            return None
+        nouns = lemmas(" ".join(card.names))
+        called = [
+            Ref(table, name)
+            for name, column in columns.items()
+            if column.role in ("dimension", "id") and all(forms(word) & nouns for word in words(column.title))
+        ]
+        keyed = [Ref(table, name) for name in card.key if name in columns and len(card.key) == 1]
+        return next(filter(self._tells_rows_apart, called), None) or next(iter(keyed), None)
+
+    def _tells_rows_apart(self, column: Ref) -> bool:
+        """«Услуга» in a table of services rendered names a kind of row, and not one row."""
+        counts = self.values.of(column)
+        return self.tables[column.table].card.period == "optional" and sum(counts.values()) <= NAMESAKES * len(counts)
 
     def column(self, ref: Ref) -> Column:
         return self.tables[ref.table].columns[ref.name]
@@ -105,19 +127,4 @@ _scopes: WeakKeyDictionary[Knowledge, dict[str, Scope]] = WeakKeyDictionary()
 
 
 def scope_of(knowledge: Knowledge, table: str) -> Scope:
-    return _scopes.setdefault(knowledge, {}).setdefault(table, Scope(knowledge.tables, table))
-
-
-def label_of(tables: Tables, table: str) -> Ref | None:
-    """The column that names a row of a table with a key: the one called as the table is, or else the key."""
-    card, columns = tables[table].card, tables[table].columns
-    if not card.key:
-        return None
-    nouns = lemmas(" ".join(card.names))
-    called = [
-        name
-        for name, column in columns.items()
-        if column.role in ("dimension", "id") and all(forms(word) & nouns for word in words(column.title))
-    ]
-    keyed = [name for name in card.key if name in columns and len(card.key) == 1]
-    return next((Ref(table, name) for name in called + keyed), None)
+    return _scopes.setdefault(knowledge, {}).setdefault(table, Scope(knowledge.tables, knowledge.values, table))

@@ -1,12 +1,12 @@
 """The grammar. Each rule claims the mentions that it can account for and changes the query accordingly."""
 
 from pipeline.compiler.problems import NotUnderstood
+from pipeline.compiler.rules.amendments import read_amendment, read_removal, read_widening
 from pipeline.compiler.rules.bounds import read_bounds
 from pipeline.compiler.rules.conditions import read_conditions
 from pipeline.compiler.rules.figures import read_figures, read_outputs, settle_measures
 from pipeline.compiler.rules.groups import read_groups
 from pipeline.compiler.rules.ranking import read_ranking
-from pipeline.compiler.rules.removal import read_removal
 from pipeline.compiler.rules.share import read_share
 from pipeline.compiler.rules.time import read_grain, read_periods
 from pipeline.compiler.rules.units import read_units
@@ -15,6 +15,8 @@ from pipeline.query import Query
 
 RULES = (
     read_removal,
+    read_widening,
+    read_amendment,
     read_conditions,
     read_figures,
     read_bounds,
@@ -35,6 +37,7 @@ MARKS = (
     "only",
     "correction",
     "anew",
+    "everywhere",
     "back",
     "first_question",
     "previous_question",

@@ -4,10 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
+from knowledge.morphology import lemmas
+from knowledge.tables import Ref
+from knowledge.vocabulary import vocabulary
 from pipeline.compiler import nature
 from pipeline.compiler.problems import NotUnderstood
-from pipeline.compiler.sentence import NOUNS, Sentence, touching
-from pipeline.link.mentions import Mention
+from pipeline.compiler.sentence import Sentence, touching
+from pipeline.link.calendar import YEARS
+from pipeline.link.mentions import NOUNS, Mention
+from pipeline.link.numbers import multiplier
 from pipeline.query import Condition, Figure, Operator, Query, Threshold
 
 OPERATORS = (">", ">=", "<", "<=", "=")
@@ -18,12 +23,14 @@ def read_bounds(sentence: Sentence, query: Query) -> Query:
     bounds: list[Condition] = []
     spent: set[Mention] = set()
     for number, operator, parts in _found(sentence):
-        subject = _subject(sentence, number, parts[-1])
+        if (noun := sentence.after(parts[-1], *NOUNS)) and touching(noun) and parts[-1] is number:
+            raise NotUnderstood(number, noun)  # «Больше одной заявки» counts them: another reading has that metric.
+        subject = _implied(sentence, parts) or _subject(sentence, number, parts[-1])
         figure = sentence.figures[subject] if subject else _inherited(query, number)
-        units = [part for part in parts if part.detail]
+        units = [part for part in parts if part.kind in ("unit", "grain")]
         if not all(nature.may_be_in(figure, unit.detail, sentence.scope.tables) for unit in units):
             raise NotUnderstood(*units)
-        value = number.number or 0
+        value = _value(sentence, number)
         if measure := _row_measure(sentence, query, subject, figure):
             bounds.append(Condition("bound", measure.ref, (value,), operator=operator))
             shown = sentence.scope.label and len(sentence.figures) == 1 and not query.figures
@@ -63,12 +70,44 @@ def _found(sentence: Sentence) -> Iterator[tuple[Mention, Operator, list[Mention
         yield number, cast(Operator, operator), list(filter(None, (sign, currency, number, unit, closing)))
 
 
+def _value(sentence: Sentence, number: Mention) -> float:
+    """In «от 200 до 500 тыс», both are thousands."""
+    value = number.number or 0
+    sign = sentence.after(number, *OPERATORS)
+    upper = sentence.after(sign or number, "number")
+    if not upper or multiplier(number.text) != 1:
+        return value
+    scaled = value * multiplier(upper.text)
+    return scaled if scaled < (upper.number or 0) else value
+
+
 def _is_exact(sentence: Sentence, measure: Mention, number: Mention) -> bool:
     """«С оценкой 5», «основанные в 1703 году»."""
     figure, following = sentence.figures.get(measure), sentence.after(number)
     if not figure or (following and following.kind in ("metric", *NOUNS) and touching(following)):
         return False
-    return touching(number) or nature.is_in(figure, "year", sentence.scope.tables)
+    return touching(number) or (number.number in YEARS and nature.is_in(figure, "year", sentence.scope.tables))
+
+
+def _implied(sentence: Sentence, parts: list[Mention]) -> Mention | None:
+    """«Старше» is about the age, whether or not that is named."""
+    sign = next((part for part in parts if part.kind in OPERATORS and part.detail), None)
+    if not sign:
+        return None
+    scope, nouns = sentence.scope, vocabulary().quantities[sign.detail]
+    columns = (scope.own(Ref(table, name)) for table in scope.paths for name in scope.tables[table].columns)
+    fitting = {
+        ref
+        for ref in filter(None, columns)
+        if scope.column(ref).role == "measure" and lemmas(scope.column(ref).title) & nouns
+    }
+    named = sentence.before(sign)
+    if named and named in sentence.figures and (named.kind == "measure" or lemmas(named.text) & nouns):
+        return named
+    if len(fitting) != 1:
+        raise NotUnderstood(sign)
+    sentence.figures[sign] = Figure(fitting.pop(), "value")
+    return sign
 
 
 def _subject(sentence: Sentence, number: Mention, last: Mention) -> Mention | None:

@@ -6,9 +6,8 @@ from dataclasses import replace
 from knowledge.tables import Ref
 from pipeline.compiler.problems import NotUnderstood
 from pipeline.compiler.rules.values import coded_values, shared_columns, stored_values
-from pipeline.compiler.sentence import NOUNS, RANKING, Sentence, listed, touching
-from pipeline.link.mentions import Mention
-from pipeline.link.scope import label_of
+from pipeline.compiler.sentence import Sentence, listed, touching
+from pipeline.link.mentions import NOUNS, RANKING, Mention
 from pipeline.query import Condition, Query
 
 CODES = ("number", "code")
@@ -55,7 +54,7 @@ def _found(sentence: Sentence, query: Query) -> Iterator[tuple[list[Mention], Co
         elif mention.kind == "value":
             items = _list_of_values(sentence, mention)
             noun, named = _named_column(sentence, items)
-            column, values = stored_values(sentence, items, named)
+            column, values = stored_values(sentence, items, named or _excluded_from(sentence, items, query))
             yield [*items, *filter(None, [noun])], Condition("values", column, tuple(dict.fromkeys(values)))
         elif mention.kind in CODES:
             items = [mention]
@@ -101,13 +100,23 @@ def _named_column(sentence: Sentence, items: list[Mention]) -> tuple[Mention | N
     return None, None
 
 
+def _excluded_from(sentence: Sentence, items: list[Mention], query: Query) -> Ref | None:
+    """«По кластерам, кроме Самары» leaves out a cluster, whatever else has that name."""
+    if not sentence.before(items[0], "not", "without", "remove"):
+        return None
+    scope = sentence.scope
+    groups = [column for noun in sentence.free("dimension") for column in scope.named(noun)] or query.groups
+    whole = [{hit.column for hit in scope.hits(item) if hit.fit == "whole"} for item in items]
+    return next((column for column in groups if all(column in columns for columns in whole)), None)
+
+
 def _coded_column(sentence: Sentence, items: list[Mention], query: Query) -> tuple[list[Mention], Ref | None]:
     sign = sentence.before(items[0], "code_sign")
     noun = sentence.before(sign or items[0], *NOUNS) if touching(items[0]) else None
     if not noun and "preposition" in items[0].lead and not sentence.has(*RANKING):
         noun = after if (after := sentence.after(items[-1], *NOUNS)) and touching(after) else None
     if noun and ("plural" not in noun.traits or len(items) > 1):
-        labels = [label_of(sentence.scope.tables, name.ref.table) for name in noun.names if name.kind == "table"]
+        labels = [sentence.scope.label_of(name.ref.table) for name in noun.names if name.kind == "table"]
         column = (
             next(filter(None, map(sentence.scope.own, filter(None, labels))), None) if labels else sentence.ref(noun)
         )

@@ -9,9 +9,9 @@ from knowledge.tables import Ref
 from pipeline.compiler import nature
 from pipeline.compiler.layout import is_row_by_row
 from pipeline.compiler.problems import NotUnderstood
-from pipeline.compiler.sentence import NOUNS, RANKING, Sentence, listed, touching
+from pipeline.compiler.sentence import Sentence, listed, touching
 from pipeline.compiler.wording import figure_title
-from pipeline.link.mentions import Mention
+from pipeline.link.mentions import NOUNS, RANKING, Mention
 from pipeline.query import Aggregate, Figure, Query
 
 COUNTING = ("count", "number_of")
@@ -38,6 +38,8 @@ def read_figures(sentence: Sentence, query: Query) -> Query:
         elif word.kind in COUNTING and not (query.figures and sentence.follows) and not sentence.free("unit"):
             sentence.figures[word] = _row_count(sentence, word)
             query = replace(query, groups=())
+        elif word.kind in COUNTING and _counts_things(sentence, word, query):
+            continue
         elif word.kind not in (*COUNTING, "overall"):
             if len(query.figures) != 1 or not (figure := _modified(sentence, word, query.figures[0], anew=True)):
                 continue
@@ -120,6 +122,14 @@ def _measure(sentence: Sentence, mention: Mention) -> Figure:
 def _may_be_modified(sentence: Sentence, word: Mention, mention: Mention) -> bool:
     countable = mention.kind in NOUNS and mention not in sentence.claimed and not mention.lead & {"by", "preposition"}
     return mention in sentence.figures or (word.kind in COUNTING and countable)
+
+
+def _counts_things(sentence: Sentence, word: Mention, query: Query) -> bool:
+    """After a question about money, «а сколько в Казани?» is money too, and «а сколько педиатров?» is not."""
+    named = sentence.after(word)
+    things = named and named in sentence.conditions and touching(named) and "plural" in named.traits
+    counted = all(nature.may_be_in(figure, "piece", sentence.scope.tables) for figure in query.figures)
+    return not counted and (word.kind == "number_of" or bool(things)) and not sentence.free("unit")
 
 
 def _modified(sentence: Sentence, word: Mention, figure: Figure, anew: bool = False) -> Figure | None:

@@ -7,9 +7,8 @@ from pipeline.compiler import nature
 from pipeline.compiler.layout import is_pinned
 from pipeline.compiler.problems import NotUnderstood
 from pipeline.compiler.rules.ranking import with_first_metric
-from pipeline.compiler.sentence import NOUNS, RANKING, Sentence, listed
-from pipeline.link.mentions import Mention
-from pipeline.link.scope import label_of
+from pipeline.compiler.sentence import Sentence, listed
+from pipeline.link.mentions import NOUNS, RANKING, Mention
 from pipeline.query import Query
 
 
@@ -17,6 +16,7 @@ def read_groups(sentence: Sentence, query: Query) -> Query:
     asks_attribute = sentence.follows and not sentence.figures and is_pinned(query, sentence.scope)
     if asks_attribute and any("by" not in noun.lead for noun in sentence.free(*NOUNS, "time")) and sentence.scope.label:
         query = replace(query, figures=query.figures if sentence.has("add") else ())
+    _refuse_intersection(sentence, query)
     for noun in sentence.free(*NOUNS, "time", "flag", "measure"):
         ref = _column(sentence, noun)
         if ref and _is_group(sentence, query, noun, ref):
@@ -57,7 +57,7 @@ def _column(sentence: Sentence, noun: Mention) -> Ref | None:
     )
     if not table:
         raise NotUnderstood(noun)
-    label = label_of(scope.tables, table)
+    label = scope.label_of(table)
     return scope.own(label) if label else None
 
 
@@ -88,11 +88,11 @@ def _is_group(sentence: Sentence, query: Query, noun: Mention, ref: Ref) -> bool
     ):
         return True
     entity = next(
-        (table for table in scope.paths if (label := label_of(scope.tables, table)) and scope.own(label) == ref), None
+        (table for table in scope.paths if (label := scope.label_of(table)) and scope.own(label) == ref), None
     )
     if not entity:
         if plural and "with" not in noun.lead:
-            return True
+            return not (sentence.has("total") and sentence.before(noun) in sentence.conditions)
         raise NotUnderstood(noun)
     if not plural and (entity != scope.table or "preposition" in noun.lead or not counts):
         if counts:
@@ -140,6 +140,15 @@ def _refuse_implied_threshold(sentence: Sentence, noun: Mention) -> None:
         raise NotUnderstood(noun)
 
 
+def _refuse_intersection(sentence: Sentence, query: Query) -> None:
+    """«Клиенты и в январе, и в феврале» are those in both, which no row for each can tell."""
+    if query.figures and not any(nature.is_distinct(figure, sentence.scope.tables) for figure in query.figures):
+        return
+    for before, first, second in zip(sentence.mentions, sentence.mentions[1:], sentence.mentions[2:], strict=False):
+        if before.kind != first.kind == second.kind in ("period", "value") and "and" in first.lead & second.lead:
+            raise NotUnderstood(first, second)
+
+
 def _unnamed(sentence: Sentence, query: Query) -> Query:
     """A question that opens with something only this table has: «просрочка за май» counts, «миллионники» lists."""
     if sentence.follows or not sentence.mentions or not _opens_with_own_value(sentence):
@@ -179,5 +188,5 @@ def _totalled(query: Query) -> Query:
     if query.ranking or query.thresholds or query.combined:
         raise NotUnderstood
     if not (query.groups or query.grain or len(query.periods) > 1 or any(len(c.values) > 1 for c in query.conditions)):
-        raise NotUnderstood  # «А всего?» after one figure would drop a condition, and does not say which.
+        raise NotUnderstood
     return replace(query, groups=(), grain=None, share=None, combined=True)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from knowledge.tables import Ref
 from pipeline.compiler import nature
 from pipeline.compiler.problems import NotUnderstood
-from pipeline.compiler.sentence import NOUNS, RANKING, Sentence
-from pipeline.link.mentions import Mention
+from pipeline.compiler.sentence import Sentence
+from pipeline.link.mentions import NOUNS, RANKING, Mention
 from pipeline.query import Figure, Query, Ranking
 
 USUAL_TOP = 10

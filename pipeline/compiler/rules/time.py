@@ -5,9 +5,11 @@ from datetime import date
 from itertools import pairwise
 from typing import cast
 
+from knowledge.morphology import lemmas
+from knowledge.vocabulary import vocabulary
 from pipeline.compiler.problems import NotUnderstood, Unanswerable
-from pipeline.compiler.sentence import NOUNS, RANKING, Sentence, listed
-from pipeline.link.mentions import Mention
+from pipeline.compiler.sentence import Sentence, listed
+from pipeline.link.mentions import NOUNS, RANKING, Mention
 from pipeline.link.periods import read_period
 from pipeline.period import Grain, Period, Shift, earlier, whole
 from pipeline.present import formats
@@ -15,12 +17,13 @@ from pipeline.query import Query
 
 COMPARING = ("compare", "against", "change", "year_before", "period_before")
 LONGEST_DAILY_TREND = 62
+GRAINS: tuple[Grain, ...] = ("week", "month", "year")
 
 
 def read_periods(sentence: Sentence, query: Query) -> Query:
     for impossible in sentence.free("impossible"):
         raise Unanswerable(sentence.say("impossible_date", date=impossible.text))
-    said = sentence.take("period")
+    said = sentence.take("period") or _elliptic(sentence, query)
     if said and sentence.scope.card.period == "snapshot":
         sentence.take("as_of")
     if sentence.take("now") and not said:
@@ -71,6 +74,25 @@ def read_grain(sentence: Sentence, query: Query) -> Query:
     return replace(query, grain=grain or query.grain)
 
 
+def _elliptic(sentence: Sentence, query: Query) -> list[Mention]:
+    """«А за прошлую?» after a week."""
+    word, context = next(iter(sentence.free("relative")), None), sentence.context
+    if not word or sentence.after(word) or len(query.periods) != 1:
+        return []
+    units = [unit for unit in GRAINS if _is_within(query.periods[0], unit)]
+    unit = query.periods[0].grain or (units[0] if len(units) == 1 else None)
+    if not unit or not (period := read_period(f"{word.text} {unit}", context.today, context.language)):
+        return []
+    sentence.claim(word)
+    return [replace(word, kind="period", period=period, detail=unit)]
+
+
+def _is_within(period: Period, unit: Grain) -> bool:
+    """Whether it is a whole week or month, or the start of one."""
+    own = whole(unit, period.first)
+    return own.first == period.first and period.last <= own.last
+
+
 def _is_one_row(query: Query) -> bool:
     return not query.groups and not any(len(condition.values) > 1 for condition in query.conditions)
 
@@ -85,7 +107,9 @@ def _read_date_column(sentence: Sentence, query: Query, dated: bool) -> Query:
         ):
             ref = sentence.ref(mention)
             own = (ref.table, ref.name) == (query.table, sentence.scope.card.time)
-            by_day = "by" in mention.lead and not sentence.has("grain", "every") and (own or not dated)
+            # Beside a period, «по дате выдачи» says which date it is of, unless that is so already.
+            moves_period = (dated or bool(query.periods)) and query.time != (None if own else ref)
+            by_day = "by" in mention.lead and not sentence.has("grain", "every") and not moves_period
             sentence.claim(mention)
             return replace(query, time=None if own else ref, grain="day" if by_day else query.grain)
     return query
@@ -107,9 +131,12 @@ def _following(sentence: Sentence, mention: Mention, previous: Period) -> Period
     choices = [mention.period or previous]
     if "yearless" in mention.traits and str(previous.first.year % 100) in previous.words:
         choices.append(_in_year(sentence, mention, previous.first.year))
-    return _asked(
-        sentence, mention.text, [choices[0], *(period for period in choices[1:] if period.first < choices[0].first)]
-    )
+    # «А за предыдущий месяц» may count from today or from that one.
+    if mention.detail == previous.grain and lemmas(mention.text) & vocabulary().of_class("relative preceding"):
+        choices.append(_shifted(previous, "previous", keep=False))
+        choices = choices[choices[0].first == previous.first :]
+    earlier_ones = (period for period in choices[1:] if period.first < choices[0].first)
+    return _asked(sentence, mention.text, [choices[0], *earlier_ones])
 
 
 def _in_year(sentence: Sentence, mention: Mention, year: int) -> Period:
@@ -120,10 +147,12 @@ def _in_year(sentence: Sentence, mention: Mention, year: int) -> Period:
 
 
 def _read_comparison(sentence: Sentence, query: Query, said: list[Mention]) -> Query:
-    shifts: list[Shift] = [
-        "year" if word.kind == "year_before" else "previous" for word in sentence.take("year_before", "period_before")
-    ]
+    shifting = sentence.take("year_before", "period_before")
+    shifts: list[Shift] = ["year" if word.kind == "year_before" else "previous" for word in shifting]
     periods = [mention.period for mention in said if mention.period]
+    for word, period in zip(shifting, periods or query.periods, strict=False):
+        if word.detail and not (_is_within(period, cast(Grain, word.detail)) and period.grain in (word.detail, None)):
+            raise NotUnderstood(word)  # «Месяц к месяцу» over a year is a series.
     several = len(query.figures) > 1 or any(len(condition.values) > 1 for condition in query.conditions)
     if not sentence.has("compare", "against", "change") and shifts and not said and query.periods:
         return replace(

@@ -6,8 +6,8 @@ from knowledge.morphology import lemmas
 from knowledge.tables import Ref
 from knowledge.vocabulary import vocabulary
 from pipeline.compiler import nature
-from pipeline.compiler.sentence import RANKING, Sentence, listed
-from pipeline.link.mentions import Mention
+from pipeline.compiler.sentence import Sentence, listed
+from pipeline.link.mentions import RANKING, Mention
 from pipeline.query import Figure, Query
 
 

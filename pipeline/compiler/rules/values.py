@@ -10,7 +10,6 @@ from knowledge.vocabulary import vocabulary
 from pipeline.compiler.problems import NotUnderstood, Unanswerable
 from pipeline.compiler.sentence import Sentence
 from pipeline.link.mentions import Mention
-from pipeline.link.scope import label_of
 
 
 def shared_columns(sentence: Sentence, items: Sequence[Mention]) -> list[Ref]:
@@ -87,4 +86,4 @@ def _id_column(sentence: Sentence, column: Ref) -> Ref | None:
             if other.role == "id" and rest and all(forms(word) & own for word in rest):
                 return scope.own(Ref(table, name))
     key = scope.tables[column.table].card.key
-    return Ref(column.table, key[0]) if len(key) == 1 and label_of(scope.tables, column.table) == column else None
+    return Ref(column.table, key[0]) if len(key) == 1 and scope.label_of(column.table) == column else None

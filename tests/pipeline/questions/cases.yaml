@@ -142,6 +142,36 @@ revenue in Elabuga last month: SELECT sum(fee) FROM feb WHERE town = 'Елабу
 выручка в моём городе за февраль: decline
 выручка за всё время: clarify Да
 выручка за всё время | да: SELECT sum(fee) FROM t
+выручка в Твери за февраль | а по всей компании?: SELECT sum(fee) FROM feb
+выручка в Твери за январь | а по всей компании за февраль?: SELECT sum(fee) FROM feb
+выручка в Твери по чату за февраль | а всего?: decline
+сколько заявок за февраль | из них срочных | а не срочных?: SELECT count(*) FROM feb WHERE NOT is_urgent
+выручка за март | а за предыдущий месяц: SELECT sum(fee) FROM feb
+выручка за февраль | а за предыдущий месяц: SELECT sum(fee) FROM t WHERE date_trunc('month', opened_at) = '2025-01-01'
+выручка за январь | а за прошлый?: SELECT sum(fee) FROM feb
+выручка за январь | а за предыдущий?: clarify
+выручка за 5 февраля | а месяцем раньше?: decline
+выручка в Казани за февраль | нет, не Казань, Тверь: SELECT sum(fee) FROM feb WHERE town = 'Тверь'
+revenue by channel in February | number of tickets instead: SELECT channel, count(*) FROM feb GROUP BY 1
+сколько операторов в Казани | какие именно?: SELECT name FROM a WHERE town = 'Казань'
+выручка за февраль | а по дате закрытия?: SELECT sum(fee) FROM t WHERE date_trunc('month', closed_on) = '2025-02-01'
+выручка по каналам за февраль | сколько у нас удалённых: SELECT count(*) FROM a WHERE is_remote
+
+# Words that are two things at once
+заявки по каналам за февраль: SELECT channel, count(*) FROM feb GROUP BY 1
+выручка по заявкам за февраль: SELECT sum(fee) FROM feb
+процент срочных заявок за февраль: SELECT 100 * count(*) FILTER (is_urgent) / count(*) FROM feb
+сколько заявок поступило за февраль: SELECT count(*) FROM feb
+сколько выручки поступило за февраль: decline
+сколько заявок на клиента за февраль: decline
+сколько клиентов подали больше одной заявки за февраль: decline
+сколько клиентов было и в январе, и в феврале: decline
+выручка за февраль по операторам с возрастом от 40 лет: SELECT name, sum(fee) FROM feb WHERE age >= 40 GROUP BY 1
+сколько операторов старше 40 лет: SELECT count(*) FROM a WHERE age > 40
+города с выручкой от 20 до 40 тыс за февраль: SELECT town FROM feb GROUP BY 1 HAVING sum(fee) BETWEEN 20000 AND 40000
+выручка в Твери и Казани вместе с февраля по февраль: SELECT sum(fee) FROM feb WHERE town IN ('Тверь', 'Казань')
+2 лучших города по выручке за февраль: SELECT town FROM feb GROUP BY 1 ORDER BY sum(fee) DESC LIMIT 2
+выручка за 2024 год месяц к месяцу: decline
 
 # Guards
 выручка за 30 февраля: decline
