@@ -1,24 +1,26 @@
 """Whether a rollup has kept up with its base table."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
+from itertools import pairwise
 from typing import Any
 
 from sqlglot import exp
 
 from pipeline.context import Context
-from pipeline.gate import approve
+from pipeline.gate import Refused, approve
 from pipeline.rollups.summaries import Summary
 from pipeline.run import Runner
-from warehouse.protocol import QueryFailed, Row
+from warehouse.protocol import QueryFailed, Result, Row
 from warehouse.translate import translate
 
 
 async def is_fresh(summary: Summary, context: Context, runner: Runner) -> bool:
-    """Both must start on the same day, end on the same day, and have the same totals on that last day.
+    """Both must have the same days, and the same totals on the last one.
 
-    The base table is read only at those two ends, which an index or partitions on the date make cheap.
+    The base table is read only at its two ends and on days that the rollup lacks, which an index or partitions on the
+    date make cheap.
     """
 
     async def row(build: Callable[..., exp.Query], *days: date) -> Row:
@@ -31,9 +33,42 @@ async def is_fresh(summary: Summary, context: Context, runner: Runner) -> bool:
         if not all(isinstance(day, date) for day in ours[:2]):
             return False
         theirs = await row(_of_base, *ours[:2])
-    except QueryFailed:  # Such as a rollup that is being rebuilt.
+        if not all(map(_is_same, ours, theirs)):
+            return False
+        # A load that was skipped shows when the next one moves the last day, so once for each span is enough.
+        if ours[:2] not in summary.unbroken and await _lacks_a_day(summary, context, runner):
+            return False
+    except (QueryFailed, Refused):  # Such as a rollup that is being rebuilt, or more gaps than a query can list.
         return False
-    return all(map(_is_same, ours, theirs))
+    summary.unbroken.add(ours[:2])
+    return True
+
+
+async def _lacks_a_day(summary: Summary, context: Context, runner: Runner) -> bool:
+    async def fetch(select: exp.Query) -> Result:
+        return await runner.fetch(approve(select, context.knowledge), context, fresh=True)
+
+    day, dialect = exp.column(summary.day, quoted=True), context.knowledge.dialect
+    listed = await fetch(exp.select(day).distinct().from_(summary.node()))
+    days = sorted(one for (one,) in listed.rows if one)
+    gaps: list[exp.Expr] = [
+        exp.and_(day > _literal(before, dialect), day < _literal(after, dialect))
+        for before, after in pairwise(days)
+        if (after - before).days > 1
+    ]
+    if listed.cut or not gaps:
+        return listed.cut
+    return bool((await fetch(exp.select(day).from_(summary.base.node.copy()).where(_any(gaps)).limit(1))).rows)
+
+
+def _any(conditions: Sequence[exp.Expr]) -> exp.Expr:
+    """In halves, since a chain of a few years' weekends would be too deep for the gate."""
+    half = len(conditions) // 2
+    return exp.or_(_any(conditions[:half]), _any(conditions[half:]), copy=False) if half else conditions[0]
+
+
+def _literal(day: date, dialect: str) -> exp.Expr:
+    return translate(exp.cast(exp.Literal.string(str(day)), "date"), dialect)
 
 
 def _of_rollup(summary: Summary, dialect: str) -> exp.Query:
@@ -44,7 +79,7 @@ def _of_rollup(summary: Summary, dialect: str) -> exp.Query:
 
 def _of_base(summary: Summary, dialect: str, first: date, last: date) -> exp.Query:
     day, base = exp.column(summary.day, quoted=True), summary.base.node
-    start, end = (translate(exp.cast(exp.Literal.string(str(one)), "date"), dialect) for one in (first, last))
+    start, end = _literal(first, dialect), _literal(last, dialect)
     earliest = exp.select(exp.Min(this=day.copy())).from_(base.copy()).where(day <= start).subquery()
     return _probe(base.copy(), day, earliest, end, (whole for whole, _ in summary.aggregates))
 

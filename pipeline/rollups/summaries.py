@@ -31,6 +31,7 @@ class Summary:
     day: str  # The date column by which it is compared with the base.
     aggregates: Sequence[tuple[exp.Expr, exp.Expr]]  # One over the base, and what gives the same from the rollup.
     probes: dict[tuple[date, ...], Approved] = field(default_factory=dict)  # The comparing queries, once built.
+    unbroken: set[tuple[date, ...]] = field(default_factory=set)  # First and last days with none lacking between.
 
     @cached_property
     def by_signature(self) -> Mapping[tuple[str, str], exp.Expr]:

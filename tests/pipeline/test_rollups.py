@@ -154,6 +154,23 @@ async def test_a_rollup_that_is_out_of_step_is_passed_over(asker, database, chan
     assert not await uses_rollup(TOTAL)
 
 
+async def test_a_rollup_whose_load_skipped_a_day_is_passed_over_until_it_is_mended(asker, database):
+    uses_rollup = await asker()
+    assert await uses_rollup(TOTAL)
+    database.execute("INSERT INTO receipts (sale_date, sales) VALUES ('2026-02-01', 5), ('2026-02-02', 7)")
+    load = f"DROP TABLE daily; {ROLLUP}"
+    database.execute(f"{load}; DELETE FROM daily WHERE sale_date = '2026-02-01'")
+    assert not await uses_rollup(TOTAL)
+    database.execute(load)
+    assert await uses_rollup(TOTAL)
+
+
+async def test_days_that_neither_table_has_are_no_fault(asker, database):
+    for table in ("receipts", "daily"):
+        database.execute(f"DELETE FROM {table} WHERE extract(day FROM sale_date) % 2 = 0")
+    assert await (await asker())(TOTAL)
+
+
 async def test_a_warehouse_without_the_rollup_just_has_none(asker, database):
     database.execute("DROP TABLE daily")
     assert not await (await asker())(TOTAL)
