@@ -34,6 +34,7 @@ test-engines: install
 
 # Downloads llama.cpp and a very small model.
 test-llama: install
+	$(SYNC) --group llama
 	$(BIN)/pytest tests/llama
 
 # Installs Vanna in an environment of its own. `make bench ONLY="text chart"` runs some of the lines.

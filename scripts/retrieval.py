@@ -44,6 +44,10 @@ def demo_questions() -> list[Example]:
     return [Example(question=turn.text, sql=turn.sql[0]) for turn in firsts if turn.sql]
 
 
+def card_characters() -> int:
+    return sum(len(path.read_text("utf-8")) for path in card_files(demo.CARDS))
+
+
 async def shown_for(case: Example, context: Context, retriever: Retriever) -> Shown:
     mentions = link(case.question, context)
     selection = await select(case.question, mentions, context, retriever)
@@ -88,10 +92,7 @@ async def report(embedder: Embedder, cache: Path) -> None:
     for each in shown:
         if each.missing:
             print(f"{each.question}: lacks {', '.join(sorted('.'.join(ref) for ref in each.missing))}")
-    size, cards = (
-        mean(each.characters for each in shown),
-        sum(len(p.read_text("utf-8")) for p in card_files(demo.CARDS)),
-    )
+    size, cards = mean(each.characters for each in shown), card_characters()
     whole = await shown_for(cases[0], replace(context, switches=Switches(columns=False)), retriever)
     print(f"{embedder.name}, {len(cases)} questions")
     print(f"prompt: {size:,.0f} characters; {size / cards:.1%} of the card files ({cards:,})")

@@ -17,7 +17,7 @@ CHECKOUT = Path(__file__).parents[1]
 FOREIGN_SETTINGS = ("OPENAI_", "LANGCHAIN_", "LANGSMITH_", "PG")
 
 # Each needs a large program, so each has a make target of its own, which names the folder.
-collect_ignore = ["browser", "engines"]
+collect_ignore = ["browser", "engines", "llama"]
 
 
 @pytest.fixture(scope="session", autouse=True)

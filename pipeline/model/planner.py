@@ -71,7 +71,10 @@ class ModelPlanner:
                 return _unavailable(error, text, context)
             if understood.verdict != "data":
                 return Reply("decline", say(understood.verdict, context.language), question=text)
-            return " ".join(understood.question.split())[: len(text) + LONGEST_QUESTION] or text
+            # With nothing to inherit, a rewording could only lose something.
+            merged = understood.question if topics else ""
+            longest = len(text) + max((len(topic.question) for topic in topics), default=0) + LONGEST_QUESTION
+            return " ".join(merged.split())[:longest] or text
         return _given_up(text, context)
 
     async def solve(

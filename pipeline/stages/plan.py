@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from knowledge.morphology import lemmas, words
 from pipeline.compiler.planning import plan_query
 from pipeline.compiler.problems import NotUnderstood
 from pipeline.dialog import Pending, Topic
@@ -13,6 +14,8 @@ from pipeline.stages.decline import decline
 from pipeline.stages.run import execute
 from pipeline.stages.understand import link_words
 from pipeline.stages.work import Work
+
+WEIGHTY = ("unknown", "value", "filter", "flag", "number", "code")
 
 
 async def plan(work: Work) -> Work:
@@ -30,15 +33,17 @@ async def plan(work: Work) -> Work:
     question = await model.understand(work.text, [topic for topic in topics if topic.question], work.context)
     if isinstance(question, Reply):
         return _stopped(work, question)
-    if question != work.text:
-        # The question now stands alone, so a template may serve it, and the compiler if it only lacked the context.
-        anew = link_words(replace(work, text=question, base=None, query=None))
-        anew = require_period(await compile_question(anew)) if _only_lacked_context(work) else anew
+    mentions = link(question, work.context)
+    if _loses_words(question, work):
+        question = f"{question} ({work.text})"
+    elif question != work.text:
+        # The question now stands alone, so the compiler or a template may serve it.
+        anew = require_period(await compile_question(link_words(replace(work, text=question, base=None, query=None))))
         anew = anew if anew.turn else await _without_model(replace(anew, form=work.form or anew.form))
         if anew.plan or anew.turn:
             return anew
     work = replace(work, question=question, query=None)
-    solved = await model.solve(question, link(question, work.context), work.context, lambda *ran: execute(work, *ran))
+    solved = await model.solve(question, mentions, work.context, lambda *ran: execute(work, *ran))
     if isinstance(solved, Reply):
         return _stopped(work, solved)
     return replace(work, plan=solved.plan, approved=solved.approved, result=solved.result)
@@ -60,9 +65,11 @@ async def _without_model(work: Work) -> Work:
     return replace(work, plan=found, question=" ".join(work.text.split()))
 
 
-def _only_lacked_context(work: Work) -> bool:
-    """A reading that the compiler refused on its merits must not get through in other words."""
-    return bool(work.base) or work.has("unknown")
+def _loses_words(question: str, work: Work) -> bool:
+    """A rewording that leaves out what could not be answered must not pass for the user's question."""
+    kept = lemmas(question)
+    said = (word for mention in work.reading if mention.kind in WEIGHTY for word in words(mention.text))
+    return any(not lemmas(word) & kept for word in said)
 
 
 def _stopped(work: Work, reply: Reply) -> Work:

@@ -10,9 +10,9 @@ from knowledge.names import Name
 from knowledge.tables import card_sql
 from pipeline.link.mentions import Mention
 from pipeline.model.checks.literals import comparisons, matches
-from pipeline.model.days import days, merged, overlap, tests_of_time, union
+from pipeline.model.days import Spans, days, merged, overlap, tests_of_time, union
 from pipeline.model.formulas import metric_tree
-from pipeline.model.lineage import Lineage, conjuncts
+from pipeline.model.lineage import Lineage, conjuncts, groups
 from pipeline.period import DAY, Period
 
 SHORT_NAME = 3  # Words.
@@ -20,8 +20,9 @@ WAY_OUT = 'If those words mean something else here, list them in "unused".'
 
 
 def dropped_conditions(lineage: Lineage, mentions: Sequence[Mention]) -> Iterator[str]:
+    named = union(tuple(mention.period for mention in mentions if mention.period))
     for mention in filter(is_condition, mentions):
-        if mention.period and not _has_period(lineage, mention.period):
+        if mention.period and not _has_period(lineage, mention.period, named):
             span = f"{mention.period.first} to {mention.period.last} inclusive"
             yield f"The question says «{mention.text}», {span}, but the query's dates differ. {WAY_OUT}"
         elif not mention.period and not _has_condition(lineage, mention):
@@ -65,7 +66,8 @@ def _columns(name: Name, lineage: Lineage) -> set[str]:
     return {column.name.lower() for column in tree.find_all(exp.Column)} if tree else set()
 
 
-def _has_period(lineage: Lineage, period: Period) -> bool:
+def _has_period(lineage: Lineage, period: Period, named: Spans) -> bool:
+    """`named` are all the days that the question names."""
     tests = [test for test, _, _ in tests_of_time(lineage)]
     if not tests:
         # A table with no dates may hold a year, a month or an age as a plain number or name.
@@ -78,7 +80,8 @@ def _has_period(lineage: Lineage, period: Period) -> bool:
     # Today may have no data yet, and later days have none.
     asked = Period(period.first, max(period.first, min(period.last, lineage.context.today - DAY)))
     if overlap(spans, (asked,)) == (asked,):
-        return True
+        around = next(span for span in named if overlap((span,), (period,)))
+        return _tells_days_apart(lineage) or _cuts_at_both_ends(around, tests, lineage)
     if any(dated.scan.card.period == "snapshot" and overlap(dated.spans, (period,)) for dated in found):
         return True
     # "Before May" and "after May" are bounded by the period without covering it.
@@ -87,6 +90,20 @@ def _has_period(lineage: Lineage, period: Period) -> bool:
         or (span.last == date.max and (span.first - period.last).days == 1)
         for span in spans
     )
+
+
+def _tells_days_apart(lineage: Lineage) -> bool:
+    """Then it may read more days than were named, as a growth rate or a moving average must."""
+    keys = [key for scope in lineage.scopes for key in groups(scope.expression)]
+    keys += lineage.tree.find_all(exp.Window)
+    return any(lineage.column(ref).role == "time" for key in keys for _, ref in lineage.roots(key))
+
+
+def _cuts_at_both_ends(period: Period, tests: Sequence[exp.Expr], lineage: Lineage) -> bool:
+    spans = [span for test in tests if (dated := days(test, lineage)) for span in dated.spans]
+    midnights = {span.first.toordinal() for span in spans} | {span.last.toordinal() + 1 for span in spans}
+    starts = period.first == date.min or period.first.toordinal() in midnights
+    return starts and (period.last >= lineage.context.today or period.last.toordinal() + 1 in midnights)
 
 
 def _whole_condition(test: exp.Expr) -> exp.Expr:

@@ -8,22 +8,22 @@ from sqlglot import exp
 from knowledge.cards import Scalar
 from pipeline.model.lineage import Lineage
 
-CASES: dict[type, Callable[[str], str]] = {exp.Lower: str.lower, exp.Upper: str.upper}
+FOLDS: dict[type, Callable[[str], str]] = {exp.Lower: str.lower, exp.Upper: str.upper, exp.Trim: str.strip}
 
 
 def unreal_values(lineage: Lineage) -> Iterator[str]:
     index = lineage.context.knowledge.values
     for test, side, literal in comparisons(lineage.tree):
-        fold = CASES.get(type(side))
-        ref = lineage.origin(side.this if fold else side)
+        column, folds = _unwrapped(side, literal)
+        ref = lineage.origin(column)
         if not ref or lineage.column(ref).role != "dimension" or not (values := index.of(ref)):
             continue
         if not literal.is_string:
             # A list of numbers, such as the hours of a night, may well have members that never occur.
             real = not isinstance(test, exp.EQ) or float(literal.name) in values or literal.name in values
-        elif fold or isinstance(test, exp.Like | exp.ILike):
+        elif folds or isinstance(test, exp.Like | exp.ILike):
             loose = isinstance(test, exp.ILike) or lineage.context.knowledge.dialect == "sqlite"
-            real = any(matches(test, literal, fold(str(value)) if fold else value, loose) for value in values)
+            real = any(matches(test, literal, _folded(str(value), folds), loose) for value in values)
         else:
             real = literal.name in values or lineage.kind(ref) != "text"
         if not real:
@@ -36,15 +36,35 @@ def unreal_values(lineage: Lineage) -> Iterator[str]:
             )
 
 
+def _unwrapped(side: exp.Expr, literal: exp.Literal) -> tuple[exp.Expr, list[Callable[[str], str]]]:
+    """What is tested, without the functions that only tidy it, and those functions, innermost first."""
+    folds: list[Callable[[str], str]] = []
+    while not side.expression and type(side) in FOLDS:
+        folds.insert(0, FOLDS[type(side)])
+        side = side.this
+    if isinstance(side, exp.Coalesce) and all(other.is_string and other != literal for other in side.expressions):
+        side = side.this
+    return side, folds
+
+
+def _folded(text: str, folds: list[Callable[[str], str]]) -> str:
+    for fold in folds:
+        text = fold(text)
+    return text
+
+
 def comparisons(tree: exp.Expr) -> Iterator[tuple[exp.Expr, exp.Expr, exp.Literal]]:
     """Each test for a literal: the test, what is tested, and the literal."""
     for literal in tree.find_all(exp.Literal):
-        test = literal.parent
+        operand: exp.Expr = literal
+        while isinstance(operand.parent, exp.Paren | exp.Cast | exp.Array | exp.Any | exp.All):
+            operand = operand.parent
+        test = operand.parent
         if isinstance(test, exp.EQ | exp.NEQ | exp.Like | exp.ILike):
-            yield test, test.expression if test.this is literal else test.this, literal
-        elif isinstance(test, exp.In) and test.this is not literal:
+            yield test, test.expression if test.this is operand else test.this, literal
+        elif isinstance(test, exp.In) and test.this is not operand:
             yield test, test.this, literal
-        elif isinstance(test, exp.If) and test.this is literal and test.parent and test.parent.this:
+        elif isinstance(test, exp.If) and test.this is operand and test.parent and test.parent.this:
             yield test, test.parent.this, literal  # CASE x WHEN 'literal'
 
 
