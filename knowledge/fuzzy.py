@@ -1,6 +1,6 @@
 """The nearest of many strings: shared trigrams narrow them down, and rapidfuzz ranks what is left."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,19 +9,21 @@ from rapidfuzz import fuzz, process
 SCANNED = 3000  # Up to this many strings, a scan is as quick as narrowing.
 POSTINGS = 120_000  # The rarest trigrams are used until they have named this many strings.
 BUCKETS = 2**22
-PIECE = 10_000
+PIECE = 10_000  # Strings that are indexed at a time, so that building takes no more memory than the index.
+
+Numbers = NDArray[np.uint32]
 
 
 class Fuzzy:
     def __init__(self, strings: Sequence[str]) -> None:
         self._strings = strings
         if len(strings) > SCANNED:
-            pairs = _pairs(strings)
-            self._offsets = np.searchsorted(pairs, np.arange(BUCKETS + 1, dtype=np.uint64) << 32).astype(np.uint32)
-            self._owners = pairs.astype(np.uint32)
+            self._owners, self._offsets = _postings(strings)
 
     def nearest(self, text: str, limit: int, cutoff: float = 0) -> list[str]:
         """Best first. The cutoff is a similarity from 0 to 100."""
+        if not text:
+            return []
         choices = self._strings if len(self._strings) <= SCANNED else self._candidates(text)
         return [
             match for match, _, _ in process.extract(text, choices, scorer=fuzz.ratio, limit=limit, score_cutoff=cutoff)
@@ -37,22 +39,33 @@ class Fuzzy:
         return [self._strings[owner] for owner in owners.tolist()]
 
 
-def _pairs(strings: Sequence[str]) -> NDArray[np.uint64]:
-    """Each trigram above its string's number, in order. Filled in pieces and sorted in place, to spare memory."""
-    pairs, filled = np.empty(sum(map(len, strings)), dtype=np.uint64), 0
+def _postings(strings: Sequence[str]) -> tuple[Numbers, Numbers]:
+    """The numbers of the strings that have each trigram, one trigram after another, and where each one's begin."""
+    offsets = np.zeros(BUCKETS + 1, dtype=np.uint32)
+    for trigrams, counts, _ in _pieces(strings):
+        offsets[trigrams + 1] += counts
+    np.cumsum(offsets, out=offsets)
+    postings, free = np.empty(offsets[-1], dtype=np.uint32), offsets.copy()
+    for trigrams, counts, owners in _pieces(strings):
+        shifts = free[trigrams] - (np.cumsum(counts, dtype=np.int64) - counts)
+        postings[np.repeat(shifts, counts) + np.arange(len(owners))] = owners
+        free[trigrams] += counts
+    return postings, offsets
+
+
+def _pieces(strings: Sequence[str]) -> Iterator[tuple[Numbers, Numbers, Numbers]]:
+    """For each piece: its distinct trigrams, how often each occurs, and the strings' numbers in that order."""
     for start in range(0, len(strings), PIECE):
         piece = strings[start : start + PIECE]
         lengths = np.array([len(string) for string in piece])
-        owners = np.repeat(np.arange(start, start + len(piece), dtype=np.uint64), lengths)
+        owners = np.repeat(np.arange(start, start + len(piece), dtype=np.uint32), lengths)
         # A string has a trigram around each of its letters, and none around the space that follows it.
         trigrams = np.delete(_trigrams(f" {' '.join(piece)}  "), np.cumsum(lengths + 1) - 1)
-        pairs[filled : filled + len(owners)] = trigrams.astype(np.uint64) << 32 | owners
-        filled += len(owners)
-    pairs.sort()
-    return pairs
+        distinct, counts = np.unique(trigrams, return_counts=True)
+        yield distinct, counts.astype(np.uint32), owners[np.argsort(trigrams)]
 
 
-def _trigrams(text: str) -> NDArray[np.uint32]:
+def _trigrams(text: str) -> Numbers:
     letters = np.frombuffer(text.encode("utf-32-le"), dtype=np.uint32)
-    hashed: NDArray[np.uint32] = (letters[:-2] * np.uint32(1_000_003) + letters[1:-1]) * np.uint32(8191) + letters[2:]
+    hashed: Numbers = (letters[:-2] * np.uint32(1_000_003) + letters[1:-1]) * np.uint32(8191) + letters[2:]
     return hashed % np.uint32(BUCKETS)
