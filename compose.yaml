@@ -14,8 +14,8 @@ services:
       MONITORING_PORT: 9090
     volumes:
       - data:/data
-      # For cards kept beside this file, also set KNOWLEDGE_DIR=/cards in .env.
-      # - ./cards:/cards
+      # For a folder beside this file, also set KNOWLEDGE_DIR=/config/cards and ACCESS_FILE=/config/access.yaml in .env.
+      # - ./config:/config:ro
     ports:
       - 127.0.0.1:9090:9090
       # For a webhook behind a reverse proxy.

@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot import feedback, questions
 from bot.commands import additions, admin, general, review
 from bot.digests import subscribing
-from bot.digests.phrases import Unclear, read_schedule
+from bot.digests.phrases import Unclear, read_schedule, wants_to_stop
 from bot.exchange import Declined, Exchange, Press, language_of
 from bot.state import Sent
 from pipeline.dialog import Dialog
@@ -114,6 +114,9 @@ async def _text(exchange: Exchange, reply_to: str | None) -> None:
         raise Declined("rights_changed")
     if sent and sent.dialog and sent.user != exchange.incoming.user:
         raise Declined("not_your_question")
+    if wants_to_stop(text):
+        await subscribing.list_subscriptions(exchange, "")
+        return
     try:
         schedule = read_schedule(text)
     except Unclear:

@@ -20,21 +20,35 @@ class Unclear(Exception):
     """A wish to subscribe whose schedule cannot be read."""
 
 
+def wants_to_stop(text: str) -> bool:
+    """Only as the whole message: «отмени рассылку» must not catch a question about cancelled mailings."""
+    stop = "|".join(say.entry("unsubscribe_words", language) for language in LANGUAGES)
+    rest, found = re.subn(rf"\b(?:{stop})\b", "", _plain(text))
+    return bool(found) and _is_understood(rest)
+
+
 def read_schedule(text: str) -> Schedule | None:
     """None if the text is not about subscribing."""
-    text = text.lower().replace("ё", "е")
+    text = _plain(text)
     if not _words("subscribe", "send").search(text):
         return None
     found: defaultdict[str, list[str]] = defaultdict(list)
     for match in _words().finditer(text):
         found[str(match.lastgroup)].append(match[0])
-    understood = not re.search(r"\w", _words().sub("", text))
-    if understood and found.keys() & REPEATS:
+    if _is_understood(text) and found.keys() & REPEATS:
         return _schedule(found)
     # «Send sales by day» is a question, but «send this every other week» is a schedule that we lack.
     if "subscribe" in found:
         raise Unclear
     return None
+
+
+def _plain(text: str) -> str:
+    return text.lower().replace("ё", "е")
+
+
+def _is_understood(text: str) -> bool:
+    return not re.search(r"\w", _words().sub("", text))
 
 
 def _schedule(found: dict[str, list[str]]) -> Schedule:

@@ -68,6 +68,8 @@ class Store:
     async def _transaction(self, work: Callable[[Connection], T], seconds: float | None) -> T:
         def blocking() -> T:
             with self._engine.begin() as connection:
+                if seconds and not self._sqlite:  # Or work that was given up on could still commit, and be repeated.
+                    connection.execute(select(func.set_config("statement_timeout", f"{SECONDS}s", True)))
                 return work(connection)
 
         try:

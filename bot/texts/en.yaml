@@ -106,6 +106,7 @@ on_monthday: on day {day} of every month
 at_time: "{days} at {time}"
 weekdays: [Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday]
 # Regular expressions over lower-case text. Where two match, the first wins.
+unsubscribe_words: 'unsubscribe|(?:stop|don.?t|do not|no longer) send(?:ing)?|(?:stop|cancel|remove|delete) (?:(?:the|my|this|all) )*digests?'
 schedule_words:
   subscribe: subscribe|keep sending|send(?= (?:me )?(?:this|that|it) (?:every|each))
   send: send|repeat

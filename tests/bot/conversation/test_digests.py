@@ -4,15 +4,15 @@ from itertools import chain
 
 import pytest
 
-from tests.support.office import ADMIN, USER, Person, figure
+from tests.support.office import ADMIN, USER, Person, buttons, figure
 
 MONDAY_AT_NINE = datetime(2025, 6, 23, 6, tzinfo=UTC)  # In Moscow.
 WEEK = timedelta(days=7)
 
 
-async def subscribe(app, **content):
+async def subscribe(app, question="выручка за вчера", **content):
     user = Person(app, USER)
-    await user.send(texts=("выручка за вчера",), **content)
+    await user.send(texts=(question,), **content)
     offer = await user.send(texts=("Присылай это каждый понедельник в 9:00",), **content)
     assert await app.conversation.due(MONDAY_AT_NINE) == []
     done = await user.send(press=offer.buttons[0][0].data, **content)
@@ -44,9 +44,19 @@ async def test_it_has_the_rights_of_the_day(app):
     assert await app.conversation.due(MONDAY_AT_NINE + WEEK) == []
 
 
-async def test_it_is_listed_and_removed(app):
+@pytest.mark.parametrize("question", ["затраты за вчера", "выручка регион Юг за вчера", "сумма себестоимости за вчера"])
+async def test_what_is_no_longer_allowed_is_not_sent(app, question):
+    await subscribe(app, question)
+    await Person(app, ADMIN).say("/grant 2 north")
+    [digest] = await app.conversation.due(MONDAY_AT_NINE)
+    assert digest.reply.kind != "error" and "Отписаться" in buttons(digest)
+    assert not (digest.reply.result and any(map(any, digest.reply.result.rows)))
+
+
+@pytest.mark.parametrize("words", ["/subscriptions", "больше не присылай"])
+async def test_it_is_listed_and_removed(app, words):
     user = await subscribe(app)
-    listing = await user.say("/subscriptions")
+    listing = await user.say(words)
     assert "по понедельникам в 9:00" in listing.reply.text
     await user.press(listing, "Удалить 1")
     assert await app.conversation.due(MONDAY_AT_NINE) == []

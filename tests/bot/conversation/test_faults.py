@@ -7,6 +7,7 @@ from bot.messages import Document
 from bot.store.schema import journal
 from scripts import services
 from tests.support.office import ADMIN, CARD, USER, Person, figure
+from tests.support.telegram import locked
 
 
 async def test_redis_down_is_said_and_passes(office):
@@ -43,6 +44,15 @@ async def test_with_the_store_down_only_known_rights_serve(office):
         app = await office.restart(store_url=server.url)
         assert len(await app.store.rows(select(journal))) == 2
         await office.stop()
+
+
+async def test_a_slow_store_holds_up_no_answer_and_journals_it_once(office, postgres_url):
+    app = await office.start(store_url=postgres_url)
+    async with locked(postgres_url, "journal"):
+        assert figure(await Person(app, USER).say("выручка за вчера")) == 130
+        assert (await Person(app, ADMIN).say("/stats")).reply.kind == "error"
+    await app.desk.journal.flush()
+    assert len(await app.store.rows(select(journal))) == 1
 
 
 async def test_it_starts_without_the_warehouse(office):

@@ -59,6 +59,13 @@ async def test_nothing_old_is_shown_after_rights_narrow(app):
         assert message.reply.kind != "answer"
 
 
+async def test_a_restricted_user_can_reply_to_an_admins_reply(app):
+    user, admin = Person(app, NORTHERNER), Person(app, ADMIN)
+    await user.press(await user.say("выручка от лизинга за вчера"), "Спросить администратора")
+    await admin.say("Спросите без лизинга", reply_to=user.received[0])
+    assert figure(await user.say("выручка за вчера", reply_to=admin.received[0])) == 30
+
+
 async def test_reload_reaches_every_instance(office):
     admin, other = Person(await office.start(), ADMIN), await office.start()
     assert figure(await Person(other, NORTHERNER).say("выручка за вчера")) == 30

@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.digests.phrases import Unclear, read_schedule
+from bot.digests.phrases import Unclear, read_schedule, wants_to_stop
 from bot.digests.schedule import Schedule
 
 READ = {
@@ -57,6 +57,15 @@ QUESTIONS = [
 @pytest.mark.parametrize(("text", "meaning"), READ.items())
 def test_a_schedule_is_read(text, meaning):
     assert read_schedule(text).in_words("en") == meaning
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Отпиши меня", "больше не присылай это", "отмени рассылку", "хочу отписаться от рассылки", "stop sending this"],
+)
+def test_a_wish_to_stop_is_told_from_a_question(text):
+    assert wants_to_stop(text)
+    assert not wants_to_stop(f"{text} выручку")
 
 
 @pytest.mark.parametrize("text", UNCLEAR)
