@@ -1,11 +1,24 @@
 """The card format: what one table means."""
 
+from collections.abc import Iterable
 from datetime import date
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, PrivateAttr, Tag, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Discriminator,
+    Field,
+    PrivateAttr,
+    Tag,
+    field_validator,
+    model_validator,
+)
 
 Scalar = bool | int | float | str
+# One word needs no brackets. `a, b` does, or it would pass for one.
+Words = Annotated[tuple[str, ...], BeforeValidator(lambda it: (it,) if isinstance(it, str) and "," not in it else it)]
 
 
 class CardError(Exception):
@@ -42,7 +55,7 @@ class Strict(BaseModel):
 class Named(Strict):
     title: str = Field(min_length=1)
     """What users call it."""
-    synonyms: tuple[str, ...] = ()
+    synonyms: Words = ()
     """Other words for it, in any language."""
     description: str = ""
     """What it means, for users who ask and for the model."""
@@ -56,7 +69,7 @@ class Column(Named):
     role: Literal["dimension", "flag", "measure", "time", "id"]
     """A dimension's values are indexed; an id is a code or free text that is only matched exactly."""
     hidden: Literal[False] = False
-    aliases: dict[Scalar, tuple[str, ...]] = {}
+    aliases: dict[Scalar, Words] = {}
     """A stored value, and what people say for it."""
     sql: str | None = None
     """Makes it a computed column: an expression over the table's stored columns."""
@@ -103,7 +116,7 @@ class Join(Strict):
     """A many-to-one link to a table that has a key."""
 
     table: str
-    using: Annotated[tuple[str, ...], Field(min_length=1)] | Annotated[dict[str, str], Field(min_length=1)]
+    using: Annotated[Words, Field(min_length=1)] | Annotated[dict[str, str], Field(min_length=1)]
     """The shared columns, or a map of ours to theirs."""
 
     @property
@@ -133,7 +146,7 @@ class Card(Named):
 
     table: str = Field(min_length=1)
     """The name in the warehouse, with its schema if needed."""
-    key: tuple[str, ...] = ()
+    key: Words = ()
     """The columns that make a row unique; needed to be the target of a join."""
     time: str | None = None
     """The date column that a period filters."""
@@ -143,7 +156,7 @@ class Card(Named):
     """The last fully loaded day: a date, or a SELECT that returns one."""
     max_days: int | None = Field(default=None, gt=0)
     """The longest period that is scanned without a confirming button."""
-    prefer: tuple[str, ...] = ()
+    prefer: Words = ()
     """Which column wins when a bare value is found in several."""
     hierarchies: tuple[tuple[str, ...], ...] = ()
     """Lists of columns from coarse to fine."""
@@ -158,9 +171,20 @@ class Card(Named):
     """A column that is not listed does not exist for the bot."""
 
     _file: str = PrivateAttr(default="")
+    _remarks: tuple[Finding, ...] = PrivateAttr(default=())
 
     def model_post_init(self, context: Any) -> None:
         self._file = (context or {}).get("file", self.table)
+
+    @field_validator("metrics", "filters", "columns", mode="before")
+    @classmethod
+    def _titled_by_name(cls, entries: Any) -> Any:
+        if not isinstance(entries, dict):
+            return entries
+        return {
+            name: {"title": str(name).replace("_", " ")} | entry if isinstance(entry, dict) else entry
+            for name, entry in entries.items()
+        }
 
     @field_validator("complete_until", mode="before")
     @classmethod
@@ -173,6 +197,16 @@ class Card(Named):
     def file(self) -> str:
         """The name of the file that it was read from."""
         return self._file
+
+    @property
+    def remarks(self) -> tuple[Finding, ...]:
+        """Where it was loaded otherwise than it is written."""
+        return self._remarks
+
+    def changed(self, remarks: Iterable[Finding], **keys: object) -> "Card":
+        card = self.model_copy(update=keys)
+        card._remarks = (*self._remarks, *remarks)
+        return card
 
     @property
     def visible(self) -> dict[str, Column]:

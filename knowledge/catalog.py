@@ -4,12 +4,13 @@ import asyncio
 import logging
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from typing import Literal
 
 from sqlglot import exp
 from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
 
-from knowledge.cards import Card, CardError, Column, Hidden, Rollup, Scalar
-from knowledge.expressions import Invalid, match, parse, pick, respell, table_node
+from knowledge.cards import Card, CardError, Column, Finding, Hidden, Join, Rollup, Scalar
+from knowledge.expressions import Invalid, card_named, match, parse, pick, respell, table_node
 from knowledge.tables import Ref, Table, Tables
 from knowledge.validation import blame, resolve
 from warehouse.protocol import Kind, QueryFailed, Warehouse
@@ -31,9 +32,13 @@ _KIND_OF_ROLE: dict[str, Kind] = {"flag": "boolean", "measure": "number", "time"
 
 async def build_tables(cards: Mapping[str, Card], warehouse: Warehouse) -> Tables:
     """Every name in the result is spelled as the engine spells it. CardError if a card does not fit its table."""
-    described = await asyncio.gather(*(describe_card(card, warehouse) for card in cards.values()))
-    resolved = await asyncio.to_thread(resolve, {table.card.table: table.card for table in described})
-    return {table.card.table: replace(table, card=resolved[table.card.table]) for table in described}
+    described = await asyncio.gather(*(describe_card(card, warehouse, cards) for card in cards.values()))
+    tables = {table.card.table: table for table in described}
+    stored = {name: table.stored for name, table in tables.items()}
+    resolved = await asyncio.to_thread(resolve, {name: table.card for name, table in tables.items()}, stored)
+    for remark in (remark for card in resolved.values() for remark in card.remarks):
+        log.info("%s", remark)
+    return {name: replace(table, card=resolved[name]) for name, table in tables.items()}
 
 
 async def locate(name: str, warehouse: Warehouse) -> tuple[exp.Table, Mapping[str, Kind]]:
@@ -52,12 +57,13 @@ async def locate(name: str, warehouse: Warehouse) -> tuple[exp.Table, Mapping[st
         return folded, await warehouse.describe(folded.copy())
 
 
-async def describe_card(card: Card, warehouse: Warehouse) -> Table:
-    """One card against its table, without regard to the other cards."""
+async def describe_card(card: Card, warehouse: Warehouse, others: Mapping[str, Card] | None = None) -> Table:
+    """One card against its table. The `others` matter only for the columns by which they join it."""
     try:
         node, stored = await locate(card.table, warehouse)
     except (Invalid, QueryFailed) as error:
         raise CardError(card.file, "table", unreadable(card.table, error)) from None
+    card = _with_implied_columns(card, stored, others or {})
     columns: dict[str, Column | Hidden] = {}
     kinds: dict[str, Kind] = {}
     for written, column in card.columns.items():
@@ -68,7 +74,7 @@ async def describe_card(card: Card, warehouse: Warehouse) -> Table:
             if isinstance(column, Hidden):
                 columns[name] = column
             else:
-                columns[name], kinds[name] = _column(name, column, stored)
+                columns[name], kinds[name] = _column(name, column, stored, card)
     rollups = [await _rollup(card, f"rollups.{n}", rollup, warehouse) for n, rollup in enumerate(card.rollups)]
     return Table(
         card.model_copy(update={"columns": columns, "rollups": tuple(filter(None, rollups))}),
@@ -82,12 +88,32 @@ def unreadable(table: str, error: Exception) -> str:
     return f"{table} cannot be read in the warehouse: " + str(error).partition("\n")[0]
 
 
-def _column(name: str, column: Column, stored: Mapping[str, Kind]) -> tuple[Column, Kind]:
+def _with_implied_columns(card: Card, stored: Collection[str], others: Mapping[str, Card]) -> Card:
+    """To name a column as the table's date or in a join is to list it."""
+    inward = (join for other in others.values() for join in other.joins if _leads_to(join, card))
+    links = [*(name for join in card.joins for name in join.pairs), *(n for j in inward for n in j.pairs.values())]
+    roles: dict[str, Literal["id", "time"]] = dict.fromkeys(links, "id")
+    roles |= {card.time: "time"} if card.time else {}
+    implied = {
+        name: Column(title=name.replace("_", " "), role=role)
+        for written, role in roles.items()
+        if (name := match(written, stored)) and not match(name, card.columns)
+    }
+    cause = "is not listed, but `time` or a join names it, so it is visible"
+    remarks = (Finding(card.file, f"columns.{name}", cause) for name in implied)
+    return card.changed(remarks, columns=card.columns | implied)
+
+
+def _leads_to(join: Join, card: Card) -> bool:
+    return card_named(join.table.split("."), [card.table]) is not None
+
+
+def _column(name: str, column: Column, stored: Mapping[str, Kind], card: Card) -> tuple[Column, Kind]:
     sql = None
     if column.sql is None:
         kind = stored[pick(name, stored, "a column of the table in the warehouse")]
     else:
-        sql = _over(column.sql, stored)
+        sql = _over(_expanded(column.sql, stored, card.visible).sql("postgres"), stored)
         kind = _computed_kind(sql, stored) or _KIND_OF_ROLE.get(column.role, "text")
     if column.role == "time" and kind in {"integer", "number", "boolean"}:
         raise Invalid(f"the role time needs a date or a timestamp, not {kind}; `sql` can compute one")
@@ -108,6 +134,18 @@ async def _rollup(card: Card, key: str, rollup: Rollup, warehouse: Warehouse) ->
         metrics = {name: _over(sql, stored) for name, sql in rollup.metrics.items()}
     table = rollup.table if node == table_node(rollup.table) else rollup.table.lower()
     return rollup.model_copy(update={"table": table, "metrics": metrics})
+
+
+def _expanded(sql: str, stored: Collection[str], columns: Mapping[str, Column]) -> exp.Expr:
+    """With each computed column that it names written out. One is used once on a path, which rules out a cycle."""
+
+    def written_out(node: exp.Expr) -> exp.Expr:
+        name = match(node.name, columns) if isinstance(node, exp.Column) and not match(node.name, stored) else None
+        if not name or not (own := columns[name].sql):
+            return node
+        return exp.paren(_expanded(own, stored, {other: it for other, it in columns.items() if other != name}))
+
+    return parse(sql).transform(written_out)
 
 
 def _over(sql: str, stored: Collection[str]) -> str:

@@ -11,6 +11,7 @@ _KINDS_OF_ROLE = {"measure": {"integer", "number"}, "time": {"date", "timestamp"
 
 def drift(table: Table, values: ValueIndex) -> Iterator[Finding]:
     card = table.card
+    yield from card.remarks
     if unlisted := [name for name in table.stored if name not in card.columns]:
         yield Finding(card.file, "columns", f"the table has columns that the card does not: {', '.join(unlisted)}")
     for name in card.columns:

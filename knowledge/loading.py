@@ -57,7 +57,8 @@ def parse_card(content: bytes | str, file: str) -> Card:
         data = yaml.load(content, Loader)
     except yaml.MarkedYAMLError as error:
         place = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise CardError(file, place, ", ".join(filter(None, (error.context, error.problem)))) from None
+        cause = ", ".join(filter(None, (error.context, error.problem)))
+        raise CardError(file, place, cause + _unseen(content)) from None
     except yaml.reader.ReaderError as error:
         raise CardError(file, f"byte {error.position}", f"{error.reason}; save the file as UTF-8 text") from None
     except ValueError as error:
@@ -96,6 +97,14 @@ def _explain(error: ErrorDetails) -> tuple[str, str]:
         return key, "unknown key; inside {...}, put text that has a comma in quotes"
     near = get_close_matches(str(error["loc"][-1]), _KEYS - {error["loc"][-1]}, n=1)
     return key, f"unknown key; did you mean {near[0]}?" if near else "unknown key"
+
+
+def _unseen(content: bytes | str) -> str:
+    """Faults that look like plain spaces in an editor."""
+    text = content if isinstance(content, str) else content.decode(errors="replace")
+    if re.search(r"^ *\t", text, re.MULTILINE):
+        return "; indent with spaces, not tabs"
+    return "; a no-break space stands in place of a plain one" if re.search(r"(?m)(^ *|:)\xa0", text) else ""
 
 
 def _limit_depth(content: bytes | str) -> None:

@@ -6,16 +6,12 @@
 - {change: {period: required, time: null}, key: period, cause: needs `time`}
 - {change: {time: dya}, key: time, cause: "did you mean day?"}
 - {change: {time: amount}, key: time, cause: role time}
-- {change: {key: [phone]}, key: key, cause: phone is not a visible column}
-- {change: {prefer: [town]}, key: prefer, cause: town}
-- {change: {hierarchies: [[city, street]]}, key: hierarchies, cause: street}
-- {change: {synonyms: sales}, key: synonyms, cause: should be a list}
+- {change: {synonyms: "sales, orders"}, key: synonyms, cause: should be a list}
 - {change: {complete_until: "2025-02-30"}, key: complete_until, cause: not a real date}
 - {change: {complete_until: 0}, key: complete_until, cause: write a date}
 - {change: {joins: [{table: shop, using: [shop_id]}]}, key: joins.0, cause: "did you mean shops?"}
 - {change: {joins: [{table: shops, using: {shop_id: city}}]}, key: joins.0, cause: whole key}
 - {change: {joins: [{table: orders, using: [shop_id]}]}, key: joins.0, cause: needs a `key`}
-- {change: {joins: [{table: shops, using: {phone: shop_id}}]}, key: joins.0, cause: phone}
 - {change: {metrics: {m: {title: M}}}, key: metrics.m, cause: exactly one}
 - {change: {metrics: {m: {title: M, sql: COUNT(*), formula: m}}}, key: metrics.m, cause: exactly one}
 - {change: {metrics: {m: {title: M, sql: SUM(amount}}}, key: metrics.m.sql, cause: does not parse}
@@ -24,7 +20,6 @@
 - {change: {metrics: {m: {title: M, sql: SUM(amount) / amount}}}, key: metrics.m.sql, cause: outside the aggregate}
 - {change: {metrics: {m: {title: M, sql: SUM(MAX(amount))}}}, key: metrics.m.sql, cause: inside another}
 - {change: {metrics: {m: {title: M, sql: SUM(amount) OVER ()}}}, key: metrics.m.sql, cause: window}
-- {change: {metrics: {m: {title: M, sql: COUNT(phone)}}}, key: metrics.m.sql, cause: phone is not a visible column}
 - {change: {metrics: {m: {title: M, sql: SUM(other.amount)}}}, key: metrics.m.sql, cause: other is not this table}
 - {change: {metrics: {m: {title: M, sql: "COUNT(*); DROP TABLE orders"}}}, key: metrics.m.sql, cause: one expression}
 - {change: {metrics: {m: {title: M, formula: 2 * shops.area}}}, key: metrics.m.formula, cause: not a metric of shops}
@@ -32,10 +27,9 @@
 - {change: {metrics: {a: {title: A, formula: b + 1}, b: {title: B, formula: a}}}, key: metrics.a.formula, cause: a > b > a}
 - {change: {filters: {f: {title: F, sql: SUM(amount) > 1}}}, key: filters.f.sql, cause: no aggregate}
 - {change: {filters: {f: {title: F, sql: SELECT 1}}}, key: filters.f.sql, cause: one expression}
-- {change: {examples: [{question: Q, sql: DELETE FROM orders}]}, key: examples.0.sql, cause: one SELECT}
-- {change: {examples: [{question: Q, sql: SELECT 1 FROM payroll}]}, key: examples.0.sql, cause: payroll has no card}
-- {change: {examples: [{question: Q, sql: SELECT MAX(phone) AS phone FROM orders}]}, key: examples.0.sql, cause: phone}
 - {change: {rollups: [{table: daily, by: [town], metrics: {}}]}, key: rollups.0.by, cause: town}
 - {change: {rollups: [{table: daily, by: [day], metrics: {m: SUM(x)}}]}, key: rollups.0.metrics.m, cause: not a metric}
 - {change: {columns: {day: {title: Day, role: date}}}, key: columns.day.role, cause: "'time'"}
 - {change: {columns: {day: null}}, key: columns.day, cause: map of keys}
+- {change: {key: [nowhere]}, key: key, cause: nowhere is not a visible column}
+- {change: {metrics: {a: {sql: COUNT(phone)}, b: {formula: a * 2}}}, key: metrics.b.formula, cause: needs a}

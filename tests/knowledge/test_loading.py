@@ -48,11 +48,44 @@ def test_a_bad_card_is_reported_with_file_key_and_cause(tmp_path, case):
 
 
 @pytest.mark.parametrize(
+    ("change", "left", "fails_check"),
+    [
+        ({"key": ["day", "phone"]}, (), False),
+        ({"joins": [{"table": "shops", "using": {"phone": "shop_id"}}]}, (), False),
+        ({"metrics": {"m": {"sql": "COUNT(phone)"}}}, {}, False),
+        ({"filters": {"f": {"sql": "phone IS NULL"}}}, {}, False),
+        ({"prefer": ["phone", "city"]}, ("city",), False),
+        ({"prefer": ["town"]}, (), True),
+        ({"hierarchies": [["city", "street", "shop_id"]]}, (("city", "shop_id"),), True),
+        ({"examples": [{"question": "Q", "sql": "DELETE FROM orders"}]}, (), True),
+        ({"examples": [{"question": "Q", "sql": "SELECT 1 FROM payroll"}]}, (), True),
+        ({"examples": [{"question": "Q", "sql": "SELECT MAX(phone) AS phone FROM orders"}]}, (), True),
+    ],
+)
+def test_what_the_bot_can_do_without_is_left_out_with_a_remark(tmp_path, change, left, fails_check):
+    [key] = change
+    card = resolve(load_cards(folder_with(tmp_path, **change)))["orders"]
+    assert getattr(card, key) == left
+    assert [(remark.key.split(".")[0], remark.fatal) for remark in card.remarks] == [(key, fails_check)]
+
+
+def test_a_filter_goes_with_the_join_that_it_needs(tmp_path):
+    joins, filters = [{"table": "shops", "using": {"phone": "shop_id"}}], {"near": {"sql": "city = 'Тула'"}}
+    assert resolve(load_cards(folder_with(tmp_path, joins=joins, filters=filters)))["orders"].filters == {}
+
+
+def test_one_word_stands_for_a_list_and_a_name_for_a_title():
+    card = parse_card(SHOPS.replace("[shop_id]", "shop_id") + "  sales_area: {role: measure, synonyms: size}", "a")
+    assert (card.key, card.visible["sales_area"].names) == (("shop_id",), ("sales area", "size"))
+
+
+@pytest.mark.parametrize(
     ("content", "message"),
     [
         (SHOPS + "  city: {title: Town, role: id}", "line 9: city is written twice"),
         (SHOPS.replace("COUNT(*)", "ROUND(COUNT(*), 2)"), "has a comma in quotes"),
-        (SHOPS.replace("  city", "\tcity"), "line 8"),
+        (SHOPS.replace("  city", "\tcity"), "line 8: .*tab"),
+        (SHOPS.replace("title: Shops", "title:\xa0Shops"), "no-break space"),
         (SHOPS.encode("cp1251"), "UTF-8"),
         (SHOPS + "---\n" + SHOPS, "single document"),
         (SHOPS + "hints: !!python/object/apply:os.getcwd []", "line 9"),

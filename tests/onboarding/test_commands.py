@@ -282,3 +282,23 @@ def test_an_order_total_on_each_line_is_not_added_up(tmp_path):
     analyst = Analyst(tmp_path, None)
     assert "count it many times): order_total" in analyst.run("onboard", tmp_path / "orders.csv")
     assert analyst.rows("revenue and number of orders") == [[300, 10]]
+
+
+def test_a_terse_card_written_by_hand_loads_and_answers(bare):
+    bare.cards.mkdir()
+    (bare.cards / "shops.yaml").write_text(
+        "table: mart.shops\ntitle: Shops\nkey: code\ncolumns: {city: {role: dimension}}"
+    )
+    (bare.cards / "sales.yaml").write_text("""
+table: mart.sales
+title: Sales
+key: [day, channel]
+time: day
+joins: [{table: shops, using: {outlet: code}}]
+metrics: {takings: {sql: SUM(doubled)}, levy: {sql: SUM(tax)}}
+columns:
+  net: {role: measure, sql: amount - tax}
+  doubled: {role: measure, sql: net * 2}
+""")
+    assert bare.rows("takings by city in January 2025") == [["Omsk", 36], ["Tula", 18]]
+    assert "metrics.levy.sql: is left out: tax is not a visible column" in bare.run("check")
