@@ -112,10 +112,10 @@ def _understand(sheet: Sheet, title: str, reading: Reading, draft: Draft, notes:
 
 
 def _blanked(rows: Sequence[Row], empty: Collection[str]) -> Sequence[Row]:
-    if not empty:
-        return rows
-    rows = [Row(row.line, ["" if written(cell) in empty else cell for cell in row.cells]) for row in rows]
-    return [row for row in rows if row.filled]
+    """A row of nothing but dashes is an empty one."""
+    if empty:
+        rows = [Row(row.line, ["" if written(cell) in empty else cell for cell in row.cells]) for row in rows]
+    return [row for row in rows if any(not isinstance(cell, str) or cell.strip("-–—") for cell in row.cells)]
 
 
 def _habits(columns: Sequence[Raw], separator: str) -> Habits:

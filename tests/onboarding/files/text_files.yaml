@@ -128,3 +128,6 @@ a product whose figure happens to be a sum: {file: "c,n\nSoap,1\nTea,2\nColgate 
 months, in a column named so:
   file: "Month,Season,n\n2024-03,2011-12,1\n04.2024,2010-11,2\nMay 2024,2010-11,3\n"
   rows: [[2024-03-01, 2011-12, 1], [2024-04-01, 2010-11, 2], [2024-05-01, 2010-11, 3]]
+a row of dashes:
+  file: "item,n\n,-\ntea,2\n---,---\nrice,3\n"
+  rows: [[tea, 2], [rice, 3]]
