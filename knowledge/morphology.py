@@ -116,6 +116,7 @@ def lemma(word: str) -> str:
     return re.sub("(?<=..[^s])s$", "", re.sub("(?<=..)ies$", "y", re.sub("(?<=ss)es$", "", word)))
 
 
+@lru_cache(maxsize=20_000)
 def grammar(word: str) -> frozenset[str]:
     """What is certain of a word's number, part of speech and case."""
     if not is_russian(word):
@@ -128,6 +129,7 @@ def grammar(word: str) -> frozenset[str]:
         "verb": part in _VERBS,
         "adjective": part == "ADJF",
         "participle": part == "PRTF",
+        "imperative": parses[0].tag.mood == "impr",
         "oblique": all(parse.tag.case in ("gent", "datv", "ablt", "loct") for parse in parses),
         "instrumental": parses[0].tag.case == "ablt",
     }
@@ -171,7 +173,8 @@ def sound(word: str) -> str:
 
 def _normal(word: str) -> str:
     word = unicodedata.normalize("NFKC", word).casefold()
-    return re.sub("['’`\u0301]", "", word).replace("ё", "е")
+    bare = re.sub("(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", word))
+    return re.sub("['’`\u0301]", "", unicodedata.normalize("NFC", bare)).replace("ё", "е")
 
 
 def _dictionary_forms(parse: Any) -> set[str]:
@@ -180,6 +183,8 @@ def _dictionary_forms(parse: Any) -> set[str]:
     if "Supr" in parse.tag:
         return {_normal(form.word) for form in parse.lexeme if {"Supr", "masc", "sing", "nomn"} in form.tag}
     normal = _normal(parse.normal_form)
+    if normal == "быть" and parse.tag.POS == "PRTF":  # «Бывший» is an adjective.
+        return {parse.inflect({"masc", "sing", "nomn"}).word}
     if parse.tag.POS not in _VERBS:
         return {normal}
     plain = normal.removesuffix("ся")

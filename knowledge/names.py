@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from knowledge.cards import Named
-from knowledge.morphology import Token, forms, grammar, head_noun, words
+from knowledge.morphology import Token, forms, grammar, head_noun, lemmas, words
 from knowledge.phrases import Likeness, Phrases
 from knowledge.tables import Ref, Table, Tables
 from knowledge.vocabulary import vocabulary
@@ -36,7 +36,7 @@ class Names:
             for name, thing in _things(table):
                 for text in thing.names:
                     self._add(name, words(text))
-                for phrase in self._loose_names(name, words(thing.title)):
+                for phrase in self._loose_names(name, words(thing.title), lemmas(" ".join(table.card.names))):
                     self._names[" ".join(phrase)][LOOSE].append(name)
         self._phrases = Phrases(self._names)
 
@@ -63,16 +63,19 @@ class Names:
         if name.kind == "metric" and (noun := self._counted(phrase)):
             self._add(Name("counted", name.ref), noun)
 
-    def _loose_names(self, name: Name, title: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-        """Its name in the warehouse; «статус» for «Статус заявки»; «закрытие» for «Дата закрытия»."""
+    def _loose_names(self, name: Name, title: tuple[str, ...], rows: frozenset[str]) -> Iterator[tuple[str, ...]]:
+        """Its name in the warehouse; «статус» for «Статус заявки»; «закрытие» for «Дата закрытия».
+
+        Where the table's rows are «заявки», also «срочная» for «Срочная заявка».
+        """
         spelled = words(name.ref.name)
         phrases = [spelled] if name.kind in ("metric", "dimension", "measure") and len(name.ref.name) > 3 else []
         if len(title) > 1 and (head := head_noun(title)) is not None:
-            if name.kind == "time":
+            if name.kind == "time" or (name.kind in ("flag", "filter") and forms(title[head]) & rows):
                 phrases.append(tuple(word for word in title if word != title[head] and word not in self._links))
             elif name.kind == "dimension" or (name.kind == "measure" and head == 0):
                 phrases.append(title[head : head + 1])
-        yield from (phrase for phrase in phrases if phrase and " ".join(phrase) not in self._closed)
+        yield from (phrase for phrase in phrases if phrase and (phrase[1:] or not forms(phrase[0]) & self._closed))
 
     def _counted(self, phrase: tuple[str, ...]) -> tuple[str, ...]:
         for count in self._counts:

@@ -1,5 +1,7 @@
 """Which language a message is written in."""
 
+from functools import cache
+
 from knowledge.morphology import words
 from knowledge.vocabulary import vocabulary
 from pipeline.texts import LANGUAGES
@@ -10,8 +12,7 @@ def detect(text: str) -> str | None:
 
     Names and jargon cross languages, so small words decide. Without any, only non-Latin letters do.
     """
-    known, typed = vocabulary(), words(text)
-    small = {phrase for phrase, _ in known.words if len(phrase) > 1 or not phrase.isascii()} | known.calendar.keys()
+    known, small, typed = vocabulary(), _small_words(), words(text)
     spelled = {
         language: [
             word for word in typed if word[0] in known.alphabets[language] and (len(word) > 1 or not word.isascii())
@@ -23,3 +24,9 @@ def detect(text: str) -> str | None:
     opens = {language: bool(scores[language]) and found[0] == typed[0] for language, found in spelled.items()}
     best = max(LANGUAGES, key=lambda language: (scores[language] + opens[language], len(spelled[language])))
     return best if scores[best] or len(spelled[best]) > 1 else None
+
+
+@cache
+def _small_words() -> set[str]:
+    known = vocabulary()
+    return {phrase for phrase, _ in known.words if len(phrase) > 1 or not phrase.isascii()} | known.calendar.keys()

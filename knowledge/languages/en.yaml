@@ -30,6 +30,7 @@ quantities:
   age: [age]
   weight: [weight]
   price: [price]
+  amount: [amount]
   length: [duration, length]
 
 words:
@@ -37,20 +38,22 @@ words:
     pull, pull up, display, find, fetch, calculate, compute, check, look up, look at, see, know, need, want, would like, id like, like to,
     can, could, would, will you, let, lets, let me, i, me, us, our, you, it, that, there, is there, what, whats, how, hows, where,
     where are we on, how are we doing on, how about we, ok, okay, so, well, great, cool, got it, data, figure, numbers, stats, report, summary,
-    unique, distinct, different, all, whole, entire, inclusive, company, period, separately, respectively, break down,
+    unique, distinct, different, nice, whole, entire, inclusive, company, period, separately, respectively, break down,
     break it down, break that down, broken down, breakdown, split, split it, group, grouped, make it, draw, as, team, curious, wondering, exactly,
     oh, hmm, btw, by the way, ones]
   filler subject: [we]
-  social: [hi, hello, hey, morning, good morning, good afternoon, good evening, thanks, thank you, thx, cheers, in advance, bye,
+  filler all: [all]
+  social: [be nice, nice thanks, hi, hello, hey, morning, good morning, good afternoon, good evening, thanks, thank you, thx, cheers, in advance, bye,
     how are you, thanks a lot]
   verb: [is, are, was, were, be, been, do, does, did, have, has, had, make, made, get, got, bring, bring in, brought, brought in, generate,
     come, came, come in, came in, take in, took in, account, accounted, make up, made up, give, gave, give away, gave away, move, go, went,
     located, belong, reach, hit, contribute, look, doing, owned by, managed by]
   happen: [go out, went out, receive, create, raise, file, log, submit, register, record, place, issue, arrive, happen, occur]
-  preposition: [in, on, at, for, of, from, to, during, over, under, within, among, inside, through, via, into]
+  preposition: [in, on, at, of, about, from, to, over, under, within, among, inside, through, via, into]
+  preposition span: [for, during]
   with: [with, having, using, whose, along with]
   by: [across]
-  by split: [by, distribution]
+  by split: [by, split by, distribution]
   by each: [per, each, every]
   and either: [or]
   and: [and, plus, as well as, "&"]
@@ -177,7 +180,7 @@ words:
 
 numbers: {one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11, twelve: 12, fourteen: 14,
   fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, ninety: 90, zero: 0}
-multipliers: {hundred: 100, thousand: 1000, k: 1000, million: 1000000, mln: 1000000, billion: 1000000000, bn: 1000000000}
+multipliers: {hundred: 100, thousand: 1000, k: 1000, million: 1000000, mln: 1000000, m: 1000000, billion: 1000000000, bn: 1000000000}
 ordinals: {first: 1, second: 2, third: 3, fourth: 4, fifth: 5, i: 1, ii: 2, iii: 3, iv: 4}
 
 calendar:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from knowledge.tables import Ref
+from pipeline.compiler.nature import is_directory
 from pipeline.compiler.problems import NotUnderstood
 from pipeline.compiler.sentence import Sentence
 from pipeline.context import Context
@@ -20,7 +21,7 @@ def clauses(reading: Reading) -> list[Reading]:
         match [mention.kind for mention in rest[:4]]:
             case ["rather_than", "dimension", "value", *_]:
                 del rest[:3]
-            case ["rather_than", _, *others] if found[-1] or others:  # Alone, «а не срочных?» asks for those.
+            case ["rather_than", _, *others] if found[-1] or others:
                 del rest[:2]
             case ["not", wrong, "further", right] if wrong == right:  # «Не апрель, а май».
                 del rest[:2]
@@ -79,7 +80,7 @@ def carried(base: Query, sentence: Sentence) -> Query:
         return found
 
     # The sales of May do not make «а сколько магазинов?» a question about stores opened in May.
-    dated = scope.card.time and (scope.card.period == "optional") == (tables[base.table].card.period == "optional")
+    dated = scope.card.time and is_directory(scope.table, tables) == is_directory(base.table, tables)
     regrouped = any(mention.kind in NOUNS and "by" in mention.lead for mention in sentence.mentions)
     return replace(
         base,

@@ -127,8 +127,16 @@ def _tiers(reading: Reading, context: Context, base: Query | None) -> Sequence[S
         measures = [name.ref.table for mention in reading if mention.kind == "measure" for name in mention.names]
         return [[base.table], [table for table in dict.fromkeys(measures) if table != base.table]]
     if metrics:
-        owners = list(dict.fromkeys(name.ref.table for name in metrics[0].names))
-        return [[table for table in owners if (table == (base and base.table)) == own] for own in (True, False)]
+        # Orders and their lines may both have a «Выручка». Where either fits, it is the orders' own.
+        titles = {name.ref.table: tables[name.ref.table].card.metrics[name.ref.name].title for name in metrics[0].names}
+        ranks = {
+            table: (
+                table != (base and base.table),
+                sum(titles.get(other) == title for other in scope_of(context.knowledge, table).paths),
+            )
+            for table, title in titles.items()
+        }
+        return [[table for table in ranks if ranks[table] == rank] for rank in sorted(set(ranks.values()))]
     named = [
         {name.ref.table for name in m.names} | {hit.column.table for hit in m.hits}
         for m in reading

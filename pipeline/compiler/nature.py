@@ -59,6 +59,10 @@ def is_count(figure: Figure, tables: Tables) -> bool:
     return isinstance(expression(figure, tables), exp.Count)
 
 
+def counts_rows(figure: Figure, tables: Tables) -> bool:
+    return is_count(figure, tables) and isinstance(expression(figure, tables).this, exp.Star)
+
+
 def is_distinct(figure: Figure, tables: Tables) -> bool:
     return is_count(figure, tables) and not is_additive(figure, tables)
 
@@ -105,6 +109,12 @@ def usual_aggregate(ref: Ref, tables: Tables) -> Aggregate | None:
     if column.aggregate or used:
         return column.aggregate or ("sum" if "sum" in used else "avg")
     return None if lemmas(column.title) & vocabulary().intensive or column.unit == "%" else "sum"
+
+
+def is_directory(table: str, tables: Tables) -> bool:
+    """Whether it lists things that other tables refer to, and not events."""
+    joined = any(join.table == table for other in tables.values() for join in other.card.joins)
+    return joined and tables[table].card.period == "optional"
 
 
 def lower_is_better(figure: Figure, tables: Tables) -> bool:

@@ -60,7 +60,9 @@ def _fits_its_tables(query: Query, knowledge: Knowledge) -> bool:
         parts = [(ref, "column") for ref in (*query.groups, *filter(None, [query.time]))]
         if not all(scope.own(ref, kind) for ref, kind in [*parts, *((c.ref, c.kind) for c in query.conditions)]):
             return False
-        if query.time and scope.card.period != "optional" and (table != query.table or scope.card.period == "snapshot"):
+        # The date of a directory, such as a store's opening, is no period for events.
+        of_events = query.time and table == query.table and tables[query.time.table].card.period == "required"
+        if query.time and scope.card.period != "optional" and not (of_events and scope.card.period == "required"):
             return False
         timeless = is_timeless(table, query, knowledge)
         direct = table == query.table or any(figure.ref.table == table for figure in figures)
@@ -74,5 +76,5 @@ def is_timeless(table: str, query: Query, knowledge: Knowledge) -> bool:
     card, main = knowledge.tables[table].card, knowledge.tables[query.table].card
     if table == query.table:
         return not (card.time or query.time)
-    is_directory = any(join.table == table for other in knowledge.tables.values() for join in other.card.joins)
-    return not card.time or (card.period == "optional" and (main.period != "optional" or is_directory))
+    beside_events = main.period != "optional" or nature.is_directory(table, knowledge.tables)
+    return not card.time or (card.period == "optional" and beside_events)

@@ -4,47 +4,27 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from knowledge.morphology import Token, forms, grammar, tokens, words
 from knowledge.names import LOOSE, Name
 from knowledge.phrases import Likeness, Phrases
 from knowledge.vocabulary import vocabulary
 from pipeline.context import Context
-from pipeline.link.mentions import LINKS, RANKING, Mention
+from pipeline.link.mentions import LINKS, Candidate, Mention
 from pipeline.link.numbers import find_codes, find_numbers
 from pipeline.link.periods import find_periods
+from pipeline.link.rivals import weighed
 from pipeline.link.scope import scope_of
 
 # Mentions cost about the same, so that one long phrase beats two short ones; the differences settle a word that is
 # several things. A light verb is dearer than a value, since a status may be spelled like one.
 USUAL = 10
-COSTS = {
-    **{
-        "by": 1,
-        "and": 1,
-        "preposition": 2,
-        "with": 2,
-        "social": 3,
-        "filler": 11,
-        "verb": 13,
-        "happen": 13,
-        "correction": 8,
-    },
-    **{"metric": 8, "dimension": 9, "id": 9, "measure": 9, "time": 9, "filter": 9, "table": 12, "counted": 14},
-    **{"period": 8, "number": 11, "code": 25, "unknown": 1000},
-}
+LINK_COSTS = {"by": 1, "and": 1, "preposition": 2, "with": 2, "social": 3, "filler": 11, "verb": 13, "happen": 13}
+NAME_COSTS = {"metric": 8, "dimension": 9, "id": 9, "measure": 9, "time": 9, "filter": 9, "table": 12, "counted": 14}
+COSTS = {**LINK_COSTS, **NAME_COSTS, "correction": 8, "period": 8, "number": 11, "code": 25, "unknown": 1000}
 SHORT_WORD = 3  # The cost of a filler in words of up to three letters, which is hardly ever a name.
 PARTIAL = 6
-BESIDE_COLUMN = 3  # What a value saves by standing next to its column's name.
-THINGS = ("table", "metric", "counted", "dimension")
-NAMESAKE = 5  # «Сколько складов» counts them all, although «Склад» may also be one type of them.
-
-
-class Candidate(NamedTuple):
-    places: tuple[int, ...]  # Of its tokens.
-    cost: int
-    mention: Mention
 
 
 def candidates(text: str, context: Context, tables: Collection[str] = ()) -> tuple[Sequence[Token], list[Candidate]]:
@@ -55,8 +35,7 @@ def candidates(text: str, context: Context, tables: Collection[str] = ()) -> tup
     numbers = list(message.numbers())
     values = message.values(_in_play(named, tables, context), closed, named, periods, numbers)
     unknown = (message.candidate("unknown", [at]) for at in range(len(message.split)))
-    closed = _without_false_prepositions(closed, numbers, periods)
-    return message.split, [*unknown, *closed, *named, *values, *periods, *numbers]
+    return message.split, weighed(text, [*unknown, *closed, *named, *values, *periods, *numbers])
 
 
 @dataclass(frozen=True)
@@ -65,13 +44,15 @@ class _Message:
     split: Sequence[Token]
     context: Context
 
-    def candidate(self, kind: str, places: Sequence[int], extra: int = 0, **fields: Any) -> Candidate:
+    def candidate(
+        self, kind: str, places: Sequence[int], extra: int = 0, traits: Sequence[str] = (), **fields: Any
+    ) -> Candidate:
         own = [self.split[at] for at in places]
         start, end = own[0].start, own[-1].end
         scattered = len(places) <= places[-1] - places[0]
         said = " ".join(self.text[token.start : token.end] for token in own) if scattered else self.text[start:end]
         # A Russian phrase shows its grammar on the first word, an English one on the last.
-        fields.setdefault("traits", grammar(own[-1 if own[0].word.isascii() else 0].word))
+        fields["traits"] = grammar(own[-1 if own[0].word.isascii() else 0].word).union(traits)
         if period := fields.get("period"):
             fields["period"] = replace(period, words=said)
         short = kind in ("filler", "verb") and all(len(token.word) <= 3 for token in own)
@@ -85,7 +66,9 @@ class _Message:
         for start, token in enumerate(self.split):
             for end, phrase, unlike in phrases.walk(self.split, start):
                 for kind, _, detail in (word_class.partition(" ") for word_class in classes.get(phrase, ())):
-                    if kind != "correction" or start == 0 or token.gap.strip(" "):  # A correction opens a clause.
+                    # A correction opens a clause, or closes one: "May, I mean".
+                    closes = end == len(self.split) > start + 1
+                    if kind != "correction" or start == 0 or token.gap.strip(" ") or closes:
                         yield self.candidate(kind, range(start, end), unlike, detail=detail)
 
     def names(self, closed: Sequence[Candidate]) -> Iterator[Candidate]:
@@ -96,19 +79,12 @@ class _Message:
                 grouped[match.places, name.kind][match.unlikeness].append(name)
         closest = {key: tuple(dict.fromkeys(names[min(names)])) for key, names in grouped.items()}
         units = {word.places: word.mention.detail for word in closed if word.mention.kind == "unit"}
-        verbs = {word.places[-1] + 1 for word in closed if word.mention.detail == "subject"}
         for (places, kind), names in closest.items():
-            if places[0] in verbs and kind in ("dimension", "id", "table", "counted"):
-                continue  # In "what did we invoice", there is no noun.
-            if (
-                kind == "time"
-                and min(grouped[places, kind]) >= LOOSE
-                and any((places, own) in closest for own in THINGS)
-            ):
-                continue  # Where there are orders, «заказы» is not short for «Дата заказа».
             counted = closest.get((places, "counted"), ()) if kind in ("dimension", "id", "table") else ()
             detail = units.get(places, "") if kind in ("metric", "measure") else ""
-            yield self.candidate(kind, places, min(grouped[places, kind]), names=names + counted, detail=detail)
+            unlike = min(grouped[places, kind])
+            traits = [*["loose"] * (unlike >= LOOSE), *["counted"] * (kind == "counted")]
+            yield self.candidate(kind, places, unlike, traits, names=names + counted, detail=detail)
 
     def values(
         self,
@@ -127,9 +103,6 @@ class _Message:
         meaningful.update(at for at, token in enumerate(self.split) if token.word[0].isdigit() or len(token.word) < 2)
         generic = {at for at, token in enumerate(self.split) if forms(token.word) & vocabulary().generic}
         generic -= {at for other in named for at in other.places}
-        counted = {other.places for other in named if any(name.kind == "counted" for name in other.mention.names)}
-        ranked = {word.places[0] - 1 for word in closed if word.mention.kind in RANKING}
-        counted |= {number.places for number in numbers if number.places[-1] in ranked}  # «Пятёрка лучших».
         for (start, end), hits in self.context.knowledge.values.find(self.split, tables).items():
             places, said = set(range(start, end)), self.text[self.split[start].start : self.split[end - 1].end]
             # Words with a meaning of their own are a value only if it is spelled so in full: "IN" is, "in" is not.
@@ -143,9 +116,6 @@ class _Message:
             if not hits or is_period or (end - start == 1 and said[0].isdigit()):
                 continue
             cost = min(hit.unlikeness + (hit.fit != "whole") * (PARTIAL + USUAL * (end - start - 1)) for hit in hits)
-            cost += NAMESAKE * (tuple(range(start, end)) in counted)
-            beside = {name.ref for other in named if {start - 1, end} & {*other.places} for name in other.mention.names}
-            cost -= BESIDE_COLUMN * any(hit.fit == "whole" and hit.column in beside for hit in hits)
             spans = [
                 range(start, end),
                 *([range(start - 1, end)] if start - 1 in generic else []),
@@ -158,7 +128,8 @@ class _Message:
 
     def periods(self) -> Iterator[Candidate]:
         for found in find_periods(self.split, self.context.today, self.context.language):
-            kind, traits = "period" if found.period else "impossible", frozenset({"yearless"} if found.yearless else ())
+            kind = "period" if found.period else "impossible"
+            traits = [*["yearless"] * found.yearless, *["length"] * found.length]
             yield self.candidate(
                 kind, range(found.start, found.end), period=found.period, detail=found.unit, traits=traits
             )
@@ -167,15 +138,6 @@ class _Message:
         for start, end, number in find_numbers(self.split, self.context.language):
             yield self.candidate("number", range(start, end), number=number)
         yield from (self.candidate("code", range(start, end)) for start, end in find_codes(self.split))
-
-
-def _without_false_prepositions(
-    closed: Sequence[Candidate], numbers: Sequence[Candidate], periods: Sequence[Candidate]
-) -> list[Candidate]:
-    """Before a number that is not a date, «от» and "over" can only be a bound."""
-    plain = {number.places[0] for number in numbers} - {period.places[0] for period in periods}
-    bounds = {word.places for word in closed if word.mention.kind[0] in "<>" and word.places[-1] + 1 in plain}
-    return [word for word in closed if not (word.mention.kind == "preposition" and word.places in bounds)]
 
 
 def _unglued(token: Token, context: Context) -> Sequence[Token]:

@@ -1,6 +1,7 @@
 """What a stretch of a message was found to mean."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from knowledge.names import Name
 from knowledge.values import Hit
@@ -25,8 +26,16 @@ class Mention:
     period: Period | None = None
     number: float | None = None
     detail: str = ""  # Which grain, form or unit. Of a period such as "last month", its unit.
-    traits: frozenset[str] = frozenset()  # Its grammar. A period may be "yearless".
+    traits: frozenset[str] = frozenset()  # Its grammar; also "yearless", "length", "loose" and "counted".
     lead: frozenset[str] = frozenset()  # The classes of the links before it, and "comma".
+
+
+class Candidate(NamedTuple):
+    """A mention that may be in a message. The cost says how unlikely it is."""
+
+    places: tuple[int, ...]  # Of its tokens.
+    cost: int
+    mention: Mention
 
 
 Reading = tuple[Mention, ...]

@@ -31,6 +31,7 @@ class FoundPeriod:
     end: int
     period: Period | None  # None for a date that cannot be.
     yearless: bool = False
+    length: bool = False  # "30 days", which may also be how long something is.
     unit: str = ""  # Of "last month" and the like, which in a comparison count from the other period.
 
 
@@ -71,7 +72,17 @@ def find_periods(split: Sequence[Token], today: date, language: str) -> Iterator
                 continue
             if period:
                 unit = run[1].value if run[0] == Word("back", 1) and len(run) == 2 and isinstance(run[1], Word) else ""
-                yield FoundPeriod(start, end, period, yearless, unit if isinstance(unit, str) else "")
+                length = _is_length(run)
+                yield FoundPeriod(start, end, period, yearless, length, unit if isinstance(unit, str) else "")
+
+
+def _is_length(run: Sequence[Symbol]) -> bool:
+    match run:
+        case ["six_months"]:
+            return True
+        case [int(count), Word("unit", "day" | "week" | "month" | "year" as unit)]:
+            return unit != "year" or count < 10
+    return False
 
 
 def _shared_unit(symbols: Sequence[Symbol], after: int) -> list[Symbol]:

@@ -8,11 +8,11 @@ from itertools import count
 
 from knowledge.morphology import Token
 from pipeline.context import Context
-from pipeline.link.lattice import Candidate, candidates
-from pipeline.link.mentions import LINKS, Mention, Reading
+from pipeline.link.lattice import candidates
+from pipeline.link.mentions import LINKS, Candidate, Mention, Reading
 
 MOST_READINGS = 60
-SLACK = 30  # How much dearer than the best a reading may be.
+SLACK = 9  # How much dearer than the best a reading may be: less than one more mention.
 
 
 def readings(text: str, context: Context, tables: Collection[str] = ()) -> Iterator[tuple[int, Reading]]:

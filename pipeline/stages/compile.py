@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import cast
 
 from pipeline.compiler import nature
+from pipeline.compiler.carry import is_marked
 from pipeline.compiler.compile import compile_readings
 from pipeline.compiler.layout import row_key
 from pipeline.compiler.planning import without_replaced
@@ -31,7 +32,9 @@ async def compile_question(work: Work) -> Work:
         or (forms and all(m.kind in ("form", "further", "same", "correction") for m in work.reading))
     ):
         return _again(work, work.base, base)
-    if not work.context.switches.compiler or not work.reading:
+    # A follow-up to SQL that the compiler did not write would lose that question's conditions.
+    follows_sql = work.base and work.base.sql and is_marked(work.reading)
+    if not work.context.switches.compiler or not work.reading or follows_sql:
         return replace(work, passed=NotUnderstood())
     try:
         compiled = compile_readings(iter(work.readings), work.context, base, work.picks)

@@ -16,6 +16,7 @@ from pipeline.link.numbers import multiplier
 from pipeline.query import Condition, Figure, Operator, Query, Threshold
 
 OPERATORS = (">", ">=", "<", "<=", "=")
+OPPOSITES: dict[str, Operator] = {">": "<=", "<": ">="}
 
 
 def read_bounds(sentence: Sentence, query: Query) -> Query:
@@ -25,7 +26,7 @@ def read_bounds(sentence: Sentence, query: Query) -> Query:
     for number, operator, parts in _found(sentence):
         if (noun := sentence.after(parts[-1], *NOUNS)) and touching(noun) and parts[-1] is number:
             raise NotUnderstood(number, noun)  # «Больше одной заявки» counts them: another reading has that metric.
-        subject = _implied(sentence, parts) or _subject(sentence, number, parts[-1])
+        subject = _implied(sentence, query, number, parts) or _subject(sentence, number, parts[-1])
         figure = sentence.figures[subject] if subject else _inherited(query, number)
         units = [part for part in parts if part.kind in ("unit", "grain")]
         if not all(nature.may_be_in(figure, unit.detail, sentence.scope.tables) for unit in units):
@@ -67,7 +68,9 @@ def _found(sentence: Sentence) -> Iterator[tuple[Mention, Operator, list[Mention
         else:
             continue
         previous = operator
-        yield number, cast(Operator, operator), list(filter(None, (sign, currency, number, unit, closing)))
+        negation = sentence.before(sign, "not") if sign and operator in OPPOSITES else None
+        parts = list(filter(None, (negation, sign, currency, number, unit, closing)))
+        yield number, OPPOSITES[operator] if negation else cast(Operator, operator), parts
 
 
 def _value(sentence: Sentence, number: Mention) -> float:
@@ -89,25 +92,37 @@ def _is_exact(sentence: Sentence, measure: Mention, number: Mention) -> bool:
     return touching(number) or (number.number in YEARS and nature.is_in(figure, "year", sentence.scope.tables))
 
 
-def _implied(sentence: Sentence, parts: list[Mention]) -> Mention | None:
-    """«Старше» is about the age, whether or not that is named."""
-    sign = next((part for part in parts if part.kind in OPERATORS and part.detail), None)
-    if not sign:
+def _implied(sentence: Sentence, query: Query, number: Mention, parts: list[Mention]) -> Mention | None:
+    """«Старше» is about the age, and «заказы больше 5 тысяч» about their amount, though neither is named."""
+    sign, named = next((part for part in parts if part.kind in OPERATORS), number), sentence.before(parts[0])
+    quantity = sign.detail
+    if named and named in sentence.free("sum", "amount"):
+        quantity, sign = "amount", named
+    elif named in sentence.figures and _is_amount_of(sentence, query, named, number):
+        quantity = "amount"
+    if not quantity:
         return None
-    scope, nouns = sentence.scope, vocabulary().quantities[sign.detail]
-    columns = (scope.own(Ref(table, name)) for table in scope.paths for name in scope.tables[table].columns)
-    fitting = {
-        ref
-        for ref in filter(None, columns)
-        if scope.column(ref).role == "measure" and lemmas(scope.column(ref).title) & nouns
-    }
-    named = sentence.before(sign)
+    scope, nouns = sentence.scope, vocabulary().quantities[quantity]
     if named and named in sentence.figures and (named.kind == "measure" or lemmas(named.text) & nouns):
         return named
+    columns = {scope.own(Ref(table, name)) for table in scope.paths for name in scope.tables[table].columns}
+    measures = [ref for ref in columns if ref and scope.column(ref).role == "measure"]
+    fitting = [ref for ref in measures if lemmas(scope.column(ref).title) & nouns]
+    # An amount is of the thing counted: «Сумма заказа», and not «Сумма строки».
+    counted = lemmas(" ".join(mention.text for mention in sentence.mentions)) - nouns
+    fitting = [ref for ref in fitting if quantity != "amount" or lemmas(scope.column(ref).title) & counted]
     if len(fitting) != 1:
         raise NotUnderstood(sign)
-    sentence.figures[sign] = Figure(fitting.pop(), "value")
+    sentence.figures[sign] = Figure(fitting[0], "value")
+    sentence.claim(sign)
     return sign
+
+
+def _is_amount_of(sentence: Sentence, query: Query, count: Mention | None, number: Mention) -> bool:
+    """With no groups to keep or drop, thousands beside a count can only be of money."""
+    counts = count and nature.is_count(sentence.figures[count], sentence.scope.tables)
+    grouped = sentence.free(*NOUNS, "grain", "every", "when") or query.groups or query.grain
+    return bool(counts) and not grouped and multiplier(number.text) > 1 and sentence.has("count", "number_of")
 
 
 def _subject(sentence: Sentence, number: Mention, last: Mention) -> Mention | None:

@@ -3,7 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from knowledge.tables import Ref
+from sqlglot import exp
+
+from knowledge.morphology import words
+from knowledge.tables import Ref, card_sql
+from knowledge.vocabulary import vocabulary
 from pipeline.compiler.problems import NotUnderstood
 from pipeline.compiler.rules.values import coded_values, shared_columns, stored_values
 from pipeline.compiler.sentence import Sentence, listed, touching
@@ -49,6 +53,7 @@ def _found(sentence: Sentence, query: Query) -> Iterator[tuple[list[Mention], Co
             if "split" not in mention.lead:
                 yield [mention], Condition("filter", sentence.ref(mention))
         elif mention.kind == "flag":
+            _refuse_feature_as_figure(sentence, mention)
             if "split" not in mention.lead:
                 yield [mention], Condition("flag", sentence.ref(mention))
         elif mention.kind == "value":
@@ -68,6 +73,19 @@ def _found(sentence: Sentence, query: Query) -> Iterator[tuple[list[Mention], Co
             if coded:
                 column, values = coded_values(sentence, items, coded)
                 yield [*items, *nouns], Condition("values", column, tuple(dict.fromkeys(values)))
+
+
+def _refuse_feature_as_figure(sentence: Sentence, flag: Mention) -> None:
+    """«Выручка пекарни» is not that of stores which have a bakery."""
+    has = words(sentence.title(sentence.ref(flag)))[0] in vocabulary().small
+    before, after = sentence.before(flag, "metric"), sentence.after(flag, "metric")
+    if (
+        has
+        and touching(flag)
+        and not sentence.before(flag, "not", "without")
+        and (before or (after and touching(after)))
+    ):
+        raise NotUnderstood(flag)
 
 
 def _list_of_values(sentence: Sentence, first: Mention) -> list[Mention]:
@@ -160,6 +178,20 @@ def _merged(
             new = replace(new, values=rest + new.values)
         elif new.negated and rest:
             new = replace(old, values=rest)
-    # «Я про кластер Самара» takes the place of the town.
-    renamed = [other for other in earlier if new.values and other.values == new.values and other not in said]
-    return (*(other for other in earlier if other != old and other not in renamed), new)
+    rivals = [other for other in earlier if other not in said and _takes_place_of(sentence, new, other)]
+    return (*(other for other in earlier if other != old and other not in rivals), new)
+
+
+def _takes_place_of(sentence: Sentence, new: Condition, old: Condition) -> bool:
+    """«Я про кластер Самара» replaces the town, and «а плановые?» the filter «внеплановые» over the same column."""
+
+    def columns(condition: Condition) -> set[str]:
+        if condition.kind != "filter":
+            return {condition.ref.name}
+        named = sentence.scope.tables[condition.ref.table].card.filters[condition.ref.name]
+        return {column.name for column in card_sql(named.sql).find_all(exp.Column)}
+
+    if new.values and old.values == new.values:
+        return True
+    narrows = sentence.has("only", "add") or (new.negated and new.values)
+    return "filter" in (new.kind, old.kind) and columns(new) == columns(old) and not narrows

@@ -171,11 +171,10 @@ def _row_count(sentence: Sentence, word: Mention) -> Figure:
     """«Сколько миллионников»: the table's own count of its rows."""
     scope = sentence.scope
     counts = (Figure(Ref(scope.table, name)) for name in scope.card.metrics)
-    found = next((count for count in counts if nature.expression(count, scope.tables).sql() == "COUNT(*)"), None)
+    found = next((count for count in counts if nature.counts_rows(count, scope.tables)), None)
     named = next((said for said in sentence.mentions if said.start > word.start and said.kind != "not"), None)
-    if not found or not (
-        sentence.follows or (named and named in sentence.conditions and "singular" not in named.traits)
-    ):
+    own = named in sentence.conditions and named and sentence.conditions[named].table == scope.table
+    if not found or not (sentence.follows or (named and "singular" not in named.traits and own)):
         raise NotUnderstood(word)
     return found
 

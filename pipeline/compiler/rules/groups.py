@@ -7,7 +7,7 @@ from pipeline.compiler import nature
 from pipeline.compiler.layout import is_pinned
 from pipeline.compiler.problems import NotUnderstood
 from pipeline.compiler.rules.ranking import with_first_metric
-from pipeline.compiler.sentence import Sentence, listed
+from pipeline.compiler.sentence import Sentence, listed, touching
 from pipeline.link.mentions import NOUNS, RANKING, Mention
 from pipeline.query import Query
 
@@ -21,6 +21,10 @@ def read_groups(sentence: Sentence, query: Query) -> Query:
         ref = _column(sentence, noun)
         if ref and _is_group(sentence, query, noun, ref):
             sentence.groups[noun] = ref
+        elif ref and "all" in noun.lead and ref not in sentence.conditions.values():  # «А по всем заводам вместе?»
+            query = replace(query, conditions=tuple(other for other in query.conditions if other.ref != ref))
+            query = replace(query, groups=tuple(group for group in query.groups if group != ref))
+            sentence.take("total")
         sentence.claim(noun)
     if any(noun.kind in ("time", "measure") for noun in [*sentence.groups, *sentence.figures]) and not sentence.has(
         *RANKING
@@ -67,11 +71,17 @@ def _is_group(sentence: Sentence, query: Query, noun: Mention, ref: Ref) -> bool
     counts = any(figure.aggregate != "value" for figure in query.figures)
     if noun.kind == "time" and counts:
         raise NotUnderstood(noun)
+    if "by" not in noun.lead and _lacks_rows(sentence, noun):
+        raise NotUnderstood(noun)
+    if "all" in noun.lead and "by" in noun.lead and (sentence.has("total") or _widens(query, ref)):
+        return not sentence.has("total") and _is_one_by_one(sentence, noun)
     if "by" in noun.lead or (listed(noun) and sentence.before(noun) in sentence.groups):
         # «Выплаты по претензиям» only names the table.
         events = ref.table == scope.table and (scope.card.period != "optional" or scope.column(ref).role == "id")
         return not (noun.kind == "table" and events) or bool(noun.lead & {"each", "split"})
     if _is_asked_for(sentence, noun):
+        if sentence.has("share") and scope.column(ref).role == "id":
+            raise NotUnderstood(noun)
         if counts and sentence.has("which") and not sentence.has(*RANKING) and not query.thresholds:
             _refuse_implied_threshold(sentence, noun)
         return True
@@ -112,7 +122,23 @@ def _is_group(sentence: Sentence, query: Query, noun: Mention, ref: Ref) -> bool
         return False
     if not all(nature.is_additive(figure, scope.tables) or figure.aggregate == "value" for figure in query.figures):
         return False
+    return _is_one_by_one(sentence, noun)
+
+
+def _is_one_by_one(sentence: Sentence, noun: Mention) -> bool:
     return sentence.choose(noun.text, {sentence.say("in_total"): False, sentence.say("one_by_one"): True})
+
+
+def _widens(query: Query, column: Ref) -> bool:
+    return any(condition.ref == column for condition in query.conditions)
+
+
+def _lacks_rows(sentence: Sentence, noun: Mention) -> bool:
+    """«Города без срочных вакансий» are those that have none, and so have no rows to be found by."""
+    without = sentence.after(noun)
+    condition = without and without.kind == "without" and sentence.after(without)
+    figure = condition and sentence.after(condition)
+    return bool(figure and figure in sentence.figures and touching(figure))
 
 
 def _is_asked_for(sentence: Sentence, noun: Mention) -> bool:
@@ -142,7 +168,8 @@ def _refuse_implied_threshold(sentence: Sentence, noun: Mention) -> None:
 
 def _refuse_intersection(sentence: Sentence, query: Query) -> None:
     """«Клиенты и в январе, и в феврале» are those in both, which no row for each can tell."""
-    if query.figures and not any(nature.is_distinct(figure, sentence.scope.tables) for figure in query.figures):
+    things = any(nature.is_distinct(figure, sentence.scope.tables) for figure in query.figures)
+    if not things and all("by" in noun.lead for noun in sentence.free(*NOUNS)):
         return
     for before, first, second in zip(sentence.mentions, sentence.mentions[1:], sentence.mentions[2:], strict=False):
         if before.kind != first.kind == second.kind in ("period", "value") and "and" in first.lead & second.lead:

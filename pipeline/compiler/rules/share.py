@@ -8,6 +8,7 @@ from pipeline.compiler.problems import NotUnderstood
 from pipeline.compiler.rules.ranking import with_first_metric
 from pipeline.compiler.sentence import Sentence, touching
 from pipeline.link.mentions import Mention
+from pipeline.link.scope import scope_of
 from pipeline.query import Query
 
 
@@ -27,7 +28,21 @@ def read_share(sentence: Sentence, query: Query) -> Query:
         raise NotUnderstood(*said, *percent)
     kinds = {condition.ref: condition.kind for condition in query.conditions}
     titled = {sentence.say("share_of", what=sentence.title(ref, kinds.get(ref, ""))): ref for ref in subjects}
-    return replace(query, share=sentence.choose((said or percent)[0].text, titled))
+    word = (said or percent)[0]
+    return replace(query, share=sentence.choose(word.text, titled, sure=not _may_be_rate(sentence, word, subjects[0])))
+
+
+def _may_be_rate(sentence: Sentence, word: Mention, subject: Ref) -> bool:
+    """«Процент возвратов по разделам» is likelier of each one's sales than of all the returns."""
+    scope, figure = sentence.scope, sentence.after(word)
+    if (
+        not figure
+        or figure not in sentence.figures
+        or not nature.lower_is_better(sentence.figures[figure], scope.tables)
+    ):
+        return False
+    others = (name for name, table in scope.tables.items() if name != scope.table and table.card.period == "required")
+    return any(scope_of(sentence.context.knowledge, name).own(subject) for name in others)
 
 
 def _subjects(sentence: Sentence, query: Query, word: Mention) -> list[Ref]:

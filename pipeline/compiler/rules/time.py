@@ -8,6 +8,7 @@ from typing import cast
 from knowledge.morphology import lemmas
 from knowledge.vocabulary import vocabulary
 from pipeline.compiler.problems import NotUnderstood, Unanswerable
+from pipeline.compiler.rules.dates import read_date_column
 from pipeline.compiler.sentence import Sentence, listed
 from pipeline.link.mentions import NOUNS, RANKING, Mention
 from pipeline.link.periods import read_period
@@ -28,7 +29,7 @@ def read_periods(sentence: Sentence, query: Query) -> Query:
         sentence.take("as_of")
     if sentence.take("now") and not said:
         query = replace(query, periods=(), compared=False)
-    query = _read_date_column(sentence, query, dated=bool(said))
+    query = read_date_column(sentence, query, said)
     if sentence.take("why"):
         sentence.take("change")  # Which way it went is for the data to say.
     if sentence.free(*COMPARING):
@@ -97,28 +98,12 @@ def _is_one_row(query: Query) -> bool:
     return not query.groups and not any(len(condition.values) > 1 for condition in query.conditions)
 
 
-def _read_date_column(sentence: Sentence, query: Query, dated: bool) -> Query:
-    """«Открытые в 2024», «по дате отгрузки». With no period or grain, a date is a column to show."""
-    for mention in sentence.free("time")[:1]:
-        asked = sentence.has("when") or (not query.figures and "with" in mention.lead)
-        happened = "verb" in mention.traits and query.figures and sentence.ref(mention).name == sentence.scope.card.time
-        if not asked and (
-            dated or happened or sentence.has("grain", "every") or ("by" in mention.lead and query.figures)
-        ):
-            ref = sentence.ref(mention)
-            own = (ref.table, ref.name) == (query.table, sentence.scope.card.time)
-            # Beside a period, «по дате выдачи» says which date it is of, unless that is so already.
-            moves_period = (dated or bool(query.periods)) and query.time != (None if own else ref)
-            by_day = "by" in mention.lead and not sentence.has("grain", "every") and not moves_period
-            sentence.claim(mention)
-            return replace(query, time=None if own else ref, grain="day" if by_day else query.grain)
-    return query
-
-
 def _listed_periods(sentence: Sentence, query: Query, said: list[Mention]) -> tuple[Period, ...]:
     periods = [mention.period for mention in said if mention.period]
-    if len(said) == 2 and "yearless" in said[0].traits and periods[1].grain == "year":  # «Майские продажи за 2024».
-        return (_in_year(sentence, said[0], periods[1].first.year),)
+    yearless = [mention for mention in said if "yearless" in mention.traits]
+    years = [period.first.year for period in periods if period.grain == "year"]
+    if len(said) == 2 and yearless and years and "and" not in said[1].lead and not sentence.has("time"):
+        return (_in_year(sentence, yearless[0], years[0]),)  # «Майские продажи за 2024».
     if any(not listed(mention) or sentence.before(mention) is not previous for previous, mention in pairwise(said)):
         raise NotUnderstood(*said)
     if len(said) == 1 and query.periods:

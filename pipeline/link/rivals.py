@@ -1,0 +1,97 @@
+"""Settles words that are two things at once by their neighbours, before any reading is tried."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pipeline.link.mentions import NOUNS, RANKING, Candidate
+
+OPERATORS = (">", ">=", "<", "<=")
+THINGS = (*NOUNS, "metric", "measure", "filter", "flag")
+NAMESAKE = 5  # More than a counted noun costs over a value.
+BESIDE_COLUMN = 3
+
+
+def weighed(text: str, found: Sequence[Candidate]) -> list[Candidate]:
+    field = _Field(text, found)
+    kept = (candidate for candidate in found if not _is_ruled_out(candidate, field))
+    return [own._replace(cost=_value_cost(own, field)) if own.mention.kind == "value" else own for own in kept]
+
+
+@dataclass(frozen=True)
+class _Field:
+    text: str
+    found: Sequence[Candidate]
+
+    def rivals(self, own: Candidate, *kinds: str) -> list[Candidate]:
+        return [other for other in self.found if other.places == own.places and other.mention.kind in kinds]
+
+    def before(self, own: Candidate, *kinds: str) -> list[Candidate]:
+        return [other for other in self.found if other.places[-1] + 1 == own.places[0] and other.mention.kind in kinds]
+
+    def after(self, own: Candidate, *kinds: str) -> list[Candidate]:
+        return [other for other in self.found if other.places[0] == own.places[-1] + 1 and other.mention.kind in kinds]
+
+    def opens_line(self, own: Candidate) -> bool:
+        return self.text[: own.mention.start].rstrip(" ")[-1:] in ".!?\n"
+
+
+def _is_ruled_out(own: Candidate, field: _Field) -> bool:
+    mention = own.mention
+    if mention.kind in ("value", *THINGS, "time") and _is_verb(own, field):
+        return True
+    match mention.kind:
+        case "time":  # Where there are orders, «заказы» is not short for «Дата заказа».
+            return "loose" in mention.traits and bool(field.rivals(own, *NOUNS, "metric"))
+        case "form":  # Where there are production lines, only «линией» is a chart.
+            return "instrumental" not in mention.traits and bool(field.rivals(own, *THINGS))
+        case "preposition":  # Before a number that is not a date, «от» and "over" are a bound.
+            return bool(field.rivals(own, *OPERATORS) and field.after(own, "number") and not field.after(own, "period"))
+        case "rather_than":  # With nothing before it, «а не срочных?» asks for those.
+            return field.opens_line(own) and mention.detail == "contrast"
+        case "filler" if mention.detail == "all" and field.rivals(own, "total"):  # «А всего?» ends on a total.
+            return not field.after(own, "unknown")
+        case "filler" | "social":  # "In Nice", "the US".
+            return any(_is_marked(value, field) for value in field.rivals(own, "value"))
+        case "period" if "length" in mention.traits:  # «За 30 дней» is a period, and «на 30 дней» is not.
+            spans = any(word.mention.detail == "span" for word in field.before(own, "preposition"))
+            return not (spans or field.opens_line(own))
+    return False
+
+
+def _is_verb(own: Candidate, field: _Field) -> bool:
+    """«Отмени заказ» and "cancel the order" name no status, and "what did we invoice" no invoice."""
+    mention = own.mention
+    if len(own.places) > 1 or any(str(hit.value).casefold() == mention.text.casefold() for hit in mention.hits):
+        return False
+    if any(word.mention.detail == "subject" for word in field.before(own, "filler")):
+        return mention.kind in NOUNS or "counted" in mention.traits
+    if not mention.text.isascii():
+        return "imperative" in mention.traits and not field.before(own, "preposition", "by", "with", "dimension")
+    done = any(str(hit.value).endswith("ed") for hit in mention.hits) and not mention.text.endswith(("ed", "s"))
+    return done and field.opens_line(own)
+
+
+def _value_cost(own: Candidate, field: _Field) -> int:
+    if _is_beside_its_column(own, field):
+        return own.cost - BESIDE_COLUMN
+    # «Сколько складов» counts them all, although «Склад» is also a type; «пятёрка лучших» is five.
+    counted = any("counted" in metric.mention.traits for metric in field.rivals(own, "metric"))
+    if counted or (field.rivals(own, "number") and field.after(own, *RANKING)):
+        return own.cost + NAMESAKE
+    # At the same cost as the filler that it may also be, the user is asked.
+    fillers = [] if _is_marked(own, field) else field.rivals(own, "filler")
+    return max([own.cost, *(filler.cost for filler in fillers)])
+
+
+def _is_marked(value: Candidate, field: _Field) -> bool:
+    """Whether it is written as a name is, or stands where one would."""
+    said = value.mention.text
+    capital = said[0].isupper() and len(said) > 1 and not field.text.isupper() and not field.opens_line(value)
+    placed = len(said) > 3 and bool(field.before(value, "preposition"))
+    return capital or placed or _is_beside_its_column(value, field)
+
+
+def _is_beside_its_column(value: Candidate, field: _Field) -> bool:
+    nouns = (*field.before(value, "dimension"), *field.after(value, "dimension"))
+    columns = {name.ref for noun in nouns for name in noun.mention.names}
+    return any(hit.fit == "whole" and hit.column in columns for hit in value.mention.hits)
