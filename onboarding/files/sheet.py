@@ -1,5 +1,6 @@
 """A file's cells before they are understood, and the options that settle how to read them."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -57,13 +58,14 @@ class Sheet:
 
 
 _INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\u200b\ufeff\u00ad")) | dict.fromkeys(map(ord, "\u00a0\u202f\u2009"), " ")
+_SPACES = re.compile("  +")
 
 
 def tidy(text: str) -> str:
     """Text without the differences that nobody can see."""
-    if text.isascii() and text.isprintable():
-        return text.strip()
-    return unicodedata.normalize("NFC", text).translate(_INVISIBLE).replace("\r\n", "\n").strip()
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", text).translate(_INVISIBLE).replace("\r\n", "\n")
+    return _SPACES.sub(" ", text.strip())
 
 
 def written(cell: Cell) -> str:

@@ -131,3 +131,6 @@ months, in a column named so:
 a row of dashes:
   file: "item,n\n,-\ntea,2\n---,---\nrice,3\n"
   rows: [[tea, 2], [rice, 3]]
+doubled spaces in a name:
+  file: "item,n\ngreen tea,2\ngreen  tea ,3\n"
+  rows: [[green tea, 2], [green tea, 3]]
