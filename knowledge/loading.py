@@ -11,9 +11,8 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from knowledge.cards import Card, CardError, Column, Example, Join, Metric, Rollup
-from knowledge.validation import resolve
 
-__all__ = ["MAX_BYTES", "CardError", "Loader", "card_files", "load_cards", "parse_card", "read_card", "read_cards"]
+__all__ = ["MAX_BYTES", "CardError", "Loader", "card_files", "parse_card", "read_card", "read_cards"]
 
 MAX_BYTES = 2**20
 _MAX_DEPTH = 16
@@ -25,13 +24,6 @@ _CAUSES = {
     "model_type": "should be a map of keys, such as {title: ...}",
     "string_type": "should be text; put it in quotes",
 }
-
-
-def load_cards(folder: Path) -> dict[str, Card]:
-    """A folder's cards as they are written, by table, each checked against the others."""
-    cards = read_cards(folder)
-    resolve(cards)
-    return cards
 
 
 def read_cards(folder: Path) -> dict[str, Card]:

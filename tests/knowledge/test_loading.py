@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from knowledge.cards import CardError
-from knowledge.loading import MAX_BYTES, load_cards, parse_card
+from knowledge.loading import MAX_BYTES, parse_card, read_cards
 from knowledge.validation import resolve
 from scripts.card_schema import schema
 
@@ -42,7 +42,7 @@ def folder_with(folder, shops=SHOPS, **change):
 @pytest.mark.parametrize("case", yaml.safe_load((HERE / "bad_cards.yaml").read_bytes()), ids=lambda case: case["key"])
 def test_a_bad_card_is_reported_with_file_key_and_cause(tmp_path, case):
     with pytest.raises(CardError) as caught:
-        load_cards(folder_with(tmp_path, SHOPS.replace("mart.", ""), **case["change"]))
+        resolve(read_cards(folder_with(tmp_path, SHOPS.replace("mart.", ""), **case["change"])))
     assert (caught.value.file, caught.value.key) == ("orders.yml", case["key"])
     assert case["cause"] in caught.value.cause
 
@@ -64,14 +64,14 @@ def test_a_bad_card_is_reported_with_file_key_and_cause(tmp_path, case):
 )
 def test_what_the_bot_can_do_without_is_left_out_with_a_remark(tmp_path, change, left, fails_check):
     [key] = change
-    card = resolve(load_cards(folder_with(tmp_path, **change)))["orders"]
+    card = resolve(read_cards(folder_with(tmp_path, **change)))["orders"]
     assert getattr(card, key) == left
     assert [(remark.key.split(".")[0], remark.fatal) for remark in card.remarks] == [(key, fails_check)]
 
 
 def test_a_filter_goes_with_the_join_that_it_needs(tmp_path):
     joins, filters = [{"table": "shops", "using": {"phone": "shop_id"}}], {"near": {"sql": "city = 'Тула'"}}
-    assert resolve(load_cards(folder_with(tmp_path, joins=joins, filters=filters)))["orders"].filters == {}
+    assert resolve(read_cards(folder_with(tmp_path, joins=joins, filters=filters)))["orders"].filters == {}
 
 
 def test_one_word_stands_for_a_list_and_a_name_for_a_title():
@@ -119,7 +119,7 @@ def test_references_are_spelled_as_their_targets(tmp_path):
         "local": {"title": "Local", "sql": "SUM(Orders.AMOUNT) FILTER (WHERE City = 'Тула') -- a remark"},
         "per_shop": {"title": "Per shop", "formula": "LOCAL / shops.count"},
     }
-    card = resolve(load_cards(folder_with(tmp_path, metrics=metrics, time="DAY", prefer=["CITY"])))["orders"]
+    card = resolve(read_cards(folder_with(tmp_path, metrics=metrics, time="DAY", prefer=["CITY"])))["orders"]
     assert card.metrics["local"].sql == """SUM("amount") FILTER(WHERE "mart.shops"."city" = 'Тула')"""
     assert card.metrics["per_shop"].formula == '"local" / "mart.shops"."count"'
     assert (card.time, card.prefer, card.joins[0].table) == ("day", ("city",), "mart.shops")
@@ -128,14 +128,14 @@ def test_references_are_spelled_as_their_targets(tmp_path):
 def test_two_cards_for_one_table(tmp_path):
     (folder_with(tmp_path) / "copy.yaml").write_text(SHOPS.replace("mart.shops", "Mart.Shops"), encoding="utf-8")
     with pytest.raises(CardError, match=r"shops\.yaml: table: .* already has a card, copy\.yaml"):
-        load_cards(tmp_path)
+        read_cards(tmp_path)
 
 
 def test_a_folder_with_no_cards(tmp_path):
     with pytest.raises(CardError, match="holds no cards"):
-        load_cards(tmp_path)
+        read_cards(tmp_path)
     with pytest.raises(CardError, match="no such folder"):
-        load_cards(tmp_path / "absent")
+        read_cards(tmp_path / "absent")
 
 
 def test_the_published_schema_is_current():

@@ -13,7 +13,7 @@ import pytest
 from typer.testing import CliRunner
 
 from askmart.cli import app
-from knowledge.loading import load_cards
+from knowledge.loading import read_cards
 from tests.support.model_server import ModelServer
 
 SCHEMA = """
@@ -84,7 +84,7 @@ def analyst(bare):
 
 
 def test_unedited_cards_pass_the_check_and_answer(analyst):
-    cards = load_cards(analyst.cards)
+    cards = read_cards(analyst.cards)
     assert cards["mart.sales"].description == "One row for each sale, returns included."
     assert cards["mart.sales"].visible["channel"].names == ("Way of buying", "channel")
     assert "email" not in cards["mart.shops"].visible
@@ -108,7 +108,7 @@ def test_after_a_change_of_schema_edits_and_comments_stay(analyst):
 
     assert "+  quantity: {" in output
     assert "-  tax: {" in output
-    card = load_cards(analyst.cards)["mart.sales"]
+    card = read_cards(analyst.cards)["mart.sales"]
     assert {name: metric.title for name, metric in card.metrics.items()} == {
         "total_amount": "Takings",
         "total_quantity": "Quantity",
@@ -124,7 +124,7 @@ def test_what_was_hidden_deleted_or_shown_stays_so(analyst):
     analyst.edit("mart.shops", "city: {", "city: {hidden: true, ")
     analyst.edit("mart.shops", "  name: {", "  # name: {")
     analyst.run("onboard", "mart.shops")
-    assert list(load_cards(analyst.cards)["mart.shops"].visible) == ["code", "email"]
+    assert list(read_cards(analyst.cards)["mart.shops"].visible) == ["code", "email"]
 
 
 def test_an_edited_column_that_is_gone_keeps_its_words_and_a_broken_metric_is_named(analyst):
@@ -139,7 +139,7 @@ def test_a_card_written_by_hand_gains_new_columns_only_as_hidden(bare):
     bare.cards.mkdir()
     (bare.cards / "own.yaml").write_text("table: mart.shops\ntitle: Mine\ncolumns:\n  CITY: {title: Town, role: id}\n")
     bare.run("onboard", "mart.shops")
-    card = load_cards(bare.cards)["mart.shops"]
+    card = read_cards(bare.cards)["mart.shops"]
     assert (card.file, list(card.visible), len(card.columns)) == ("own.yaml", ["CITY"], 4)
 
 
@@ -153,7 +153,7 @@ def test_a_dbt_file_is_used_and_remembered(bare, tmp_path):
     (tmp_path / "schema.yml").write_text(DBT)
     for options in (["--dbt", tmp_path / "schema.yml"], []):
         bare.run("onboard", "--schema", "mart", *options)
-        cards = load_cards(bare.cards)
+        cards = read_cards(bare.cards)
         assert cards["mart.shops"].description == "The shops that are open today."
         assert cards["mart.shops"].visible["city"].description == "Where it stands, by the postal address."
         assert "name" not in cards["mart.shops"].visible
@@ -180,11 +180,11 @@ def test_the_models_drafts_are_marked_and_its_examples_are_off(bare):
         bare.run("onboard", "mart.shops")
         assert "Unchanged" in bare.run("onboard", "mart.shops")
         assert "email" not in str(server.prompts)
-    card, lines = load_cards(bare.cards)["mart.shops"], bare.text("mart.shops").splitlines()
+    card, lines = read_cards(bare.cards)["mart.shops"], bare.text("mart.shops").splitlines()
     assert (card.title, card.visible["city"].names, card.examples) == ("Outlets", ("Town", "place", "City"), ())
     assert all("# review" in line for line in lines if "Town" in line or "utlet" in line)
     bare.edit("mart.shops", "# examples:\n# ", "examples:\n")
-    assert [example.question for example in load_cards(bare.cards)["mart.shops"].examples] == ["Which towns?"]
+    assert [example.question for example in read_cards(bare.cards)["mart.shops"].examples] == ["Which towns?"]
 
 
 def test_a_model_that_fails_costs_only_its_drafts(bare):
@@ -192,7 +192,7 @@ def test_a_model_that_fails_costs_only_its_drafts(bare):
         server.script("no JSON here")
         bare.env |= {"LLM_BASE_URL": server.url, "LLM_MODEL": "any"}
         assert "The model's drafts are missing" in bare.run("onboard", "mart.shops")
-    assert load_cards(bare.cards)["mart.shops"].title == "Shops"
+    assert read_cards(bare.cards)["mart.shops"].title == "Shops"
 
 
 def test_check_reports_each_kind_of_fault(analyst):
@@ -252,7 +252,7 @@ def test_sqlite_keys_are_read_from_its_definitions(tmp_path):
         """)
     analyst = Analyst(tmp_path, f"sqlite:///{tmp_path / 'data.sqlite'}")
     analyst.run("onboard", "--schema", "main")
-    assert sorted(str(join.pairs) for join in load_cards(analyst.cards)["ships"].joins) == [
+    assert sorted(str(join.pairs) for join in read_cards(analyst.cards)["ships"].joins) == [
         "{'away': 'tag'}",
         "{'home': 'tag'}",
     ]
