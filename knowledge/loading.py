@@ -24,6 +24,12 @@ _CAUSES = {
     "model_type": "should be a map of keys, such as {title: ...}",
     "string_type": "should be text; put it in quotes",
 }
+# What pasted text brings along, and the parser's own message does not name.
+_SLIPS = {
+    r"^ *\t": "indent with spaces, not tabs",
+    r"(^ *|:)\xa0": "a no-break space stands in place of a plain one",
+    r"^```": "remove the lines with ```",
+}
 
 
 def read_cards(folder: Path) -> dict[str, Card]:
@@ -50,7 +56,7 @@ def parse_card(content: bytes | str, file: str) -> Card:
     except yaml.MarkedYAMLError as error:
         place = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
         cause = ", ".join(filter(None, (error.context, error.problem)))
-        raise CardError(file, place, cause + _unseen(content)) from None
+        raise CardError(file, place, cause + _advice(content)) from None
     except yaml.reader.ReaderError as error:
         raise CardError(file, f"byte {error.position}", f"{error.reason}; save the file as UTF-8 text") from None
     except ValueError as error:
@@ -91,12 +97,9 @@ def _explain(error: ErrorDetails) -> tuple[str, str]:
     return key, f"unknown key; did you mean {near[0]}?" if near else "unknown key"
 
 
-def _unseen(content: bytes | str) -> str:
-    """Faults that look like plain spaces in an editor."""
+def _advice(content: bytes | str) -> str:
     text = content if isinstance(content, str) else content.decode(errors="replace")
-    if re.search(r"^ *\t", text, re.MULTILINE):
-        return "; indent with spaces, not tabs"
-    return "; a no-break space stands in place of a plain one" if re.search(r"(?m)(^ *|:)\xa0", text) else ""
+    return "".join(f"; {advice}" for sign, advice in _SLIPS.items() if re.search(sign, text, re.MULTILINE))
 
 
 def _limit_depth(content: bytes | str) -> None:

@@ -215,7 +215,8 @@ class _Scope:
             try:
                 expressions.query(until)
             except Invalid as cause:
-                raise CardError(self.card.file, "complete_until", f"is not a real date, and {cause}") from None
+                why = f"is not a real date written as YYYY-MM-DD; as a query, {cause}"
+                raise CardError(self.card.file, "complete_until", why) from None
 
 
 def _check_formulas(cards: Mapping[str, Card]) -> None:

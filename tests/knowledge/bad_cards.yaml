@@ -8,6 +8,7 @@
 - {change: {time: amount}, key: time, cause: role time}
 - {change: {synonyms: "sales, orders"}, key: synonyms, cause: should be a list}
 - {change: {complete_until: "2025-02-30"}, key: complete_until, cause: not a real date}
+- {change: {complete_until: 18.06.2025}, key: complete_until, cause: YYYY-MM-DD}
 - {change: {complete_until: 0}, key: complete_until, cause: write a date}
 - {change: {joins: [{table: shop, using: [shop_id]}]}, key: joins.0, cause: "did you mean shops?"}
 - {change: {joins: [{table: shops, using: {shop_id: city}}]}, key: joins.0, cause: whole key}

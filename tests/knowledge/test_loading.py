@@ -86,6 +86,7 @@ def test_one_word_stands_for_a_list_and_a_name_for_a_title():
         (SHOPS.replace("COUNT(*)", "ROUND(COUNT(*), 2)"), "has a comma in quotes"),
         (SHOPS.replace("  city", "\tcity"), "line 8: .*tab"),
         (SHOPS.replace("title: Shops", "title:\xa0Shops"), "no-break space"),
+        (f"```yaml\n{SHOPS}```", "remove the lines with ```"),
         (SHOPS.encode("cp1251"), "UTF-8"),
         (SHOPS + "---\n" + SHOPS, "single document"),
         (SHOPS + "hints: !!python/object/apply:os.getcwd []", "line 9"),
