@@ -92,10 +92,14 @@ class Lineage:
         """What a query reads from, by alias. A recursive query's reference to itself is left out."""
         scans = {scan.alias: scan for scan in self.scans if scan.scope is scope}
         return {
-            alias: scans.get(alias) or source  # type: ignore[misc]
+            alias: scans.get(alias) or self._behind_lateral(source)  # type: ignore[arg-type]
             for alias, (_, source) in scope.selected_sources.items()
             if alias in scans or source in self.scopes
         }
+
+    def _behind_lateral(self, scope: Scope) -> Scope:
+        node = scope.expression
+        return self.scope(node.this) if isinstance(node, exp.Lateral) and isinstance(node.this, exp.Subquery) else scope
 
     def source(self, column: exp.Column) -> Scan | Scope | None:
         scope: Scope | None = self.scope(column)

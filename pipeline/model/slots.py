@@ -17,6 +17,7 @@ from pipeline.period import DAY, Period, earlier
 
 SLOTS = ("value", "period", "number")
 NEUTRAL = (0, 1, 100)
+SYNTAX = (exp.Group, exp.Ordered, exp.PercentileCont, exp.PercentileDisc)  # Their numbers rest on no slot.
 COMPARISONS = (exp.GT, exp.GTE, exp.LT, exp.LTE, exp.EQ, exp.NEQ, exp.Between)
 
 
@@ -160,7 +161,7 @@ class _Filling:
 
     def _free(self) -> Iterator[exp.Literal]:
         for literal in self.literals:
-            syntax = literal.arg_key in ("decimals", "unit") or isinstance(literal.parent, exp.Group | exp.Ordered)
+            syntax = literal.arg_key in ("decimals", "unit") or isinstance(literal.parent, SYNTAX)
             if literal.meta["slot"] not in self.new and not syntax:
                 yield literal
 

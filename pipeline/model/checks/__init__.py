@@ -14,6 +14,8 @@ from pipeline.model.lineage import Lineage
 
 def faults(lineage: Lineage, mentions: Sequence[Mention], *, all_time: bool = False) -> list[str]:
     """`mentions` are those that the query must honour; `all_time` says that it reads without dates on purpose."""
+    if not lineage.scans:
+        return ["The query reads no table, so its figures would be your own. Take them from the data, or decline."]
     found = (
         *unreal_values(lineage),
         *(() if all_time else missing_periods(lineage)),

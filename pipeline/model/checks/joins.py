@@ -53,6 +53,8 @@ def _determined(start: str, scope: Scope, fixed: list[exp.Expr], lineage: Lineag
     equalities = [test for test in row_conditions(scope.expression) if isinstance(test, exp.EQ | exp.NullSafeEQ)]
     pairs = [pair for test in equalities for pair in ((test.this, test.expression), (test.expression, test.this))]
     done, known = {start}, {column for column in fixed if isinstance(column, exp.Column)}
+    if isinstance(lateral := sources[start], Scope):  # Its row is worked out for these values of the others.
+        known.update(lateral.external_columns)
     while True:
         before = len(done) + len(known)
         for side, other in pairs:

@@ -52,10 +52,10 @@ def _one_day(conditions: list[exp.Expr], keys: list[exp.Expr], scan: Scan, linea
         if found.scan is scan and found.column.name == scan.card.time and all(span.days == 1 for span in found.spans):
             return len(found.spans) <= 1 or any(_on_time(key, scan, lineage) for key in keys)
     for test in others:
-        if isinstance(test, exp.EQ | exp.In) and _by_day([test.this, test.expression], scan, lineage):
-            # The last day of each month is one day only within a month.
-            if not _several_days(test, lineage) or keys:
-                return True
+        picks_days = isinstance(test, exp.EQ | exp.In) and _by_day([test.this, test.expression], scan, lineage)
+        # The last day of each month is one day only within a month.
+        if picks_days and (keys or not _several_days(test, lineage)):
+            return True
     return False
 
 

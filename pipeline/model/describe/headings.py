@@ -58,6 +58,8 @@ def _role(node: exp.Expr, lineage: Lineage) -> Literal["label", "time", "figure"
     if ref := lineage.origin(node):
         role = lineage.column(ref).role
         return "time" if role == "time" else "figure" if role == "measure" else "label"
+    if isinstance(node, exp.Column):
+        return "label"  # Of a generated series, or one whose name the database will call ambiguous.
     if isinstance(node, exp.Cast) and not node.to.is_type(*exp.DataType.TEMPORAL_TYPES):
         return "label" if node.to.is_type(*exp.DataType.TEXT_TYPES) else _role(node.this, lineage)
     if isinstance(node, (*TRUNCATIONS, *CASTS)):

@@ -2,6 +2,8 @@
 # Under `faulty`, the key is what the model must be told. A case is a query, or a question and a query.
 
 faulty:
+  reads no table:
+    - SELECT 42 AS revenue
   has no value:
     - SELECT COUNT(*) FROM stores WHERE city = 'Ростов'
     - SELECT COUNT(*) FROM stores WHERE 'казань' = city
@@ -52,6 +54,7 @@ faulty:
     - >-
       SELECT SUM(sales_area) FROM stores JOIN (SELECT store_id, category FROM receipts WHERE $MAY GROUP BY 1, 2) r
       USING (store_id)
+    - SELECT SUM(t.v) FROM stores s, LATERAL (SELECT SUM(sales) v FROM receipts r WHERE r.city = s.city AND $MAY) t
   is a snapshot:
     - SELECT SUM(stock_amount) FROM stock WHERE stock_date >= '2025-06-09'
     - SELECT SUM(stock_amount) FROM stock WHERE stock_date IN ('2025-06-09', '2025-06-11')
@@ -127,6 +130,9 @@ sound:
   - >-
     SELECT SUM(sales) FROM receipts JOIN (SELECT DISTINCT receipt_id FROM receipts WHERE $MAY AND is_promo) p
     USING (receipt_id) WHERE $MAY
+  - >-
+    SELECT SUM(t.v) FROM stores s,
+    LATERAL (SELECT SUM(sales) v FROM receipts r WHERE r.store_id = s.store_id AND $MAY) t
   # Snapshots.
   - SELECT SUM(stock_amount) FROM stock WHERE stock_date = (SELECT MAX(stock_date) FROM stock)
   - SELECT stock_date, SUM(stock_amount) FROM stock WHERE stock_date >= '2025-06-09' GROUP BY 1

@@ -3,7 +3,7 @@
 
 - question: медианный чек в Казани за май
   sql: >-
-    SELECT MEDIAN(t) FROM (SELECT SUM(sales) AS t FROM receipts
+    SELECT PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY t) FROM (SELECT SUM(sales) AS t FROM receipts
     WHERE city = 'Казань' AND sale_date BETWEEN '2025-05-01' AND '2025-05-31' GROUP BY receipt_id) r
   same:
     медианный чек в Казани за май: {}

@@ -49,6 +49,7 @@ async def test_what_the_compiler_explains_takes_no_call_and_has_no_mark(chat, se
         (written("DELETE FROM stores"), "SELECT"),
         (written("SELECT customer_phone FROM receipts"), "customer_phone"),
         (written("SELECT FROM WHERE ("), "Reply again"),
+        (written(f"SELECT city FROM receipts, stores WHERE {MAY} AND stores.city = 'Казань'"), "The database rejected"),
         (written(""), "Reply again"),
         ("I would take the median.", "no JSON object"),
         ('{"action": "query", "sql": "SELECT', "not valid JSON"),
@@ -235,3 +236,20 @@ async def test_a_failing_embeddings_endpoint_ends_in_a_clear_message(chat, serve
     reply = await chat.say(QUESTION)
     assert reply.kind == "error"
     assert "недоступна" in reply.text
+
+
+@pytest.mark.parametrize(
+    ("sql", "counted"),
+    [
+        (f"SELECT t.v FROM stores s, LATERAL (SELECT SUM(sales) v FROM receipts WHERE store_id = s.store_id AND {MAY}) t",
+         ["РТО", "01.05.2025 – 31.05.2025"]),
+        (f"SELECT n, COUNT(*) FROM generate_series(1, 3) g(n) JOIN receipts ON quantity = n WHERE {MAY} GROUP BY 1",
+         ["01.05.2025 – 31.05.2025"]),
+        ("SELECT MEDIAN(sales_area) FROM stores WHERE city <> 'Тула' AND NOT has_bakery", ["медиана", "кроме Тула", "нет"]),
+        ("SELECT SUM(stock_amount) FROM stock WHERE stock_date = (SELECT MAX(stock_date) FROM stock)", ["последний день"]),
+    ],
+)  # fmt: skip
+async def test_what_was_counted_is_read_off_the_query(chat, server, sql, counted):
+    server.script(AS_IT_IS, written(sql))
+    reply = await chat.say("нечто медианное")
+    assert all(part in reply.text.splitlines()[-1] for part in counted), reply.text

@@ -4,19 +4,23 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
+from pathlib import Path
 from statistics import mean
+from urllib.request import urlopen
 
 import pytest
 
 from askmart import demo
 from knowledge.cards import Example
-from knowledge.embeddings import Remote
+from knowledge.embeddings import Lexical, Remote
 from knowledge.library import load_library
 from knowledge.retrieval import Retriever
 from knowledge.rights import Role
 from pipeline.context import Switches
 from pipeline.model.planner import ModelPlanner
 from scripts.retrieval import card_characters, demo_questions, shown_for
+from scripts.services import Server, free_port
 from tests.support.model_server import understood, written
 
 QUESTION = "медианный LFL РТО магазина в Ростове за май"
@@ -124,3 +128,23 @@ async def test_the_cards_vectors_are_computed_once(chat, server, prompt, tmp_pat
         chat.model = ModelPlanner(server.endpoint(), Retriever(Remote(server.url, "vectors"), tmp_path))
         assert "= SUM(sales)" in await prompt(QUESTION)
     assert server.embedded.count("номер фискального накопителя") == 1
+
+
+async def test_instances_share_a_chroma_server(chat, server, prompt, tmp_path):
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+
+    def ready():
+        with suppress(OSError), urlopen(f"{url}/api/v2/heartbeat"):
+            return True
+        return False
+
+    alone = await prompt(QUESTION)
+    command = [Path(sys.executable).with_name("chroma"), "run", "--host", "127.0.0.1", "--port", str(port)]
+    with Server(url, port, command, tmp_path, ready, stop_signal="KILL").running():
+        for instance in ("first", "second"):
+            chat.model = ModelPlanner(server.endpoint(), Retriever(Lexical(), tmp_path / instance, url))
+            assert await prompt(QUESTION) == alone
+        assert not (tmp_path / "second").exists()  # It found the vectors there, and computed none.
+    server.script(understood(""))
+    assert (await chat.say(QUESTION)).kind == "error"
