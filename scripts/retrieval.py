@@ -59,7 +59,7 @@ async def shown_for(case: Example, context: Context, retriever: Retriever) -> Sh
 
 
 async def example_likeness(cases: Sequence[Example], context: Context, retriever: Retriever) -> float:
-    """Each half of the cases is the other's examples. How like the gold query is that of the nearest one, from 0 to 1."""
+    """How like the gold query the nearest example's is, from 0 to 1. Each half of the cases teaches the other."""
     scores = []
     for asked, known in ((cases[::2], cases[1::2]), (cases[1::2], cases[::2])):
         taught = replace(context, knowledge=replace(context.knowledge, examples=tuple(known)))
@@ -75,9 +75,12 @@ def _tree(case: Example) -> exp.Query:
     return tree
 
 
-def _shape(case: Example) -> exp.Expr:
+def _shape(case: Example) -> exp.Query:
     """The prompt gives the values and dates, so an example is worth only the rest of its query."""
-    return _tree(case).transform(lambda node: exp.null() if isinstance(node, exp.Literal) else node)
+    tree = _tree(case)
+    for literal in list(tree.find_all(exp.Literal)):
+        literal.replace(exp.null())
+    return tree
 
 
 async def report(embedder: Embedder, cache: Path) -> None:
