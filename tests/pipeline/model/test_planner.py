@@ -241,14 +241,25 @@ async def test_a_failing_embeddings_endpoint_ends_in_a_clear_message(chat, serve
 @pytest.mark.parametrize(
     ("sql", "counted"),
     [
-        (f"SELECT t.v FROM stores s, LATERAL (SELECT SUM(sales) v FROM receipts WHERE store_id = s.store_id AND {MAY}) t",
-         ["РТО", "01.05.2025 – 31.05.2025"]),
-        (f"SELECT n, COUNT(*) FROM generate_series(1, 3) g(n) JOIN receipts ON quantity = n WHERE {MAY} GROUP BY 1",
-         ["01.05.2025 – 31.05.2025"]),
-        ("SELECT MEDIAN(sales_area) FROM stores WHERE city <> 'Тула' AND NOT has_bakery", ["медиана", "кроме Тула", "нет"]),
-        ("SELECT SUM(stock_amount) FROM stock WHERE stock_date = (SELECT MAX(stock_date) FROM stock)", ["последний день"]),
+        (
+            f"SELECT t.v FROM stores s, "
+            f"LATERAL (SELECT SUM(sales) v FROM receipts WHERE store_id = s.store_id AND {MAY}) t",
+            ["РТО", "01.05.2025 – 31.05.2025"],
+        ),
+        (
+            f"SELECT n, COUNT(*) FROM generate_series(1, 3) g(n) JOIN receipts ON quantity = n WHERE {MAY} GROUP BY 1",
+            ["01.05.2025 – 31.05.2025"],
+        ),
+        (
+            "SELECT MEDIAN(sales_area) FROM stores WHERE city <> 'Тула' AND NOT has_bakery",
+            ["медиана", "кроме Тула", "нет"],
+        ),
+        (
+            "SELECT SUM(stock_amount) FROM stock WHERE stock_date = (SELECT MAX(stock_date) FROM stock)",
+            ["последний день"],
+        ),
     ],
-)  # fmt: skip
+)
 async def test_what_was_counted_is_read_off_the_query(chat, server, sql, counted):
     server.script(AS_IT_IS, written(sql))
     reply = await chat.say("нечто медианное")
