@@ -70,8 +70,8 @@ async def _onboard(sources: list[str], schemas: list[str], dbt: list[Path], read
     settings, described = load_settings(), read_dbt(dbt)
     files = [Path(source).expanduser() for source in sources if _is_file(source)]
     tables = {source: Declared() for source in sources if not _is_file(source)}
-    for path in files:
-        tables |= _load(path, settings, reading)
+    if files:
+        tables |= _load(files, settings, reading)
     if settings.demo:
         fail("WAREHOUSE_URL is not set, so there are no tables to read. Set it, or name a CSV, XLSX or Parquet file")
     async with open_source(settings) as source:
@@ -108,16 +108,16 @@ def _is_file(source: str) -> bool:
     return Path(source).suffix.lower() in SUFFIXES or "/" in source or ("." in source and Path(source).is_file())
 
 
-def _load(path: Path, settings: "Settings", reading: "Reading") -> "dict[str, Declared]":
+def _load(files: list[Path], settings: "Settings", reading: "Reading") -> "dict[str, Declared]":
     from onboarding.declared import Declared
-    from onboarding.files import FileError, load_file
+    from onboarding.files import FileError, load_files
 
     try:
-        loaded = load_file(path, _database(settings), reading)
+        loaded = load_files(files, _database(settings), reading)
     except FileError as error:
         fail(str(error))
     for each in loaded:
-        typer.echo("\n  ".join((f"Loaded {path.name} into the table {each.table}. Rows: {each.rows:,}.", *each.notes)))
+        typer.echo("\n  ".join((f"Loaded {each.file} into the table {each.table}. Rows: {each.rows:,}.", *each.notes)))
     return {each.table: Declared(title=each.title, titles=each.titles, units=each.units) for each in loaded}
 
 

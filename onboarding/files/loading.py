@@ -23,6 +23,7 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", *WORKBOOKS, *OTHER_WORKBOOKS)
 
 @dataclass(frozen=True)
 class Loaded:
+    file: str
     table: str
     title: str
     titles: Mapping[str, str]  # A column's name in the table, and in the file.
@@ -40,20 +41,35 @@ class _Found:
     notes: list[str]
 
 
-def load_file(path: Path, database: Path, reading: Reading = Reading()) -> list[Loaded]:  # noqa: B008
-    """Loads every table of the file, or none. Tables from an earlier load of it are replaced."""
+def load_files(paths: Sequence[Path], database: Path, reading: Reading = Reading()) -> list[Loaded]:  # noqa: B008
+    """Loads every table of the files, or none. Tables from an earlier load of them are replaced."""
+    loaded: list[Loaded] = []
     try:
-        if path.suffix.lower() in OTHER_WORKBOOKS or path.suffix.lower() not in SUFFIXES:
-            raise FileError("this format is not read. Save it as XLSX, CSV or Parquet.")
-        if not path.is_file():
-            raise FileError("there is no such file.")
         with replacing(database) as draft:
-            return _load(path, draft, reading)
+            for path in paths:
+                loaded += _load_beside(loaded, path, draft, reading)
+            if absent := set(reading.text).difference(*(each.titles.values() for each in loaded)):
+                raise FileError(f"--text names {min(absent)!r}, and there is no such column.")
+    except (OSError, duckdb.Error) as error:
+        raise FileError(f"{database} cannot be written: {error}") from None
+    return loaded
+
+
+def _load_beside(others: Sequence[Loaded], path: Path, draft: Draft, reading: Reading) -> list[Loaded]:
+    try:
+        loaded = _load(path, draft, reading)
+        if taken := {each.table for each in loaded} & {each.table for each in others}:
+            raise FileError(f"another of these files also makes the table {min(taken)}. Rename one.")
     except (FileError, OSError, duckdb.Error) as error:
         raise FileError(f"{path.name}: {error}") from None
+    return loaded
 
 
 def _load(path: Path, draft: Draft, reading: Reading) -> list[Loaded]:
+    if path.suffix.lower() in OTHER_WORKBOOKS or path.suffix.lower() not in SUFFIXES:
+        raise FileError("this format is not read. Save it as XLSX, CSV or Parquet.")
+    if not path.is_file():
+        raise FileError("there is no such file.")
     stem, notes = tidy(path.stem), list[str]()
     if path.suffix.lower() == ".parquet":
         rows = draft.parquet(path)
@@ -77,8 +93,6 @@ def _load(path: Path, draft: Draft, reading: Reading) -> list[Loaded]:
             notes = []
     if not loaded:
         raise FileError("it holds no data.")
-    if absent := set(reading.text).difference(*(each.titles.values() for each in loaded)):
-        raise FileError(f"--text names {min(absent)!r}, and there is no such column.")
     return loaded
 
 
@@ -136,7 +150,7 @@ def _store(found: _Found, table: str, path: Path, draft: Draft) -> Loaded:
     count = draft.put(table, names, found.rows, path.name)
     units = {name: unit for name, unit in zip(names, found.units, strict=True) if unit}
     titles = dict(zip(names, found.titles, strict=True))
-    return Loaded(table, found.title, titles, units, count, (*found.notes, *replaced))
+    return Loaded(path.name, table, found.title, titles, units, count, (*found.notes, *replaced))
 
 
 def _names(titles: Sequence[str], kind: str, reserved: Collection[str]) -> list[str]:

@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 import yaml
 
-from onboarding.files import FileError, Reading, load_file
+from onboarding.files import FileError, Reading, load_files
 
 CASES = yaml.safe_load(Path(__file__).with_name("text_files.yaml").read_bytes())
 HOLDER = "import duckdb, sys; c = duckdb.connect(sys.argv[1], read_only=sys.argv[2] == 'r'); print(flush=True); input()"
@@ -50,11 +50,11 @@ def test_text_file(name, tmp_path, database):
     path, reading = saved(tmp_path, "data.csv", case["file"]), Reading(**case.get("options", {}))
     if "error" in case:
         with pytest.raises(FileError) as refusal:
-            load_file(path, database, reading)
+            load_files([path], database, reading)
         assert [words for words in case["error"] if words not in str(refusal.value)] == []
         assert not database.exists()
         return
-    [loaded] = load_file(path, database, reading)
+    [loaded] = load_files([path], database, reading)
     columns, rows = contents(database, "data")
     found = {
         "columns": columns,
@@ -69,7 +69,7 @@ def test_text_file(name, tmp_path, database):
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends(encoding, newline, tmp_path, database):
     text = newline.join(["Город\tСумма", "Москва\t1", "Нижний Новгород\t2"])
-    [loaded] = load_file(saved(tmp_path, "Продажи 2024.CSV", text, encoding), database)
+    [loaded] = load_files([saved(tmp_path, "Продажи 2024.CSV", text, encoding)], database)
     assert (loaded.table, loaded.titles) == ("продажи_2024", {"город": "Город", "сумма": "Сумма"})
     assert contents(database, loaded.table)[1] == [("Москва", 1), ("Нижний Новгород", 2)]
 
@@ -94,7 +94,7 @@ def test_workbook_as_people_keep_it(tmp_path, database):
     ]
     small = [["a", "b"], [1, True]]
     path = workbook(tmp_path / "book.xlsx", dress, Cover=[["Read me"]], Sales=sales, Empty=[], Plan=small, Old=small)
-    first, second = load_file(path, database)
+    first, second = load_files([path], database)
     assert (first.table, first.title, second.table) == ("book_sales", "Sales", "book_plan")
     assert first.units == {"margin": "%", "sum": "₽"}
     assert contents(database, "book_sales")[1] == [
@@ -102,7 +102,7 @@ def test_workbook_as_people_keep_it(tmp_path, database):
         ("North", date(2024, 5, 2), "0012", Decimal(7), Decimal(10)),
     ]
     assert all(words in " ".join(first.notes) for words in ("'Cover'", "hidden sheet 'Old'", "totals on line 5"))
-    assert [each.table for each in load_file(path, database, Reading(sheets=("Old",)))] == ["book_old"]
+    assert [each.table for each in load_files([path], database, Reading(sheets=("Old",)))] == ["book_old"]
 
 
 @pytest.mark.parametrize(
@@ -110,13 +110,13 @@ def test_workbook_as_people_keep_it(tmp_path, database):
 )
 def test_a_cell_without_a_value_is_not_taken_for_an_empty_one(cell, words, tmp_path, database):
     with pytest.raises(FileError, match=words):
-        load_file(workbook(tmp_path / "book.xlsx", One=[["k", "n"], ["x", 1], ["y", cell]]), database)
+        load_files([workbook(tmp_path / "book.xlsx", One=[["k", "n"], ["x", 1], ["y", cell]])], database)
 
 
 def test_parquet_keeps_its_types(tmp_path, database):
     path = tmp_path / "part [1].parquet"
     duckdb.sql("""SELECT '007' AS "Shop ""code\"\"", 1.50::DECIMAL(9,2) AS price""").write_parquet(str(path))
-    [loaded] = load_file(path, database)
+    [loaded] = load_files([path], database)
     assert contents(database, loaded.table) == (
         {"shop_code": "VARCHAR", "price": "DECIMAL(9,2)"},
         [("007", Decimal("1.50"))],
@@ -126,33 +126,33 @@ def test_parquet_keeps_its_types(tmp_path, database):
 @pytest.mark.parametrize("name", ["a.xlsx", "a.parquet", "a.xls"])
 def test_a_file_that_is_not_what_its_name_says(name, tmp_path, database):
     with pytest.raises(FileError, match=name):
-        load_file(saved(tmp_path, name, "k,n\nx,1\n"), database)
+        load_files([saved(tmp_path, name, "k,n\nx,1\n")], database)
 
 
 def test_loads_beside_a_reader_and_keeps_the_other_tables(tmp_path, database):
-    load_file(saved(tmp_path, "one.csv", "k,n\nx,1\n"), database)
-    load_file(saved(tmp_path, "two.csv", "k,n\nx,2\n"), database)
+    load_files([saved(tmp_path, "one.csv", "k,n\nx,1\n")], database)
+    load_files([saved(tmp_path, "two.csv", "k,n\nx,2\n")], database)
     with subprocess.Popen([sys.executable, "-c", HOLDER, database, "r"], stdin=-1, stdout=-1) as reader:
         reader.stdout.readline()
-        [loaded] = load_file(saved(tmp_path, "two.csv", "k,n\nx,3\n"), database)
+        [loaded] = load_files([saved(tmp_path, "two.csv", "k,n\nx,3\n")], database)
         reader.communicate(b"\n")
     assert "Replaced" in loaded.notes[0]
     assert [contents(database, table)[1] for table in ("one", "two")] == [[("x", 1)], [("x", 3)]]
 
 
 def test_does_not_load_beside_a_writer(tmp_path, database):
-    load_file(path := saved(tmp_path, "one.csv", "k,n\nx,1\n"), database)
+    load_files([path := saved(tmp_path, "one.csv", "k,n\nx,1\n")], database)
     with subprocess.Popen([sys.executable, "-c", HOLDER, database, "w"], stdin=-1, stdout=-1) as writer:
         writer.stdout.readline()
         with pytest.raises(FileError, match="open for writing"):
-            load_file(path, database)
+            load_files([path], database)
         writer.communicate(b"\n")
 
 
 def test_loads_at_the_same_time_lose_nothing(tmp_path, database):
     paths = [saved(tmp_path, f"t{n}.csv", f"k,n\nx,{n}\n") for n in range(3)]
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda path: load_file(path, database), paths))
+        list(pool.map(lambda path: load_files([path], database), paths))
     assert [contents(database, f"t{n}")[1] for n in range(3)] == [[("x", n)] for n in range(3)]
 
 
@@ -162,6 +162,14 @@ def test_a_failure_changes_nothing(tmp_path, database):
         connection.execute("CREATE TABLE Book_Two AS SELECT 1 AS n")
     before, rows = database.read_bytes(), [["k", "n"], ["x", 1]]
     with pytest.raises(FileError, match="already has a table 'book_two'"):
-        load_file(workbook(tmp_path / "book.xlsx", One=rows, Two=rows), database)
+        load_files([workbook(tmp_path / "book.xlsx", One=rows, Two=rows)], database)
     assert database.read_bytes() == before
     assert not list(database.parent.glob(".load-*"))
+
+
+@pytest.mark.parametrize(("rows", "cause"), [("k,n\n", "no rows"), ("k,n\ny,2\n", "also makes the table one")])
+def test_several_files_load_together_or_not_at_all(tmp_path, database, rows, cause):
+    (later := tmp_path / "later").mkdir()
+    with pytest.raises(FileError, match=cause):
+        load_files([saved(tmp_path, "one.csv", "k,n\nx,1\n"), saved(later, "one.csv", rows)], database)
+    assert not database.exists()
