@@ -18,6 +18,7 @@ from knowledge.rights import Role, RoleError, narrow
 from knowledge.tables import Tables
 
 FULL = "all"  # The role that every deployment has.
+MISTYPED = (yaml.scanner.ScannerError, yaml.parser.ParserError)
 CAUSES = {
     "string_pattern_mismatch": "an id is a number: positive for a user, negative for a group",
     "string_type": "should be a name",
@@ -61,7 +62,7 @@ def read_access_file(path: Path) -> AccessFile:
         raise AccessError(f"{path}: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        advice = "; look for a tab, a no-break space or a missing quote" * isinstance(error, yaml.scanner.ScannerError)
+        advice = "; look for a tab, a no-break space or a missing quote" * isinstance(error, MISTYPED)
         raise AccessError(f"{path}: line {line}: {error.problem}{advice}") from None
     except yaml.YAMLError:
         raise AccessError(f"{path}: must be text saved as UTF-8") from None

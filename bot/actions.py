@@ -10,6 +10,7 @@ from bot.digests import subscribing
 from bot.digests.phrases import Unclear, read_schedule, wants_to_stop
 from bot.exchange import Declined, Exchange, Press, language_of
 from bot.state import Sent
+from bot.typed import meant_by
 from pipeline.dialog import Dialog
 
 Command = Callable[[Exchange, str], Awaitable[None]]
@@ -114,9 +115,18 @@ async def _text(exchange: Exchange, reply_to: str | None) -> None:
         raise Declined("rights_changed")
     if sent and sent.dialog and sent.user != exchange.incoming.user:
         raise Declined("not_your_question")
-    if wants_to_stop(text):
-        await subscribing.list_subscriptions(exchange, "")
-        return
+    meant = "subscriptions" if wants_to_stop(text) else meant_by(text)
+    offered = [action.kind for action in sent.actions] if sent else []
+    if meant in offered:
+        await _press(exchange, f"{reply_to}:{offered.index(meant)}")
+    # One word after a clarification may be a value in the data, such as the category "Help".
+    elif meant in COMMANDS and (" " in text or not exchange.session.dialog.pending):
+        await COMMANDS[meant](exchange, "")
+    else:
+        await _subscribe_or_ask(exchange, text, sent)
+
+
+async def _subscribe_or_ask(exchange: Exchange, text: str, sent: Sent | None) -> None:
     try:
         schedule = read_schedule(text)
     except Unclear:

@@ -9,6 +9,7 @@ from bot.exchange import Declined, Exchange
 from bot.questions import option_rows
 from bot.state import Session
 from knowledge.cards import Card, Named
+from knowledge.morphology import lemma, words
 from pipeline.dialog import Dialog
 from pipeline.reply import Option
 from pipeline.suggest import suggestions
@@ -28,8 +29,7 @@ async def show_help(exchange: Exchange, argument: str) -> None:
 
 async def tables(exchange: Exchange, argument: str) -> None:
     cards = [table.card for table in (await exchange.context()).knowledge.tables.values()]
-    wanted = argument.casefold()
-    cards = [card for card in cards if any(wanted in name.casefold() for name in (card.table, *card.names))]
+    cards = [card for card in cards if any(_holds(name, argument) for name in (card.table, *card.names))]
     if not cards:
         raise Declined("no_such_table" if argument else "no_tables")
     if len(cards) > DETAILED_TABLES:
@@ -62,6 +62,11 @@ async def _introduce(exchange: Exchange, *parts: str) -> None:
     if questions:
         parts += ("\n".join([exchange.say("for_example"), *(f"• {question}" for question in questions)]),)
     exchange.send("\n\n".join(parts), *option_rows([Option(question, question) for question in questions], "ask"))
+
+
+def _holds(name: str, wanted: str) -> bool:
+    lemmas = set(map(lemma, words(wanted)))
+    return wanted.casefold() in name.casefold() or bool(lemmas and lemmas <= set(map(lemma, words(name))))
 
 
 def _describe(exchange: Exchange, card: Card, limit: int | None) -> str:

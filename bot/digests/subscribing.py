@@ -27,7 +27,8 @@ async def offer(exchange: Exchange, schedule: Schedule, about: Sent | None) -> N
         zone=exchange.desk.rules.zone.key,
     )
     row = [exchange.button("subscribe", DIGEST.dump_json(digest).decode()), exchange.button("dismiss")]
-    exchange.send(Reply("clarify", text, tuple(Option(label, label) for label, _ in row)), row)
+    offered = exchange.send(Reply("clarify", text, tuple(Option(label, label) for label, _ in row)), row)
+    exchange.session = replace(exchange.session, awaiting=offered)
 
 
 async def subscribe(exchange: Exchange, press: Press) -> None:

@@ -23,6 +23,14 @@ admin_commands:
   grant: give access
   revoke: take access away
   reload: reread the cards and rights
+# Regular expressions over a whole message, in lower case and without punctuation.
+typed_words:
+  help: 'help(?: me)?|what can you do|how do(?:es this work| i use (?:this|you))'
+  tables: 'what can i ask(?: you)?(?: about)?|what (?:data|tables) (?:do you have|is there|are there)'
+  subscriptions: '(?:(?:show|list)(?: me)? |what are )?my (?:digests|subscriptions)|what am i subscribed to'
+  reset: '(?:let s )?start (?:over|again)'
+  subscribe: '(?:yes|yep|ok|okay|sure|confirm|subscribe)(?: please| thanks)?'
+  dismiss: '(?:no|nope|cancel|never mind)(?: thanks| thank you)?'
 
 figures: "Figures: {names}"
 breakdowns: "Breakdowns: {names}"
@@ -109,7 +117,7 @@ weekdays: [Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday]
 unsubscribe_words: 'unsubscribe|(?:stop|don.?t|do not|no longer) send(?:ing)?|(?:stop|cancel|remove|delete) (?:(?:the|my|this|all) )*digests?'
 schedule_words:
   subscribe: subscribe|keep sending|send(?= (?:me )?(?:this|that|it) (?:every|each))
-  send: send|repeat
+  send: send|repeat|remind|every(?=.* at \d)
   monthday: \d+(?:st|nd|rd|th)(?:[ ]day)?|day \d{1,2}(?= of)
   clock: \d{1,2}[:.]\d\d|(?<=\bat )\d{1,2}|\d{1,2}(?= ?[ap]\.?m)
   first: first(?:[ ]day)?(?= of)|start(?= of)
@@ -138,8 +146,8 @@ reloaded:
 not_reloaded: "Nothing has changed. The cause:\n{cause}"
 stats_usage: Give a number of days, such as /stats 30.
 stats:
-  one: In {count} day, questions — {questions}, people — {people}.
-  other: In {count} days, questions — {questions}, people — {people}.
+  one: "The last day. Questions: {questions}, people: {people}."
+  other: "The last {count} days. Questions: {questions}, people: {people}."
 stats_outcomes: "Outcomes: {list}"
 stats_planners: "Who wrote the query: {list}"
 stats_verdicts: "Feedback: {list}"
@@ -180,15 +188,15 @@ undone: Undone.
 not_undone: "Not undone: the cards would not load without it.\n{cause}"
 
 nothing_to_review: There is nothing left to review.
-review_up: "Waiting: {waiting}. 👍 from {user}:\n“{question}”"
-review_down: "Waiting: {waiting}. 👎 from {user}:\n“{question}”"
-review_forwarded: "Waiting: {waiting}. An unanswered question from {user}:\n“{question}”"
+review_up: "Waiting: {waiting}. 👍 from user {user}:\n“{question}”"
+review_down: "Waiting: {waiting}. 👎 from user {user}:\n“{question}”"
+review_forwarded: "Waiting: {waiting}. An unanswered question from user {user}:\n“{question}”"
 no_sql_yet: It has no query. Press “Correct” to write one.
 send_sql: Send the SQL for “{question}” in PostgreSQL's spelling, or /cancel.
 sql_failed: "The query did not pass:\n{cause}"
 sql_ran: "The query ran. Rows: {rows}."
 approved: Approved. The example is in force.
-rejected: Rejected.
+rejected: Taken off the queue.
 reviewed_already: That one has been reviewed already. /review shows the next.
 no_examples: No approved examples were found. They come from /review.
 examples: "Examples: {total}. The latest:"

@@ -40,6 +40,7 @@ def test_a_code_keeps_its_zeros(tmp_path):
         ("roles:\n  north:\n    tables:\n", "tables is blank"),
         ("roles:\n  all: {tables: [a]}\n", "built in"),
         (CLEAN.replace("  3:", "\t3:"), "line 5.*a tab"),
+        ("version:\xa01\n# Roles\n" + CLEAN, "no-break space"),
         (CLEAN.replace("3: north", "3:"), "users.3: should be a name"),
         ("roles:\n  north:\n    hidden: cost\n", "hidden: should be a list"),
         ("", "expected the keys"),

@@ -76,6 +76,27 @@ async def test_the_questions_in_the_help_work(app):
         assert (await user.press(message, label)).reply.kind == "answer"
 
 
+@pytest.mark.parametrize(
+    ("text", "command"),
+    [
+        ("Что ты умеешь?", "/help"),
+        ("help", "/help"),
+        ("о чём можно спросить?", "/tables"),
+        ("/tables заказам", "/tables"),
+        ("Let's start over", "/reset"),
+    ],
+)
+async def test_a_command_may_be_put_in_words(app, text, command):
+    user = Person(app, USER)
+    assert (await user.say(text)).reply == (await user.say(command)).reply
+
+
+async def test_a_word_after_a_clarification_is_no_command(app):
+    user = Person(app, USER)
+    await user.say("выручка")
+    assert "/tables" not in (await user.say("помощь")).reply.text
+
+
 async def test_my_region_outlasts_redis(office, app):
     await Person(app, USER).say("Мой регион — Юг")
     await app.redis.flushall()
@@ -129,7 +150,7 @@ async def test_the_journal_is_kept_counted_and_forgotten(office):
     assert "amount" in answered.sql and answered.ms > answered.warehouse_ms > 0 and answered.at == office.now
     assert (declined.outcome, declined.unknown) == ("decline", ["лизинга"])
     stats = (await Person(app, ADMIN).say("/stats")).reply.text
-    assert all(part in stats for part in ("вопросов — 2", "отказ — 1 (50%)", "👎 — 1", "лизинга (1)"))
+    assert all(part in stats for part in ("Вопросов: 2", "отказ — 1 (50%)", "👎 — 1", "лизинга (1)"))
 
     await app.conversation.upkeep(office.now.replace(month=9, day=1))
     assert len(await app.store.rows(select(journal))) == 2

@@ -53,13 +53,24 @@ async def test_what_is_no_longer_allowed_is_not_sent(app, question):
     assert not (digest.reply.result and any(map(any, digest.reply.result.rows)))
 
 
-@pytest.mark.parametrize("words", ["/subscriptions", "больше не присылай"])
+@pytest.mark.parametrize("words", ["/subscriptions", "больше не присылай", "Какие у меня рассылки?"])
 async def test_it_is_listed_and_removed(app, words):
     user = await subscribe(app)
     listing = await user.say(words)
     assert "по понедельникам в 9:00" in listing.reply.text
     await user.press(listing, "Удалить 1")
     assert await app.conversation.due(MONDAY_AT_NINE) == []
+
+
+@pytest.mark.parametrize(
+    ("replies", "digests"),
+    [(["Да!"], 1), (["yes, please"], 1), (["нет, спасибо", "да"], 0), (["выручка за май", "да"], 0)],
+)
+async def test_only_the_next_message_confirms_it_in_words(app, replies, digests):
+    user = Person(app, USER)
+    for text in ("выручка за вчера", "присылай каждый понедельник", *replies):
+        await user.say(text)
+    assert len(await app.conversation.due(MONDAY_AT_NINE)) == digests
 
 
 async def test_a_local_one_never_goes_to_the_messenger(app):

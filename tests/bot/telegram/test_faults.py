@@ -81,7 +81,7 @@ async def test_the_store_restarts(api, settings, own_postgres):
             assert "служебная база" in (await ask(api, ADMIN, "/stats")).text
         finally:
             await asyncio.to_thread(own_postgres.start)
-        assert "вопросов — 1" in (await ask(api, ADMIN, "/stats")).text
+        assert "Вопросов: 1" in (await ask(api, ADMIN, "/stats")).text
 
 
 async def test_cancel_stops_the_query_on_the_server_whichever_instance_receives_it(api, settings, postgres_url):
