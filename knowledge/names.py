@@ -86,11 +86,9 @@ class Names:
         return ()
 
     def _found(self, places: tuple[int, ...], phrase: str, unlike: int) -> list[Found]:
-        # A title may be in the plural or the singular, and neither is the closer.
-        return [
-            Found(places, names, extra + unlike * (unlike > Likeness.RELATIVE))
-            for extra, names in self._names.get(phrase, {}).items()
-        ]
+        if unlike == Likeness.RELATIVE and len(places) == 1:
+            unlike = 0  # A title may be in the plural or the singular, and neither is the closer.
+        return [Found(places, names, extra + unlike) for extra, names in self._names.get(phrase, {}).items()]
 
     def _refinements(self, tokens: Sequence[Token], head: tuple[int, ...]) -> Iterator[Found]:
         """Longer names of metrics whose rest stands apart from a metric's name: "sales of tea in units"."""

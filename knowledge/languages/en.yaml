@@ -12,6 +12,9 @@ spellings:
   - [lose, loss, lost]
   - [person, people]
   - [child, children]
+  - [week, wk]
+  - [year, yr]
+  - [quarter, qtr]
   - [quantity, qty]
   - [center, centre]
   - [color, colour]
@@ -40,16 +43,18 @@ words:
     where are we on, how are we doing on, how about we, ok, okay, so, well, great, cool, got it, data, figure, numbers, stats, report, summary,
     unique, distinct, different, nice, whole, entire, inclusive, company, period, separately, respectively, break down,
     break it down, break that down, broken down, breakdown, split, split it, group, grouped, make it, draw, as, team, curious, wondering, exactly,
+    quick q, for the meeting, for my meeting, for the deck, for the presentation, in the catalog, in the system, in the database,
     oh, hmm, btw, by the way, ones]
   filler subject: [we]
   filler all: [all]
-  social: [be nice, nice thanks, hi, hello, hey, morning, good morning, good afternoon, good evening, thanks, thank you, thx, cheers, in advance, bye,
-    how are you, thanks a lot]
+  social: [be nice, nice thanks, hi, hello, hey, morning, good morning, good afternoon, good evening, thank you, in advance, bye,
+    how are you, thanks a lot, thanks so much, thank you so much, hope youre well, hope you are well]
+  social thanks: [thanks, thank, thx, cheers]
   verb: [is, are, was, were, be, been, do, does, did, have, has, had, make, made, get, got, bring, bring in, brought, brought in, generate,
     come, came, come in, came in, take in, took in, account, accounted, make up, made up, give, gave, give away, gave away, move, go, went,
     located, belong, reach, hit, contribute, look, doing, owned by, managed by]
   happen: [go out, went out, receive, create, raise, file, log, submit, register, record, place, issue, arrive, happen, occur]
-  preposition: [in, on, at, of, about, from, to, over, under, within, among, inside, through, via, into]
+  preposition: [in, on, at, of, about, from, to, over, under, within, among, inside, through, thru, via, into]
   preposition span: [for, during]
   with: [with, having, using, whose, along with]
   by: [across]
@@ -63,7 +68,7 @@ words:
   sum: [sum]
   overall: [total, overall]
   amount: [amount, value, size]
-  total: [in total, combined, together, altogether, all together, in all, one number, single number, grand total]
+  total: [in total, combined, together, altogether, all together, in all, one number, one total, single number, grand total]
   avg: [average, on average]
   max: [maximum, max]
   min: [minimum, min]
@@ -105,7 +110,8 @@ words:
   lowest named: [shortest]
   best: [best, strongest, best first, best performing, top performing]
   worst: [worst, weakest, worst first, worst performing]
-  descending: [descending, sort, rank, ranking, ordered, highest first, highest to lowest, high to low, largest first, largest to smallest]
+  descending: [descending, highest first, highest to lowest, high to low, largest first, largest to smallest]
+  descending plain: [sort, rank, ranking, ordered]
   ascending: [ascending, lowest first, lowest to highest, low to high, smallest first, smallest to largest]
 
   compare: [compare, compare to, compare with, compare it to, compare it with, compare that to, compare that with, comparison, vs, versus,
@@ -125,17 +131,19 @@ words:
   why: [why, what drove, what caused, explain, what happened to]
 
   further: [what about, how about, now, then, and now, instead]
-  same: [same, same thing, likewise, but, them, those, these, its, their, they]
+  same: [same, same thing, likewise, but, them, those, these, its, their, they, same period, same day, same week, same month,
+    same quarter, same year]
   add: [add, also, too, as well]
   only: [only, just, keep, of those, of them, of these]
   remove: [remove, drop, remove the filter, drop the filter, get rid of]
+  condition: [filter, condition]
   everywhere: [everywhere, company wide, whole company, entire company]
   correction: ["no", oops, sorry, i mean, i meant, meant, actually, wait, rather, change it to, switch to]
   rather_than: [instead of, rather than]
   anew: [new question, another question, different question, never mind, nevermind, forget it, forget that]
   back: [back, back to, go back, going back, return to, again]
-  first_question: [first question]
-  previous_question: [previous question, earlier question]
+  first_question: [first question, my first question]
+  previous_question: [previous question, earlier question, my previous question, my earlier question]
   "yes": ["yes", yeah, yep, correct, sure, right]
   my: [my]
   define: [what is, what does, define, definition, meaning, formula, what is meant by, how do you calculate, how do you count]

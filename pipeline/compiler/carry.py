@@ -68,6 +68,12 @@ def follows_up(reading: Reading, alone: Query | None, context: Context) -> bool:
     return is_marked(reading) or kinds <= {"metric", "unit", "form"} or (not has_figure and bool(kinds & set(RANKING)))
 
 
+def may_follow_up(reading: Reading, alone: Query, base: Query) -> bool:
+    """Where a table needs no period, another of its metrics by itself is as likely a follow-up as a new question."""
+    bare = all(mention.kind in ("metric", "measure", "unit") and not mention.lead for mention in reading)
+    return bare and alone.table == base.table and alone.figures != base.figures
+
+
 def carried(base: Query, sentence: Sentence) -> Query:
     """The earlier query as the sentence's table has it. A part that cannot come along is never dropped in silence."""
     scope, tables = sentence.scope, sentence.scope.tables

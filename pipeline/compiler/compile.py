@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from pipeline.compiler.carry import carried, clauses, follows_up, is_marked
-from pipeline.compiler.problems import Ambiguous, NotUnderstood, Unanswerable, choose
+from pipeline.compiler.carry import carried, clauses, follows_up, is_marked, may_follow_up
+from pipeline.compiler.problems import Ambiguous, NotRoutine, NotUnderstood, Unanswerable, choose
 from pipeline.compiler.rules import apply_rules
 from pipeline.compiler.sense import check_sense
 from pipeline.compiler.sentence import Sentence
@@ -50,11 +50,11 @@ def compile_readings(
             compiled = _compile(reading, context, base, picks)
             found.setdefault(compiled.query, compiled)
             settled = cost
-        except NotUnderstood as problem:
-            problems.append(problem)
-        except (Ambiguous, Unanswerable) as problem:
+        except (NotRoutine, Ambiguous, Unanswerable) as problem:
             problems = [problem] if settled is None else problems
             settled = cost
+        except NotUnderstood as problem:
+            problems.append(problem)
     if not found:
         raise problems[0]
     return choose(READING, {summary(query, context): compiled for query, compiled in found.items()}, picks)
@@ -79,13 +79,22 @@ def _compile(reading: Reading, context: Context, base: Query | None, picks: Mapp
                 raise
             query, base = fresh, None
     elif isinstance(fresh, Query):
-        query, base = fresh, None
+        query = _either(fresh, first, context, base, picks) if base and may_follow_up(first, fresh, base) else fresh
+        base = None if query is fresh else base
     else:
         raise fresh
     for correction in corrections:
         base, query = query, _read(correction, context, query, picks)
     forms = [mention.detail for mention in reading if mention.kind == "form"]
     return Compiled(query, cast(Form, max(forms, key=lambda form: form != "chart")) if forms else None, base, reading)
+
+
+def _either(fresh: Query, reading: Reading, context: Context, base: Query, picks: Mapping[str, str]) -> Query:
+    try:
+        followed = _read(reading, context, base, picks)
+    except NotUnderstood:
+        return fresh
+    return choose(READING, {summary(query, context): query for query in (followed, fresh)}, picks)
 
 
 def _is_complete(query: Query, context: Context) -> bool:
@@ -104,6 +113,8 @@ def _read(reading: Reading, context: Context, base: Query | None, picks: Mapping
                 query = apply_rules(sentence, carried(base, sentence) if base else Query(table))
                 check_sense(query, context.knowledge)
                 fitting[sentence.scope.card.title] = sentence.doubts[0] if sentence.doubts else query
+            except NotRoutine:
+                raise
             except NotUnderstood as problem:
                 problems.append(problem)
             except Unanswerable as problem:

@@ -149,7 +149,12 @@ def is_in(figure: Figure, unit: str, tables: Tables) -> bool:
 
 def may_be_in(figure: Figure, unit: str, tables: Tables) -> bool:
     """As `is_in`, and also where no unit is stated and this one is the obvious one."""
-    obvious: tuple[str, ...] = ("piece", "person") if is_count(figure, tables) else ("money", *CURRENCIES)
+    # A card that gives other metrics a currency would have given this one too.
+    others = (Figure(Ref(figure.ref.table, name)) for name in tables[figure.ref.table].card.metrics)
+    counts = is_count(figure, tables) or (
+        figure.aggregate == "metric" and any(is_in(other, "money", tables) for other in others)
+    )
+    obvious: tuple[str, ...] = ("piece", "person") if counts else ("money", *CURRENCIES)
     if lemmas(thing_of(figure, tables).title) & vocabulary().quantities["age"]:
         obvious = ("year",)
     return is_in(figure, unit, tables) or (unit in obvious and not unit_of(figure, tables))

@@ -16,6 +16,10 @@ class NotUnderstood(Exception):
         self.mentions = mentions
 
 
+class NotRoutine(NotUnderstood):
+    """Recognised as a question for the model, so no less likely reading or table may stand in for it."""
+
+
 class Unanswerable(Exception):
     """Understood, and no planner could do better. The text is for the user."""
 

@@ -25,6 +25,7 @@ NAME_COSTS = {"metric": 8, "dimension": 9, "id": 9, "measure": 9, "time": 9, "fi
 COSTS = {**LINK_COSTS, **NAME_COSTS, "correction": 8, "period": 8, "number": 11, "code": 25, "unknown": 1000}
 SHORT_WORD = 3  # The cost of a filler in words of up to three letters, which is hardly ever a name.
 PARTIAL = 6
+SHORTEST_MISSPELT_LINK = 8
 
 
 def candidates(text: str, context: Context, tables: Collection[str] = ()) -> tuple[Sequence[Token], list[Candidate]]:
@@ -66,10 +67,13 @@ class _Message:
         for start, token in enumerate(self.split):
             for end, phrase, unlike in phrases.walk(self.split, start):
                 for kind, _, detail in (word_class.partition(" ") for word_class in classes.get(phrase, ())):
-                    # A correction opens a clause, or closes one: "May, I mean".
-                    closes = end == len(self.split) > start + 1
-                    if kind != "correction" or start == 0 or token.gap.strip(" ") or closes:
-                        yield self.candidate(kind, range(start, end), unlike, detail=detail)
+                    word = self.candidate(kind, range(start, end), unlike, detail=detail)
+                    # A link is dropped in silence, so an unknown name must not pass for a misspelt one.
+                    if kind in LINKS and unlike >= Likeness.TYPO and len(word.mention.text) < SHORTEST_MISSPELT_LINK:
+                        continue
+                    # A correction of one word opens a clause.
+                    if kind != "correction" or start == 0 or token.gap.strip(" ") or end > start + 1:
+                        yield word
 
     def names(self, closed: Sequence[Candidate]) -> Iterator[Candidate]:
         """The closest names of each kind. A noun also keeps the metrics that count it, and «штуки» its unit."""
@@ -105,12 +109,11 @@ class _Message:
         generic -= {at for other in named for at in other.places}
         for (start, end), hits in self.context.knowledge.values.find(self.split, tables).items():
             places, said = set(range(start, end)), self.text[self.split[start].start : self.split[end - 1].end]
-            # Words with a meaning of their own are a value only if it is spelled so in full: "IN" is, "in" is not.
+            # Words with a meaning of their own are a value only if it is spelled so in full.
             if places <= meaningful or {start, end - 1} & links:
                 hits = [hit for hit in hits if hit.fit == "whole"]
             if places <= meaningful and len(places) == 1:
-                loose = not places <= links or len(said) > 3 or (said[1:].isupper() and not self.text.isupper())
-                hits = [hit for hit in hits if hit.unlikeness <= Likeness.RELATIVE and (loose or said == hit.value)]
+                hits = [hit for hit in hits if hit.unlikeness <= Likeness.RELATIVE]
             # A bare number needs its column. «Для майского отчёта» is about May if nothing else is.
             is_period = said.islower() and periods and all(set(period.places) == places for period in periods)
             if not hits or is_period or (end - start == 1 and said[0].isdigit()):
@@ -118,13 +121,18 @@ class _Message:
             cost = min(hit.unlikeness + (hit.fit != "whole") * (PARTIAL + USUAL * (end - start - 1)) for hit in hits)
             spans = [
                 range(start, end),
-                *([range(start - 1, end)] if start - 1 in generic else []),
+                *([range(start - 1, end)] if start - 1 in generic and self._agrees(start - 1, end) else []),
                 *([range(start, end + 1)] if end in generic else []),
             ]
             yield from (
                 self.candidate("value", span, cost + len(span) - len(places), hits=tuple(dict.fromkeys(hits)))
                 for span in spans
             )
+
+    def _agrees(self, generic: int, end: int) -> bool:
+        """«В городах Тула и Орёл» names towns, and «по районам Москвы» asks for parts of one."""
+        listed = end < len(self.split) and ("," in self.split[end].gap or len(self.split[end].word) == 1)
+        return "plural" not in grammar(self.split[generic].word) or listed
 
     def periods(self) -> Iterator[Candidate]:
         for found in find_periods(self.split, self.context.today, self.context.language):

@@ -11,6 +11,7 @@ from pipeline.period import Period
 LINKS = frozenset({"filler", "social", "verb", "preposition", "with", "by", "and"})
 NOUNS = ("dimension", "id", "table")
 RANKING = ("top", "highest", "lowest", "best", "worst", "most", "max", "min")
+SORTING = ("descending", "ascending")
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pipeline.link.mentions import NOUNS, RANKING, Candidate
+from pipeline.link.mentions import LINKS, NOUNS, RANKING, Candidate
 
 OPERATORS = (">", ">=", "<", "<=")
 THINGS = (*NOUNS, "metric", "measure", "filter", "flag")
 NAMESAKE = 5  # More than a counted noun costs over a value.
 BESIDE_COLUMN = 3
+AS_A_BOUND = 20  # About what a sign, a number and a unit cost over one period.
 
 
 def weighed(text: str, found: Sequence[Candidate]) -> list[Candidate]:
     field = _Field(text, found)
     kept = (candidate for candidate in found if not _is_ruled_out(candidate, field))
-    return [own._replace(cost=_value_cost(own, field)) if own.mention.kind == "value" else own for own in kept]
+    return [own._replace(cost=_cost(own, field)) for own in kept]
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,9 @@ class _Field:
     def after(self, own: Candidate, *kinds: str) -> list[Candidate]:
         return [other for other in self.found if other.places[0] == own.places[-1] + 1 and other.mention.kind in kinds]
 
+    def has(self, kind: str) -> bool:
+        return any(other.mention.kind == kind for other in self.found)
+
     def opens_line(self, own: Candidate) -> bool:
         return self.text[: own.mention.start].rstrip(" ")[-1:] in ".!?\n"
 
@@ -40,8 +44,15 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
     if mention.kind in ("value", *THINGS, "time") and _is_verb(own, field):
         return True
     match mention.kind:
+        case "value" if len(mention.text) <= 3 and field.rivals(own, *(LINKS - {"verb"})):  # "IN" is one, "in" is not.
+            spelled = mention.text[1:].isupper() and not field.text.isupper()
+            return not (spelled or _is_object(own, field) or any(hit.value == mention.text for hit in mention.hits))
         case "time":  # Where there are orders, «заказы» is not short for «Дата заказа».
             return "loose" in mention.traits and bool(field.rivals(own, *NOUNS, "metric"))
+        case "metric" if "counted" not in mention.traits and field.before(own, "count", "number_of"):
+            # «Платежи» may be their sum, but «сколько платежей» is their number.
+            counted = any("counted" in rival.mention.traits for rival in field.rivals(own, "metric"))
+            return counted and "plural" in mention.traits and not field.has("unit")
         case "form":  # Where there are production lines, only «линией» is a chart.
             return "instrumental" not in mention.traits and bool(field.rivals(own, *THINGS))
         case "preposition":  # Before a number that is not a date, «от» and "over" are a bound.
@@ -71,7 +82,13 @@ def _is_verb(own: Candidate, field: _Field) -> bool:
     return done and field.opens_line(own)
 
 
-def _value_cost(own: Candidate, field: _Field) -> int:
+def _cost(own: Candidate, field: _Field) -> int:
+    if own.mention.kind == "period" and field.before(own, "measure"):
+        # «Цена от 2000» is as likely a bound as a period.
+        signs = [sign for sign in field.found if sign.mention.kind in OPERATORS and sign.places[0] == own.places[0]]
+        return own.cost + AS_A_BOUND * any(field.after(sign, "number") for sign in signs)
+    if own.mention.kind != "value":
+        return own.cost
     if _is_beside_its_column(own, field):
         return own.cost - BESIDE_COLUMN
     # «Сколько складов» counts them all, although «Склад» is also a type; «пятёрка лучших» is five.
@@ -88,7 +105,13 @@ def _is_marked(value: Candidate, field: _Field) -> bool:
     said = value.mention.text
     capital = said[0].isupper() and len(said) > 1 and not field.text.isupper() and not field.opens_line(value)
     placed = len(said) > 3 and bool(field.before(value, "preposition"))
-    return capital or placed or _is_beside_its_column(value, field)
+    return capital or placed or _is_object(value, field) or _is_beside_its_column(value, field)
+
+
+def _is_object(word: Candidate, field: _Field) -> bool:
+    """Whether the preposition before it can belong to nothing else: «заезды на то за май»."""
+    closes = field.after(word, "preposition", "by") or not field.after(word, "unknown")
+    return bool(closes and field.before(word, "preposition", "by"))
 
 
 def _is_beside_its_column(value: Candidate, field: _Field) -> bool:

@@ -3,6 +3,8 @@
 from sqlglot import Tokenizer, TokenType
 from sqlglot.errors import SqlglotError
 
+from knowledge.morphology import lemmas
+from knowledge.vocabulary import vocabulary
 from pipeline.reply import Option, Reply
 from pipeline.stages.work import Work
 from pipeline.suggest import suggestions
@@ -27,7 +29,8 @@ def screen(work: Work) -> Work:
     if work.has("write") and not (work.base and work.has("rather_than")):
         return refused(work, "read_only")
     if work.text and all(mention.kind in ("yes", "correction", "further", "anew") for mention in work.reading):
-        return refused(work, "small_talk")
+        thanks = lemmas(work.text) & vocabulary().of_class("social thanks")
+        return work.ended(Reply("decline", work.say("welcome"))) if thanks else refused(work, "small_talk")
     return work
 
 

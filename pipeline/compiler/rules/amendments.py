@@ -31,7 +31,7 @@ def read_removal(sentence: Sentence, query: Query) -> Query:
                 figures=tuple(figure for figure in query.figures if figure.ref not in refs) or query.figures,
             )
         if changed != query:
-            sentence.claim(word, target)
+            sentence.claim(word, target, target and sentence.after(target, "condition"))
             query = changed
     return query
 

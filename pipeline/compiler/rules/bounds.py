@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from math import prod
 from typing import cast
 
 from knowledge.morphology import lemmas
@@ -17,6 +18,7 @@ from pipeline.query import Condition, Figure, Operator, Query, Threshold
 
 OPERATORS = (">", ">=", "<", "<=", "=")
 OPPOSITES: dict[str, Operator] = {">": "<=", "<": ">="}
+SIZES = ({"second": 1, "minute": 60, "hour": 3600}, {"kilogram": 1, "tonne": 1000})
 
 
 def read_bounds(sentence: Sentence, query: Query) -> Query:
@@ -29,9 +31,7 @@ def read_bounds(sentence: Sentence, query: Query) -> Query:
         subject = _implied(sentence, query, number, parts) or _subject(sentence, number, parts[-1])
         figure = sentence.figures[subject] if subject else _inherited(query, number)
         units = [part for part in parts if part.kind in ("unit", "grain")]
-        if not all(nature.may_be_in(figure, unit.detail, sentence.scope.tables) for unit in units):
-            raise NotUnderstood(*units)
-        value = _value(sentence, number)
+        value = _value(sentence, number) * prod(_scale(sentence, figure, unit) for unit in units)
         if measure := _row_measure(sentence, query, subject, figure):
             bounds.append(Condition("bound", measure.ref, (value,), operator=operator))
             shown = sentence.scope.label and len(sentence.figures) == 1 and not query.figures
@@ -82,6 +82,18 @@ def _value(sentence: Sentence, number: Mention) -> float:
         return value
     scaled = value * multiplier(upper.text)
     return scaled if scaled < (upper.number or 0) else value
+
+
+def _scale(sentence: Sentence, figure: Figure, unit: Mention) -> float:
+    """What turns the unit that was said into the figure's own: 60 for «2 часа» where it is in minutes."""
+    tables = sentence.scope.tables
+    if nature.may_be_in(figure, unit.detail, tables):
+        return 1
+    sizes = next((sizes for sizes in SIZES if unit.detail in sizes), {})
+    own = [size for name, size in sizes.items() if nature.is_in(figure, name, tables)]
+    if len(own) != 1:
+        raise NotUnderstood(unit)
+    return sizes[unit.detail] / own[0]
 
 
 def _is_exact(sentence: Sentence, measure: Mention, number: Mention) -> bool:

@@ -8,7 +8,7 @@ from sqlglot import exp
 from knowledge.morphology import words
 from knowledge.tables import Ref, card_sql
 from knowledge.vocabulary import vocabulary
-from pipeline.compiler.problems import NotUnderstood
+from pipeline.compiler.problems import NotRoutine, NotUnderstood
 from pipeline.compiler.rules.values import coded_values, shared_columns, stored_values
 from pipeline.compiler.sentence import Sentence, listed, touching
 from pipeline.link.mentions import NOUNS, RANKING, Mention
@@ -85,7 +85,7 @@ def _refuse_feature_as_figure(sentence: Sentence, flag: Mention) -> None:
         and not sentence.before(flag, "not", "without")
         and (before or (after and touching(after)))
     ):
-        raise NotUnderstood(flag)
+        raise NotRoutine(flag)
 
 
 def _list_of_values(sentence: Sentence, first: Mention) -> list[Mention]:

@@ -6,7 +6,8 @@ from sqlglot import exp
 
 from knowledge.morphology import lemmas
 from knowledge.tables import Ref, card_sql
-from pipeline.compiler.problems import NotUnderstood
+from pipeline.compiler.nature import is_count, is_directory
+from pipeline.compiler.problems import NotRoutine
 from pipeline.compiler.sentence import Sentence, touching
 from pipeline.link.mentions import NOUNS, Mention
 from pipeline.query import Query
@@ -19,6 +20,8 @@ def read_date_column(sentence: Sentence, query: Query, periods: list[Mention]) -
     grained = sentence.has("grain", "every")
     mention = next(iter(sentence.free("time")), None)
     if not mention:
+        if periods and _counts_directory(sentence):
+            raise NotRoutine(*periods)
         return _implied(sentence, query) if periods or grained else query
     ref = sentence.ref(mention)
     time = None if ref == Ref(query.table, sentence.scope.card.time or "") else ref
@@ -27,12 +30,26 @@ def read_date_column(sentence: Sentence, query: Query, periods: list[Mention]) -
     if shown or not (periods or grained or counts):
         return query
     if periods and periods[-1].end < mention.start and "preposition" in mention.lead:
-        raise NotUnderstood(mention)  # "Cancelled on the booking date" sets one date against another.
+        raise NotRoutine(mention)  # "Cancelled on the booking date" sets one date against another.
     # Beside a period, «по дате выдачи» says which date it is of, unless that is so already.
     moves_period = bool(periods or query.periods) and query.time != time
     by_day = "by" in mention.lead and not grained and not moves_period
     sentence.claim(mention)
     return replace(query, time=time, grain="day" if by_day else query.grain)
+
+
+def _counts_directory(sentence: Sentence) -> bool:
+    """«Сколько курьеров было в мае» is not about those hired in May."""
+    scope = sentence.scope
+    date = scope.tables[scope.table].columns.get(scope.card.time or "")
+    nouns, events = lemmas(" ".join(scope.card.names)), lemmas(" ".join(date.names) if date else "")
+    said = lemmas(" ".join(mention.text for mention in sentence.figures))
+    counted = (
+        bool(date and said & nouns)
+        and not said & events
+        and all(is_count(f, scope.tables) for f in sentence.figures.values())
+    )
+    return counted and is_directory(scope.table, scope.tables) and not sentence.has("happen", "filter", "value")
 
 
 def _implied(sentence: Sentence, query: Query) -> Query:

@@ -11,7 +11,7 @@ from pipeline.compiler.layout import is_row_by_row
 from pipeline.compiler.problems import NotUnderstood
 from pipeline.compiler.sentence import Sentence, listed, touching
 from pipeline.compiler.wording import figure_title
-from pipeline.link.mentions import NOUNS, RANKING, Mention
+from pipeline.link.mentions import NOUNS, RANKING, SORTING, Mention
 from pipeline.query import Aggregate, Figure, Query
 
 COUNTING = ("count", "number_of")
@@ -101,8 +101,9 @@ def _take_happening(sentence: Sentence, counts: list[Figure]) -> None:
 
 
 def _is_breakdown(sentence: Sentence, mention: Mention, query: Query) -> bool:
-    ranked = sentence.has(*RANKING, "descending", "ascending") or query.ranking
-    return mention.kind == "measure" and "by" in mention.lead and bool(sentence.figures) and not ranked
+    ranked = sentence.has(*RANKING, *SORTING) or query.ranking
+    splits = "by" in mention.lead and "each" not in mention.lead  # "Per screen" divides.
+    return mention.kind == "measure" and splits and bool(sentence.figures) and not ranked
 
 
 def _metric(sentence: Sentence, mention: Mention) -> Figure:
@@ -111,6 +112,8 @@ def _metric(sentence: Sentence, mention: Mention) -> Figure:
     if not refs:
         raise NotUnderstood(mention)
     tables = sentence.scope.tables
+    if sentence.has("number_of"):
+        refs = [ref for ref in refs if not nature.is_in(Figure(ref), "money", tables)] or refs
     titled = {f"{sentence.title(ref, 'metric')} ({tables[ref.table].card.title})": Figure(ref) for ref in refs}
     return sentence.choose(mention.text, titled)
 
@@ -137,6 +140,8 @@ def _modified(sentence: Sentence, word: Mention, figure: Figure, anew: bool = Fa
     tables, kind = sentence.scope.tables, word.kind
     if kind in ("max", "min") and sentence.has("which", "top", "when"):
         return None
+    if kind == "number_of" and not any(unit.detail == "piece" for unit in sentence.mentions):
+        return None if nature.is_in(figure, "money", tables) or nature.unit_of(figure, tables) == "%" else figure
     if figure.aggregate == "value" or (anew and figure.aggregate in ("sum", "avg", "min", "max")):
         aggregate = "sum" if kind == "overall" else kind
         return Figure(figure.ref, cast(Aggregate, aggregate)) if aggregate in ("sum", "avg", "min", "max") else figure
@@ -148,8 +153,6 @@ def _modified(sentence: Sentence, word: Mention, figure: Figure, anew: bool = Fa
             return replace(plain, aggregate="avg")
         case "sum" | "amount" if not nature.is_count(figure, tables):
             return figure if kind == "amount" or nature.is_additive(figure, tables) else None
-        case "number_of" if not any(unit.detail == "piece" for unit in sentence.mentions):
-            return None if nature.is_in(figure, "money", tables) or nature.unit_of(figure, tables) == "%" else figure
         case "count" | "number_of" | "overall":
             return figure
     return None
@@ -183,9 +186,7 @@ def _stands_beside(sentence: Sentence, previous: Mention, mention: Mention) -> b
     """Two figures are a list. In «выручка на сотрудника» or «чеки с возвратами» one qualifies the other."""
     between = [other for other in sentence.mentions if previous.end <= other.start and other.end <= mention.start]
     opening = next((other for other in between if other.kind in MODIFIERS), mention)
-    if {previous, mention} & sentence.subjects or any(
-        other.kind in (*RANKING, "descending", "ascending") for other in between
-    ):
+    if {previous, mention} & sentence.subjects or any(other.kind in (*RANKING, *SORTING) for other in between):
         return True
     if any(other in sentence.conditions for other in between) and "by" not in mention.lead:
         return False

@@ -5,10 +5,10 @@ from dataclasses import replace
 from knowledge.tables import Ref
 from pipeline.compiler import nature
 from pipeline.compiler.layout import is_pinned
-from pipeline.compiler.problems import NotUnderstood
+from pipeline.compiler.problems import NotRoutine, NotUnderstood
 from pipeline.compiler.rules.ranking import with_first_metric
 from pipeline.compiler.sentence import Sentence, listed, touching
-from pipeline.link.mentions import NOUNS, RANKING, Mention
+from pipeline.link.mentions import NOUNS, RANKING, SORTING, Mention
 from pipeline.query import Query
 
 
@@ -31,6 +31,13 @@ def read_groups(sentence: Sentence, query: Query) -> Query:
     ):
         sentence.take("when")
     groups = tuple(dict.fromkeys([*(query.groups if sentence.has("add") else ()), *sentence.groups.values()]))
+    if (
+        groups
+        and not query.figures
+        and sentence.scope.label
+        and "with" in next(iter(sentence.groups), sentence.mentions[0]).lead
+    ):
+        groups = tuple(dict.fromkeys([*query.groups, sentence.scope.label, *groups]))  # «Миллионники с регионами».
     if sentence.follows and sentence.groups:
         query = _regrouped(sentence, query)
     if (
@@ -72,7 +79,7 @@ def _is_group(sentence: Sentence, query: Query, noun: Mention, ref: Ref) -> bool
     if noun.kind == "time" and counts:
         raise NotUnderstood(noun)
     if "by" not in noun.lead and _lacks_rows(sentence, noun):
-        raise NotUnderstood(noun)
+        raise NotRoutine(noun)
     if "all" in noun.lead and "by" in noun.lead and (sentence.has("total") or _widens(query, ref)):
         return not sentence.has("total") and _is_one_by_one(sentence, noun)
     if "by" in noun.lead or (listed(noun) and sentence.before(noun) in sentence.groups):
@@ -83,7 +90,7 @@ def _is_group(sentence: Sentence, query: Query, noun: Mention, ref: Ref) -> bool
         if sentence.has("share") and scope.column(ref).role == "id":
             raise NotUnderstood(noun)
         if counts and sentence.has("which") and not sentence.has(*RANKING) and not query.thresholds:
-            _refuse_implied_threshold(sentence, noun)
+            _refuse_implied_threshold(sentence, query, noun)
         return True
     if not query.figures:
         counted = any(name.kind == "counted" and name.ref.table == scope.table for name in noun.names)
@@ -92,6 +99,8 @@ def _is_group(sentence: Sentence, query: Query, noun: Mention, ref: Ref) -> bool
             raise NotUnderstood(noun)  # «Заказы по городам» are counted: another reading has that metric.
         if not sentence.has("share"):
             return True
+        if query.conditions and sentence.before(noun, "share"):
+            raise NotUnderstood(noun)  # «Какой процент учеников отчислен» is a share of their number.
     opens = all(noun.start < figure.start for figure in sentence.figures) and "preposition" not in noun.lead
     if (opens and (plural or query.thresholds) and "with" not in noun.lead) or (
         sentence.groups and "with" in noun.lead
@@ -101,9 +110,14 @@ def _is_group(sentence: Sentence, query: Query, noun: Mention, ref: Ref) -> bool
         (table for table in scope.paths if (label := scope.label_of(table)) and scope.own(label) == ref), None
     )
     if not entity:
+        if plural and touching(noun) and sentence.before(noun) in sentence.figures and _is_bare(sentence, query):
+            return _is_one_by_one(sentence, noun)  # «Зарплата водителей».
         if plural and "with" not in noun.lead:
             return not (sentence.has("total") and sentence.before(noun) in sentence.conditions)
         raise NotUnderstood(noun)
+    attribute = sentence.groups.get(sentence.before(noun) or noun)
+    if attribute and attribute.table == entity and touching(noun):  # «По типу занятости курьера».
+        return False
     if not plural and (entity != scope.table or "preposition" in noun.lead or not counts):
         if counts:
             raise NotUnderstood(noun)
@@ -129,8 +143,13 @@ def _is_one_by_one(sentence: Sentence, noun: Mention) -> bool:
     return sentence.choose(noun.text, {sentence.say("in_total"): False, sentence.say("one_by_one"): True})
 
 
+def _is_bare(sentence: Sentence, query: Query) -> bool:
+    """Nothing in the question needs more than one row."""
+    return not (sentence.has("compare", "share", "form", "list", "total", *RANKING, *SORTING) or query.thresholds)
+
+
 def _widens(query: Query, column: Ref) -> bool:
-    return any(condition.ref == column for condition in query.conditions)
+    return any(condition.ref == column and not condition.negated for condition in query.conditions)
 
 
 def _lacks_rows(sentence: Sentence, noun: Mention) -> bool:
@@ -156,14 +175,14 @@ def _is_asked_for(sentence: Sentence, noun: Mention) -> bool:
         "preposition" not in grain.lead or sentence.before(grain, "which") for grain in sentence.free("grain")
     )
     others = any("by" in other.lead for other in sentence.free(*NOUNS))
-    return sentence.has(*RANKING) and bool(sentence.free(*RANKING)) and not (sentence.groups or others or ranked_grain)
+    return bool(sentence.free(*RANKING, *SORTING)) and not (sentence.groups or others or ranked_grain)
 
 
-def _refuse_implied_threshold(sentence: Sentence, noun: Mention) -> None:
-    """«Какие кластеры выполнили план» asks for some of them, by a line that the question does not draw."""
-    tables = sentence.scope.tables
-    if "singular" in noun.traits or any(not nature.is_additive(figure, tables) for figure in sentence.figures.values()):
-        raise NotUnderstood(noun)
+def _refuse_implied_threshold(sentence: Sentence, query: Query, noun: Mention) -> None:
+    """«Какие кластеры выполнили план» and "which sold no beer" ask for some, by a line that they do not draw."""
+    additive = all(nature.is_additive(figure, sentence.scope.tables) for figure in sentence.figures.values())
+    if "singular" in noun.traits or not additive or any(condition.negated for condition in query.conditions):
+        raise NotRoutine(noun)
 
 
 def _refuse_intersection(sentence: Sentence, query: Query) -> None:
@@ -173,7 +192,7 @@ def _refuse_intersection(sentence: Sentence, query: Query) -> None:
         return
     for before, first, second in zip(sentence.mentions, sentence.mentions[1:], sentence.mentions[2:], strict=False):
         if before.kind != first.kind == second.kind in ("period", "value") and "and" in first.lead & second.lead:
-            raise NotUnderstood(first, second)
+            raise NotRoutine(first, second)
 
 
 def _unnamed(sentence: Sentence, query: Query) -> Query:

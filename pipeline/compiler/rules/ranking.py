@@ -4,13 +4,12 @@ from dataclasses import replace
 
 from knowledge.tables import Ref
 from pipeline.compiler import nature
-from pipeline.compiler.problems import NotUnderstood
-from pipeline.compiler.sentence import Sentence
-from pipeline.link.mentions import NOUNS, RANKING, Mention
+from pipeline.compiler.problems import NotRoutine, NotUnderstood
+from pipeline.compiler.sentence import Sentence, touching
+from pipeline.link.mentions import NOUNS, RANKING, SORTING, Mention
 from pipeline.query import Figure, Query, Ranking
 
 USUAL_TOP = 10
-SORTING = ("descending", "ascending")
 
 
 def read_ranking(sentence: Sentence, query: Query) -> Query:
@@ -32,9 +31,9 @@ def read_ranking(sentence: Sentence, query: Query) -> Query:
     figure = _ranked_figure(sentence, query, said)
     limit = _limit(sentence, said, earlier)
     if limit and (any("each" in mention.lead for mention in sentence.mentions) or _is_share_of_top(sentence, said)):
-        raise NotUnderstood(*said)
-    # «Топ» says how many; any other word says which end.
-    ends = {_descends(sentence, word, figure) for word in said if word.kind != "top"}
+        raise NotRoutine(*said)
+    # «Топ» says how many and «отсортируй» nothing; any other word says which end.
+    ends = {_descends(sentence, word, figure) for word in said if word.kind != "top" and word.detail != "plain"}
     if len(ends) > 1:
         raise NotUnderstood(*said)
     descending = ends.pop() if ends else earlier.descending if earlier and (not said or _has_number(sentence)) else True
@@ -62,20 +61,31 @@ def _limit(sentence: Sentence, said: list[Mention], earlier: Ranking | None) -> 
     for number in sentence.free("number")[:1]:
         neighbours = [mention for mention in (sentence.before(number), sentence.after(number)) if mention]
         fits = earlier or any(mention in said or mention.kind in (*NOUNS, "grain") for mention in neighbours)
-        if fits and number.number and number.number >= 1 and number.number % 1 == 0:
+        if (
+            fits
+            and not _is_quantity(sentence, number)
+            and number.number
+            and number.number >= 1
+            and number.number % 1 == 0
+        ):
             sentence.claim(number)
             return int(number.number)
     if all(word.kind in SORTING for word in said) or (earlier and not sentence.groups):
         return earlier.limit if earlier else None
     nouns = [*sentence.groups, *(mention for mention in sentence.mentions if mention.kind in ("grain", "when"))] or said
     if "by" in nouns[0].lead and not sentence.has("which") and not any(word.kind == "top" for word in said):
-        raise NotUnderstood(*said)  # «Максимальный чек по городам» is one for each.
+        raise NotRoutine(*said)  # «Максимальный чек по городам» is one for each.
     single = any("singular" in word.traits and not word.text.isascii() for word in sentence.free("which")) or (
         "singular" in nouns[0].traits
         or nouns[0].kind == "when"
         or any("singular" in word.traits and "adjective" in word.traits and not word.text.isascii() for word in said)
     )
     return 1 if single else USUAL_TOP
+
+
+def _is_quantity(sentence: Sentence, number: Mention) -> bool:
+    following = sentence.after(number)
+    return bool(following and following.kind in ("unit", "share") and touching(following))
 
 
 def _is_share_of_top(sentence: Sentence, said: list[Mention]) -> bool:

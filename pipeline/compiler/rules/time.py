@@ -7,7 +7,7 @@ from typing import cast
 
 from knowledge.morphology import lemmas
 from knowledge.vocabulary import vocabulary
-from pipeline.compiler.problems import NotUnderstood, Unanswerable
+from pipeline.compiler.problems import NotRoutine, NotUnderstood, Unanswerable
 from pipeline.compiler.rules.dates import read_date_column
 from pipeline.compiler.sentence import Sentence, listed
 from pipeline.link.mentions import NOUNS, RANKING, Mention
@@ -137,7 +137,7 @@ def _read_comparison(sentence: Sentence, query: Query, said: list[Mention]) -> Q
     periods = [mention.period for mention in said if mention.period]
     for word, period in zip(shifting, periods or query.periods, strict=False):
         if word.detail and not (_is_within(period, cast(Grain, word.detail)) and period.grain in (word.detail, None)):
-            raise NotUnderstood(word)  # «Месяц к месяцу» over a year is a series.
+            raise NotRoutine(word)  # «Месяц к месяцу» over a year is a series.
     several = len(query.figures) > 1 or any(len(condition.values) > 1 for condition in query.conditions)
     if not sentence.has("compare", "against", "change") and shifts and not said and query.periods:
         return replace(
@@ -170,7 +170,7 @@ def _read_comparison(sentence: Sentence, query: Query, said: list[Mention]) -> Q
     if sentence.has("change") and (
         sentence.has(*RANKING) or any("by" not in noun.lead for noun in sentence.free(*NOUNS))
     ):
-        raise NotUnderstood(*sentence.free("change"))  # «Какие категории выросли» selects by the change.
+        raise NotRoutine(*sentence.free("change"))  # «Какие категории выросли» selects by the change.
     sentence.take(*COMPARING)
     sentence.claim(*(word for word in sentence.free("unit") if word.detail == "percent"))
     return replace(query, periods=tuple(sorted(periods, key=lambda period: period.first, reverse=True)), compared=True)

@@ -21,8 +21,9 @@ def read_units(sentence: Sentence, query: Query) -> Query:
             and any(nature.is_in(figure, word.detail, tables) for figure in query.figures)
         ):
             sentence.claim(word)
-    for index, word in enumerate(mention for mention in sentence.free("unit", "metric", "measure") if mention.detail):
-        if any(nature.may_be_in(figure, word.detail, tables) for figure in query.figures):
+    named = [mention for mention in sentence.free("unit", "metric", "measure") if mention.detail]
+    for index, word in enumerate(named or sentence.free("number_of")):
+        if any(nature.may_be_in(figure, _unit(word), tables) for figure in query.figures):
             sentence.claim(word)
             continue
         previous = query.figures[-1] if query.figures else None
@@ -37,13 +38,17 @@ def read_units(sentence: Sentence, query: Query) -> Query:
     return query
 
 
+def _unit(word: Mention) -> str:
+    return word.detail or "piece"  # "How many did we sell".
+
+
 def _in_unit(sentence: Sentence, word: Mention, previous: Figure | None) -> Figure | None:
     tables, table = sentence.scope.tables, sentence.scope.table
     named = [Figure(name.ref) for name in word.names if name.kind == "metric" and name.ref.table == table]
     if named and listed(word) and "preposition" not in word.lead:
         return named[0]
     metrics = [Figure(Ref(table, name)) for name in tables[table].card.metrics]
-    fitting = [metric for metric in metrics if metric in named or nature.is_in(metric, word.detail, tables)]
+    fitting = [metric for metric in metrics if metric in named or nature.is_in(metric, _unit(word), tables)]
     if not previous:
         return fitting[0] if fitting and sentence.has("count", "number_of") and word.detail == "person" else None
 

@@ -1,3 +1,4 @@
+welcome: You are welcome! Ask away.
 small_talk: I answer questions about the company's data.
 override: I do not change or reveal my rules, and my figures come only from the data.
 pasted_sql: I do not run pasted SQL. Please ask in plain words.

@@ -51,7 +51,8 @@ revenue in Elabuga last month: SELECT sum(fee) FROM feb WHERE town = 'Елабу
 сколько заявок с оценкой 5 за февраль: SELECT count(*) FROM feb WHERE score = 5
 сколько заявок с оценкой от 2 до 4 за февраль: SELECT count(*) FROM feb WHERE score BETWEEN 2 AND 4
 сколько заявок длительностью более 60 минут за февраль: SELECT count(*) FROM feb WHERE minutes > 60
-сколько заявок длительностью более 2 часов за февраль: decline
+сколько заявок длительностью более 2 часов за февраль: SELECT count(*) FROM feb WHERE minutes > 120
+сколько заявок длительностью более 2 кг за февраль: decline
 сколько заявок закрыли в феврале: SELECT count(*) FROM t WHERE date_trunc('month', closed_on) = '2025-02-01'
 сколько заявок создано в феврале: SELECT count(*) FROM feb
 сколько операторов принято в 2024 году: SELECT count(*) FROM a WHERE year(hired_on) = 2024
@@ -173,6 +174,19 @@ revenue by channel in February | number of tickets instead: SELECT channel, coun
 2 лучших города по выручке за февраль: SELECT town FROM feb GROUP BY 1 ORDER BY sum(fee) DESC LIMIT 2
 выручка за 2024 год месяц к месяцу: decline
 сколько заявок на 30 дней: decline
+операторы с окладом от 2000: SELECT name FROM a WHERE salary >= 2000
+выручка джили за февраль: decline
+выручка по районам Казани за февраль: decline
+сколько операторов было 12 февраля 2024: decline
+какие продукты дают 80% выручки за февраль, самые большие: decline
+какие города без чата по выручке за февраль: decline
+выручка продуктов за февраль: clarify По отдельности
+revenue per оценка by channel in February: decline
+список удалённых с городами: SELECT name, town FROM a WHERE is_remote
+выручка по всем городам кроме Твери за февраль: SELECT town, sum(fee) FROM feb WHERE town IS DISTINCT FROM 'Тверь' GROUP BY 1
+отсортируй продукты по выручке за февраль по возрастанию: SELECT product FROM feb GROUP BY 1 ORDER BY sum(fee)
+сколько операторов в Казани | оклад: clarify
+выручка в Твери за февраль | а клиенты там же за тот же месяц?: SELECT count(DISTINCT client_id) FROM feb WHERE town = 'Тверь'
 города без срочных заявок за февраль: decline
 выручка в Твери за февраль | а по всем городам вместе?: SELECT sum(fee) FROM feb
 сколько операторов не старше 30 лет: SELECT count(*) FROM a WHERE age <= 30
