@@ -67,7 +67,8 @@ def why_misleading(table: Profile, column: str) -> str | None:
 def _repeated_within(table: Profile, column: str) -> str | None:
     """The order or invoice on each of whose lines the figure stands again."""
     seen = table.seen[column]
-    agreement = sum((count / seen.total()) ** 2 for count in seen.values())  # Of two rows taken at random.
+    filled = seen.total()
+    agreement = sum((count / filled) ** 2 for count in seen.values())  # Of two rows taken at random.
     for document in (name for name in table.kinds if name != column and suggests("document", *table.names(name))):
         lines = defaultdict[Any, list[Any]](list)
         for number, value in table.pairs(document, column):
