@@ -124,7 +124,7 @@ class ModelPlanner:
 
 async def _attempt(written: Written, mentions: Sequence[Mention], context: Context, execute: Execute) -> Solved | str:
     """The answer, or what is wrong with the query."""
-    waived = [m for m in mentions if any(m.text.lower() in words.lower() for words in written.unused)]
+    waived = [m for m in mentions if _is_among(m, written.unused)]
     binding = [m for m in mentions if m not in waived and (context.switches.values or m.kind != "value")]
     try:
         tree = parse(written.sql, context.knowledge.dialect)
@@ -145,6 +145,14 @@ async def _attempt(written: Written, mentions: Sequence[Mention], context: Conte
         return Solved(plan, approved, await execute(plan, approved))
     except QueryFailed as error:
         return f"The database rejected the query: {without_values(str(error), written.sql)}"
+
+
+def _is_among(mention: Mention, phrases: Sequence[str]) -> bool:
+    """By the user's words, or by a stored value that they were linked to."""
+    texts = {phrase.lower() for phrase in phrases}
+    return any(mention.text.lower() in text for text in texts) or any(
+        str(hit.value).lower() in texts for hit in mention.hits
+    )
 
 
 def _correction(reply: str, fault: str) -> list[Message]:

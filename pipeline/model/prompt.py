@@ -64,7 +64,9 @@ def _table(key: str, selection: Selection, context: Context) -> Iterator[str]:
     facts += [f"Key: {', '.join(card.key)}."] if card.key else []
     for join in card.joins:
         pairs = " AND ".join(f"{ours} = {join.table}.{theirs}" for ours, theirs in join.pairs.items())
-        facts.append(f"Many-to-one: {pairs}.")
+        # Or the model would limit the lookup by its own date too, and lose rows.
+        undated = join.table in selection.tables and knowledge.tables[join.table].card.period == "required"
+        facts.append(f"Many-to-one: {pairs}{f' (joined so, {join.table} needs no period)' if undated else ''}.")
     yield from filter(None, [" ".join(facts)])
     rest = []
     for name, column in table.columns.items():

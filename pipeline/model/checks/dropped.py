@@ -5,12 +5,13 @@ from datetime import date
 
 from sqlglot import exp
 
+from knowledge.cards import Scalar
 from knowledge.morphology import lemmas, words
 from knowledge.names import Name
-from knowledge.tables import card_sql
+from knowledge.tables import Ref, card_sql
 from pipeline.link.mentions import Mention
 from pipeline.model.checks.literals import comparisons, matches
-from pipeline.model.days import Spans, days, merged, overlap, tests_of_time, union
+from pipeline.model.days import ALWAYS, Spans, days, days_read, merged, overlap, tests_of_time, union
 from pipeline.model.formulas import metric_tree
 from pipeline.model.lineage import Lineage, conjuncts, groups
 from pipeline.period import DAY, Period
@@ -20,12 +21,17 @@ WAY_OUT = 'If those words mean something else here, list them in "unused".'
 
 
 def dropped_conditions(lineage: Lineage, mentions: Sequence[Mention]) -> Iterator[str]:
-    named = union(tuple(mention.period for mention in mentions if mention.period))
+    named = union(tuple(mention.period for mention in mentions if mention.period and not is_all_time(mention)))
+    said = {hit[:2] for mention in mentions for hit in mention.hits}
     for mention in filter(is_condition, mentions):
-        if mention.period and not _has_period(lineage, mention.period, named):
+        if is_all_time(mention):
+            reads = [days_read(scan, lineage) for scan in lineage.scans if scan.card.period != "optional"]
+            if reads and ALWAYS not in reads:
+                yield f"The question says «{mention.text}», but the query limits the dates. {WAY_OUT}"
+        elif mention.period and not _has_period(lineage, mention.period, named):
             span = f"{mention.period.first} to {mention.period.last} inclusive"
             yield f"The question says «{mention.text}», {span}, but the query's dates differ. {WAY_OUT}"
-        elif not mention.period and not _has_condition(lineage, mention):
+        elif not mention.period and not _has_condition(lineage, mention, said):
             yield f"The question says «{mention.text}», but the query has no such condition. {WAY_OUT}"
 
 
@@ -38,7 +44,12 @@ def is_condition(mention: Mention) -> bool:
     )
 
 
-def _has_condition(lineage: Lineage, mention: Mention) -> bool:
+def is_all_time(mention: Mention) -> bool:
+    return mention.period is not None and (mention.period.first, mention.period.last) == (date.min, date.max)
+
+
+def _has_condition(lineage: Lineage, mention: Mention, said: set[tuple[Ref, Scalar]]) -> bool:
+    """`said` are all the stored values that the question names."""
     used = {column.name for column in lineage.tree.find_all(exp.Column)}
     if any(_columns(name, lineage) <= used for name in mention.names):
         return True
@@ -49,6 +60,10 @@ def _has_condition(lineage: Lineage, mention: Mention) -> bool:
     # A code or a truth value can be tested in many ways, and a text only by being spelt out.
     if any(hit.column.name.lower() in used for hit in mention.hits if not isinstance(hit.value, str)):
         return True
+    # "Men and women" leaves nobody out, so a row for each needs no condition.
+    for ref in {hit.column for hit in mention.hits if hit.column.name.lower() in used}:
+        if (values := lineage.context.knowledge.values.of(ref)) and all((ref, value) in said for value in values):
+            return True
     return any(
         mention.text.lower() in literal.name.lower()
         or any(matches(test, literal, hit.value, True) for hit in mention.hits)

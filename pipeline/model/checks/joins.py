@@ -27,7 +27,7 @@ def _repeater(scope: Scope, columns: list[exp.Column], fixed: list[exp.Expr], li
     """The source that has several rows for one row of the columns, in this query or in those that they pass through."""
     sources = _joined(scope, lineage)
     starts = [alias for alias in sources if any(column.table == alias for column in columns)]
-    loose = [sorted(sources.keys() - _determined(start, scope, fixed, lineage)) for start in starts]
+    loose = [sorted(sources.keys() - determined(start, scope, fixed, lineage)) for start in starts]
     if loose and all(loose):
         culprit = sources[loose[0][0]]
         return culprit.card.table if isinstance(culprit, Scan) else loose[0][0]
@@ -47,13 +47,13 @@ def _joined(scope: Scope, lineage: Lineage) -> Sources:
     return {alias: source for alias, source in lineage.sources(scope).items() if alias not in filters}
 
 
-def _determined(start: str, scope: Scope, fixed: list[exp.Expr], lineage: Lineage) -> set[str]:
+def determined(start: str, scope: Scope, fixed: list[exp.Expr], lineage: Lineage) -> set[str]:
     """The sources that give at most one row for a row of `start` within a group."""
     sources = _joined(scope, lineage)
     equalities = [test for test in row_conditions(scope.expression) if isinstance(test, exp.EQ | exp.NullSafeEQ)]
     pairs = [pair for test in equalities for pair in ((test.this, test.expression), (test.expression, test.this))]
     done, known = {start}, {column for column in fixed if isinstance(column, exp.Column)}
-    if isinstance(lateral := sources[start], Scope):  # Its row is worked out for these values of the others.
+    if isinstance(lateral := sources.get(start), Scope):  # Its row is worked out for these values of the others.
         known.update(lateral.external_columns)
     while True:
         before = len(done) + len(known)
@@ -88,7 +88,7 @@ def _key(source: Scan | Scope, lineage: Lineage) -> set[str] | None:
     inner = lineage.sources(source)
     for alias, candidate in inner.items():
         key = _key(candidate, lineage)
-        if key is not None and _determined(alias, source, [], lineage) == inner.keys():
+        if key is not None and determined(alias, source, [], lineage) == inner.keys():
             return {outputs.get(exp.column(name, alias), "") for name in key}
     return None if inner else set()
 

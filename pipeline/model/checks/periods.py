@@ -5,12 +5,14 @@ from datetime import date
 
 from sqlglot import exp
 
+from pipeline.model.checks.joins import determined
 from pipeline.model.days import finds_an_end, tests_of_time
-from pipeline.model.lineage import Lineage, own
+from pipeline.model.lineage import Lineage, Scan, own
 
 
 def missing_periods(lineage: Lineage) -> Iterator[str]:
     dated = {scan for test, scan, _ in tests_of_time(lineage) if not _pairs_rows(test, lineage)}
+    dated |= {lookup for scan in dated for lookup in _lookups(scan, lineage)}
     for scan in lineage.scans:
         if scan.card.period == "optional" or scan in dated or finds_an_end(scan.scope, lineage):
             continue
@@ -21,6 +23,15 @@ def missing_periods(lineage: Lineage) -> Iterator[str]:
             f"A read of {scan.card.table} has no condition on {scan.card.time}. {advice} "
             'If the question needs the whole history, set "all_time".'
         )
+
+
+def _lookups(scan: Scan, lineage: Lineage) -> list[Scan]:
+    """The reads that only add columns to its rows, as the order does to a complaint."""
+    joins = scan.scope.expression.args.get("joins") or ()
+    if any(join.side in ("RIGHT", "FULL") or (join.side and join.alias_or_name == scan.alias) for join in joins):
+        return []  # The other side keeps the rows that have no match, of any date.
+    aliases = determined(scan.alias, scan.scope, [], lineage)
+    return [other for other in lineage.scans if other.scope is scan.scope and other.alias in aliases]
 
 
 def _pairs_rows(test: exp.Expr, lineage: Lineage) -> bool:

@@ -4,6 +4,10 @@
 faulty:
   reads no table:
     - SELECT 42 AS revenue
+  where there is no data:
+    - SELECT COUNT(*), COALESCE(SUM(sales), 0) AS total FROM receipts WHERE $MAY
+  limits the dates:
+    - [продажи за все время, SELECT SUM(sales) FROM receipts WHERE $MAY]
   has no value:
     - SELECT COUNT(*) FROM stores WHERE city = 'Ростов'
     - SELECT COUNT(*) FROM stores WHERE 'казань' = city
@@ -33,6 +37,7 @@ faulty:
     - [продажи в Ростове за май, SELECT SUM(sales) FROM receipts WHERE $MAY]
     - [продажи в Казани и Туле за май, SELECT SUM(sales) FROM receipts WHERE $MAY AND city = 'Тула']
     - [продажи в Казани за май, "SELECT city, SUM(sales) FROM receipts WHERE $MAY GROUP BY 1"]
+    - [площадь в аренде, "SELECT ownership, SUM(sales_area) FROM stores GROUP BY 1"]
     - [продажи СТМ за май, SELECT SUM(sales) FROM receipts WHERE $MAY]
     - [продажи онлайн за май, SELECT SUM(sales) FROM receipts WHERE $MAY]
   dates differ:
@@ -43,6 +48,10 @@ faulty:
     - [продажи за май, SELECT SUM(sales) FROM receipts WHERE sale_date >= '2025-05-01']
     - [продажи за май, SELECT SUM(sales) FROM receipts WHERE sold_at BETWEEN '2025-05-01' AND '2025-05-31']
     - [продажи за май, SELECT SUM(sales) FROM receipts WHERE sale_date BETWEEN '2024-05-01' AND '2025-05-31']
+    - - выручка за все время от купивших в мае
+      - >-
+        SELECT SUM(sales) FROM receipts
+        WHERE customer_id IN (SELECT customer_id FROM receipts WHERE sale_date >= '2025-05-01')
     - [магазины за 2024 год, SELECT COUNT(*) FROM stores]
   can repeat the rows:
     - SELECT SUM(sales) / SUM(sales_area) FROM receipts JOIN stores USING (store_id) WHERE $MAY
@@ -111,7 +120,11 @@ sound:
       WHERE sale_date BETWEEN '2025-04-25' AND '2025-05-31' GROUP BY 1) m WHERE d >= '2025-05-01'
   - [остатки за прошлую неделю, SELECT SUM(stock_amount) FROM stock WHERE stock_date = '2025-06-15']
   - [магазины старше 20 лет, SELECT COUNT(*) FROM stores WHERE staff_count > 20]
+  - [продажи за все время, SELECT SUM(sales) FROM receipts]
+  - - выручка за все время от купивших в мае
+    - SELECT SUM(sales) FROM receipts WHERE customer_id IN (SELECT customer_id FROM receipts WHERE $MAY)
   # Conditions.
+  - [площадь в аренде и в собственности, "SELECT ownership, SUM(sales_area) FROM stores GROUP BY 1"]
   - [продажи в Ростове за май, SELECT SUM(sales) FROM receipts WHERE $MAY AND city = 'Ростов-на-Дону']
   - [продажи в Питере за май, SELECT SUM(sales) FROM receipts WHERE $MAY AND city LIKE 'Санкт%']
   - [доля Казани за май, SELECT SUM(sales) FILTER (WHERE city = 'Казань') / SUM(sales) FROM receipts WHERE $MAY]
@@ -147,3 +160,7 @@ sound:
   - SELECT CAST(SUM(staff_count) AS FLOAT) / COUNT(*) FROM stores
   - SELECT AVG(staff_count) / 2 FROM stores
   - SELECT FLOOR(staff_count / 10), COUNT(*) FROM stores GROUP BY 1
+  # Zeros.
+  - SELECT COALESCE(SUM(sales) FILTER (WHERE is_promo), 0), SUM(sales) FROM receipts WHERE $MAY
+  - SELECT city, COALESCE(SUM(discount), 0) FROM receipts WHERE $MAY GROUP BY 1
+  - SELECT COALESCE(address, city) FROM stores

@@ -14,6 +14,8 @@ from pipeline.gate import parse
 from pipeline.link import link
 from pipeline.model.checks import faults
 from pipeline.model.lineage import Lineage
+from pipeline.model.prompt import write_messages
+from pipeline.model.selection import select
 from scripts.retrieval import demo_questions
 from warehouse.connect import connect
 
@@ -50,6 +52,36 @@ def test_the_whole_history_may_be_read_on_purpose(context):
 
 def test_an_engine_that_keeps_the_fraction_may_divide_integers(context):
     assert found("SELECT SUM(staff_count) / COUNT(*) FROM stores", context, "duckdb") == []
+
+
+@pytest.fixture
+def dated_stores(context):
+    """As if the lookup table needed a period too, like the orders that complaints are joined to."""
+    tables = context.knowledge.tables
+    stores = replace(tables["stores"], card=tables["stores"].card.model_copy(update={"period": "required"}))
+    return replace(context, knowledge=replace(context.knowledge, tables={**tables, "stores": stores}))
+
+
+@pytest.mark.parametrize(
+    ("source", "faulty"),
+    [
+        ("receipts r JOIN stores s ON s.store_id = r.store_id WHERE $MAY", False),
+        ("receipts r LEFT JOIN stores s USING (store_id) WHERE $MAY", False),
+        ("receipts r JOIN stores s ON s.city = r.city WHERE $MAY", True),
+        ("stores s LEFT JOIN receipts r ON s.store_id = r.store_id AND $MAY", True),
+        ("receipts r RIGHT JOIN stores s ON s.store_id = r.store_id AND $MAY", True),
+        ("receipts r JOIN stores s ON s.store_id = r.store_id WHERE s.open_date > '2025-01-01'", True),
+    ],
+)
+def test_a_lookup_needs_no_period_of_its_own(dated_stores, source, faulty):
+    assert bool(found(f"SELECT COUNT(DISTINCT s.address) FROM {source}", dated_stores)) == faulty
+
+
+async def test_the_model_is_told_that_a_lookup_needs_no_period(dated_stores, retriever):
+    question = "продажи на метр площади за май"
+    mentions = link(question, dated_stores)
+    selection = await select(question, mentions, dated_stores, retriever)
+    assert "stores needs no period" in write_messages(question, mentions, selection, dated_stores)[1][1]
 
 
 @pytest.fixture(scope="module")

@@ -168,8 +168,9 @@ async def test_the_model_may_ask_for_more_of_the_cards(chat, server):
     assert ["stock_amount" in prompt for prompt in server.prompts] == [False, False, True]
 
 
-async def test_words_that_the_model_sets_aside_are_shown(chat, server):
-    server.script(AS_IT_IS, written(GOOD.replace("city = 'Казань' AND", ""), unused=["Казани"]))
+@pytest.mark.parametrize("unused", ["в Казани", "Казань"])
+async def test_words_that_the_model_sets_aside_are_shown(chat, server, unused):
+    server.script(AS_IT_IS, written(GOOD.replace("city = 'Казань' AND", ""), unused=[unused]))
     assert "не как условие: «Казани»" in (await chat.say(QUESTION)).text
 
 
