@@ -10,6 +10,7 @@ from bot.questions import option_rows
 from bot.state import Session
 from knowledge.cards import Card, Named
 from knowledge.morphology import lemma, words
+from knowledge.tables import Tables, reachable
 from pipeline.dialog import Dialog
 from pipeline.reply import Option
 from pipeline.suggest import suggestions
@@ -28,7 +29,8 @@ async def show_help(exchange: Exchange, argument: str) -> None:
 
 
 async def tables(exchange: Exchange, argument: str) -> None:
-    cards = [table.card for table in (await exchange.context()).knowledge.tables.values()]
+    known = (await exchange.context()).knowledge.tables
+    cards = [table.card for table in known.values()]
     cards = [card for card in cards if any(_holds(name, argument) for name in (card.table, *card.names))]
     if not cards:
         raise Declined("no_such_table" if argument else "no_tables")
@@ -36,7 +38,7 @@ async def tables(exchange: Exchange, argument: str) -> None:
         exchange.send(exchange.say("many_tables", titles=", ".join(card.title for card in cards)))
         return
     limit = None if len(cards) == 1 else LISTED_NAMES
-    parts = [_describe(exchange, card, limit) for card in cards]
+    parts = [_describe(exchange, card, known, limit) for card in cards]
     exchange.send("\n\n".join([*parts, exchange.say("more_on_table", title=cards[0].title)] if limit else parts))
 
 
@@ -69,16 +71,16 @@ def _holds(name: str, wanted: str) -> bool:
     return wanted.casefold() in name.casefold() or bool(lemmas and lemmas <= set(map(lemma, words(name))))
 
 
-def _describe(exchange: Exchange, card: Card, limit: int | None) -> str:
+def _describe(exchange: Exchange, card: Card, known: Tables, limit: int | None) -> str:
     columns = card.visible.values()
+    joined = [column for name in reachable(known, card.table) for column in known[name].card.visible.values()]
     groups: dict[str, list[Named]] = {
         "figures": [*card.metrics.values()] or [column for column in columns if column.role == "measure"],
-        "breakdowns": [column for column in columns if column.role == "dimension"],
+        "breakdowns": [column for column in joined if column.role == "dimension"],
         "selections": [*card.filters.values(), *(column for column in columns if column.role == "flag")],
     }
     lines = [" — ".join(filter(None, (card.title, card.description.strip())))]
     for key, items in groups.items():
-        titles = [item.title for item in items[:limit]]
-        if titles:
-            lines.append(exchange.say(key, names=", ".join(titles) + ("…" if len(items) > len(titles) else "")))
+        if titles := [*dict.fromkeys(item.title for item in items)]:
+            lines.append(exchange.say(key, names=", ".join(titles[:limit]) + "…" * (titles[:limit] != titles)))
     return "\n".join(lines)

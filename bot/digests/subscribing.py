@@ -9,16 +9,18 @@ from bot.exchange import Declined, Exchange, Press
 from bot.state import Action, Sent
 from bot.store import subscriptions
 from bot.store.subscriptions import DIGEST, Digest, Subscription
+from bot.texts import say
+from pipeline.dialog import Dialog, Topic
+from pipeline.present import formats
 from pipeline.reply import Option, Reply
+from pipeline.texts import LANGUAGES
 
 MOST_SUBSCRIPTIONS = 20  # For one person in one chat.
 
 
 async def offer(exchange: Exchange, schedule: Schedule, about: Sent | None) -> None:
-    topics = exchange.session.dialog.topics
-    topic = about.topic if about and about.topic else topics[-1] if topics else None
-    if topic is None:
-        raise Declined("nothing_to_subscribe")
+    topic = about.topic if about and about.topic else _last_answered(exchange.session.dialog)
+    topic = replace(topic, question=_without_dates(topic))
     digest = Digest(topic, schedule, exchange.language, exchange.incoming.group)
     text = exchange.say(
         "confirm_subscription",
@@ -29,6 +31,27 @@ async def offer(exchange: Exchange, schedule: Schedule, about: Sent | None) -> N
     row = [exchange.button("subscribe", DIGEST.dump_json(digest).decode()), exchange.button("dismiss")]
     offered = exchange.send(Reply("clarify", text, tuple(Option(label, label) for label, _ in row)), row)
     exchange.session = replace(exchange.session, awaiting=offered)
+
+
+def _last_answered(dialog: Dialog) -> Topic:
+    """A question that was declined, or still lacks its period, is remembered as a topic too."""
+    unfinished = dialog.pending is not None and not dialog.pending.about
+    if unfinished or not dialog.topics or not (dialog.topics[-1].query or dialog.topics[-1].sql):
+        raise Declined("nothing_to_subscribe")
+    return dialog.topics[-1]
+
+
+def _without_dates(topic: Topic) -> str:
+    """After a follow-up a question is worded with exact dates, which a digest of «вчера» would soon outlive."""
+    periods = sorted(topic.query.periods if topic.query else (), key=lambda period: -period.days)
+    for language in LANGUAGES:
+        question = topic.question
+        for period in periods:
+            if words := say("earlier_period", language) if period.shift else period.words:
+                question = question.replace(f" {formats.period(period, language)}", f" {words}")
+        if question != topic.question:
+            return say("why_digest", language, question=question) if topic.explains else question
+    return topic.question
 
 
 async def subscribe(exchange: Exchange, press: Press) -> None:

@@ -98,6 +98,8 @@ nothing_to_subscribe: Ask a question first. After the answer, write something li
 schedule_unclear: I couldn't read that schedule. Ask a question, and after the answer write something like “send this every day at 9:00”, “send this on weekdays at 8:30” or “send this on the 1st of every month”.
 confirm_subscription: Send “{question}” {schedule} ({zone})? A period such as “yesterday” is worked out anew each time; exact dates stay as they are.
 subscribed: Done. The first one comes on {first}. /subscriptions lists them all.
+earlier_period: an earlier period
+why_digest: "Why it changed: {question}"
 moment_pattern: d MMMM 'at' H:mm
 subscribed_already: You have that digest already.
 too_many_subscriptions: You can have {limit} digests at most. Remove some in /subscriptions.

@@ -102,6 +102,8 @@ nothing_to_subscribe: Сначала задайте вопрос, а после 
 schedule_unclear: Не получилось разобрать расписание. Задайте вопрос, а после ответа напишите, например, «присылай это каждый день в 9:00», «присылай по будням в 8:30» или «присылай 1-го числа каждого месяца».
 confirm_subscription: Присылать «{question}» {schedule} ({zone})? Такие периоды, как «вчера», каждый раз считаются заново; точные даты не меняются.
 subscribed: Готово. Первая рассылка — {first}. Все рассылки — /subscriptions.
+earlier_period: более раннего периода
+why_digest: "Почему изменилось: {question}"
 moment_pattern: d MMMM 'в' H:mm
 subscribed_already: Такая рассылка у вас уже есть.
 too_many_subscriptions: Рассылок может быть не больше {limit}. Удалите ненужные в /subscriptions.

@@ -79,5 +79,27 @@ async def test_a_local_one_never_goes_to_the_messenger(app):
     assert len(await app.conversation.due(MONDAY_AT_NINE, [USER])) == 1
 
 
-async def test_it_needs_an_answer(app):
-    assert "Сначала" in (await Person(app, USER).say("присылай каждый день")).reply.text
+@pytest.mark.parametrize("earlier", [[], ["выручка"], ["выручка за май", "выручка от лизинга"]])
+async def test_it_needs_an_answer(app, earlier):
+    user = Person(app, USER)
+    for text in earlier:
+        await user.say(text)
+    assert "Сначала" in (await user.say("присылай каждый день")).reply.text
+
+
+@pytest.mark.parametrize(
+    ("earlier", "title"),
+    [
+        (["выручка", "вчера"], "«Выручка · вчера»"),
+        (["выручка за вчера", "почему?"], "«Почему изменилось: Выручка · вчера"),
+        (["выручка за вчера", "сравни с прошлым годом"], "вчера против более раннего периода»"),
+    ],
+)
+async def test_a_period_from_a_follow_up_moves_and_is_not_named_by_its_dates(app, earlier, title):
+    user = Person(app, USER)
+    for text in earlier:
+        await user.say(text)
+    assert title in (await user.say("присылай каждый понедельник")).reply.text
+    await user.say("да")
+    [digest] = await app.conversation.due(MONDAY_AT_NINE)
+    assert "22.06.2025" in digest.reply.text and "18.06.2025" not in digest.reply.text

@@ -159,3 +159,8 @@ async def test_reload_swaps_the_cards_whole_or_says_why_not(api, app, settings, 
     card.write_text(renamed, encoding="utf-8")
     assert "перечитаны" in (await ask(api, ADMIN, "/reload")).text
     assert roubles(await ask(api, USER, "навар за май 2025")) == sales(MAY)
+
+
+async def test_a_table_is_described_with_the_breakdowns_that_its_joins_give(api, app):
+    breakdowns = re.search("Разрезы: (.*)", (await ask(api, USER, "/tables остатки")).text)[1].split(", ")
+    assert (breakdowns.count("Товар"), breakdowns.count("Дивизион")) == (1, 1)
