@@ -26,7 +26,8 @@ class Vocabulary:
     calendar: Mapping[str, str]  # A word and its class.
 
     def of_class(self, *classes: str) -> frozenset[str]:
-        return frozenset(phrase for phrase, kind in self.words if kind in classes)
+        """A class holds its subclasses: "unit" holds "unit hour"."""
+        return frozenset(phrase for phrase, kind in self.words if kind in classes or kind.split()[0] in classes)
 
 
 @cache

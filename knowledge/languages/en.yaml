@@ -15,6 +15,7 @@ spellings:
   - [week, wk]
   - [year, yr]
   - [quarter, qtr]
+  - [hour, hr, hrs]
   - [quantity, qty]
   - [center, centre]
   - [color, colour]
@@ -28,13 +29,15 @@ generic: [region, county, state, province, republic, city, district, inc, llc, l
 intensive: [price, rate, rating, score, age, tenure, time, duration, year, day, percent, share, ratio, index, level, speed, temperature,
   latitude, longitude, average, floor, salary, size, delay, per]
 unwanted: [loss, cost, expense, debt, overdue, delay, late, downtime, defect, error, failure, cancellation, cancelled, complaint, fine,
-  churn, refund, return, waste, shrink, time, duration]
+  churn, refund, return, waste, shrink]
 quantities:
   age: [age]
   weight: [weight]
   price: [price]
   amount: [amount]
-  length: [duration, length]
+  length: [duration, length, time]
+  origin: [origin, departure, sender, from]
+  destination: [destination, arrival, recipient, to]
 
 words:
   filler: [the, a, an, may i, please, pls, plz, kindly, quick, quickly, quick question, question, show, tell, give me, give us, get me, send me, send,
@@ -54,14 +57,17 @@ words:
     come, came, come in, came in, take in, took in, account, accounted, make up, made up, give, gave, give away, gave away, move, go, went,
     located, belong, reach, hit, contribute, look, doing, owned by, managed by]
   happen: [go out, went out, receive, create, raise, file, log, submit, register, record, place, issue, arrive, happen, occur]
-  preposition: [in, on, at, of, about, from, to, over, under, within, among, inside, through, thru, via, into]
+  preposition origin: [from, out of]
+  preposition destination: [to, into]
+  preposition: [in, on, at, of, about, over, under, within, among, inside, through, thru, via]
   preposition span: [for, during]
   with: [with, having, using, whose, along with]
   by: [across]
   by split: [by, split by, distribution]
   by each: [per, each, every]
   and either: [or]
-  and: [and, plus, as well as, "&"]
+  and: [and, as well as, "&"]
+  and plus: [plus]
 
   count: [how much]
   number_of: [how many, number of, count, count of, no of]
@@ -131,7 +137,8 @@ words:
   why: [why, what drove, what caused, explain, what happened to]
 
   further: [what about, how about, now, then, and now, instead]
-  same: [same, same thing, likewise, but, them, those, these, its, their, they, same period, same day, same week, same month,
+  same: [same, same thing, likewise, but, them, those, these, its, their, they]
+  same period: [same period, same day, same week, same month,
     same quarter, same year]
   add: [add, also, too, as well]
   only: [only, just, keep, of those, of them, of these]

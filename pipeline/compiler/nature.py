@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from knowledge.cards import Column, Metric
-from knowledge.morphology import forms, lemmas, words
+from knowledge.morphology import forms, head_noun, lemmas, words
 from knowledge.tables import Ref, Tables, card_sql
 from knowledge.vocabulary import vocabulary
 from pipeline.query import Aggregate, Figure
@@ -120,7 +120,12 @@ def is_directory(table: str, tables: Tables) -> bool:
 def lower_is_better(figure: Figure, tables: Tables) -> bool:
     thing = thing_of(figure, tables)
     better = thing.better if isinstance(thing, Metric) else None
-    return better == "lower" if better else bool(lemmas(thing.title) & vocabulary().unwanted)
+    if better:
+        return better == "lower"
+    known, title = vocabulary(), words(thing.title)
+    head = head_noun(title) if title else None
+    is_wait = head is not None and bool(forms(title[head]) & known.quantities["length"])
+    return is_wait or bool(lemmas(thing.title) & known.unwanted and not set(title) & known.of_class("without"))
 
 
 def unit_of(figure: Figure, tables: Tables) -> str:

@@ -36,7 +36,12 @@ def _has_fitting_share(query: Query, knowledge: Knowledge) -> bool:
     if not query.share:
         return True
     tables = knowledge.tables
-    if len(query.figures) != 1 or query.compared or nature.is_formula(figure := query.figures[0], tables):
+    if (
+        len(query.figures) != 1
+        or query.compared
+        or query.thresholds
+        or nature.is_formula(figure := query.figures[0], tables)
+    ):
         return False
     if not (nature.is_additive(figure, tables) or nature.is_count(figure, tables)):
         return False
@@ -46,7 +51,7 @@ def _has_fitting_share(query: Query, knowledge: Knowledge) -> bool:
 
 def can_sum_rows(query: Query, knowledge: Knowledge) -> bool:
     """Whether the whole that shares are of is the sum of the result's own rows."""
-    narrowed = query.thresholds or any(c.ref == query.share and not c.negated for c in query.conditions)
+    narrowed = any(c.ref == query.share and not c.negated for c in query.conditions)
     return nature.is_additive(query.figures[0], knowledge.tables) and not narrowed
 
 

@@ -19,12 +19,14 @@ def find_numbers(split: Sequence[Token], language: str) -> Iterator[tuple[int, i
                 yield start, end, alone
             continue
         sign = -1 if re.search(r"\s[-−]$", token.gap) else 1
-        yield start, end, sign * value
         while end < len(split) and len(token.word) <= 3 and _is_group(split[end]):
-            value, end = value * 1000 + int(split[end].word), end + 1
             yield start, end, sign * value
-        if end < len(split) and (times := _lookup(split[end].word, known.multipliers)):
+            value, end = value * 1000 + int(split[end].word), end + 1
+        times = _lookup(split[end].word, known.multipliers) if end < len(split) else None
+        if times:
             yield start, end + 1, sign * round(value * times, 6)
+        if not times or split[end].gap:  # In «100к», the letter is no preposition.
+            yield start, end, sign * value
 
 
 def multiplier(number: str) -> float:

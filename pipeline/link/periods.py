@@ -86,7 +86,10 @@ def _is_length(run: Sequence[Symbol]) -> bool:
 
 
 def _shared_unit(symbols: Sequence[Symbol], after: int) -> list[Symbol]:
-    """In «эта неделя против прошлой» the unit is said once."""
+    """In «эта неделя против прошлой» and «2 и 3 квартал» the unit is said once."""
+    match symbols[after - 1 :]:
+        case [int() | Word("nth"), "and", int() | Word("nth"), Word("unit", "quarter" | "half") as unit, *_]:
+            return [unit]
     kinds = [symbol.kind if isinstance(symbol, Word) else "" for symbol in symbols] + [""]
     if kinds[after - 1] != "back" or kinds[after] not in ("", "back"):
         return []
@@ -116,6 +119,8 @@ def _stands_alone(run: Sequence[Symbol], split: Sequence[Token], start: int, end
         case [Word("month" | "days_ago")] if "adjective" in traits:
             # «Майский отчёт» has a period. «Чай Майский за апрель» has none, as no noun follows the adjective.
             return bool(following and following.gap == " " and len(following.word) > 2)
+        case ["after" | "before", *_] if start and split[start - 1].word in vocabulary().of_class("and either"):
+            return False  # "On or after" has one day more.
         case [Word("weekday")]:
             return "plural" not in traits
         case ["from", _, *_]:  # «С апрелем» is "with April".

@@ -56,7 +56,10 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
         case "form":  # Where there are production lines, only «линией» is a chart.
             return "instrumental" not in mention.traits and bool(field.rivals(own, *THINGS))
         case "preposition":  # Before a number that is not a date, «от» and "over" are a bound.
-            return bool(field.rivals(own, *OPERATORS) and field.after(own, "number") and not field.after(own, "period"))
+            is_date = field.after(own, "period") and not field.before(own, "measure")
+            return bool(field.rivals(own, *OPERATORS) and field.after(own, "number") and not is_date)
+        case "correction" if field.rivals(own, "not"):  # «Не, за май».
+            return not field.text[mention.end :].startswith(",")
         case "rather_than":  # With nothing before it, «а не срочных?» asks for those.
             return field.opens_line(own) and mention.detail == "contrast"
         case "filler" if mention.detail == "all" and field.rivals(own, "total"):  # «А всего?» ends on a total.
@@ -83,10 +86,10 @@ def _is_verb(own: Candidate, field: _Field) -> bool:
 
 
 def _cost(own: Candidate, field: _Field) -> int:
-    if own.mention.kind == "period" and field.before(own, "measure"):
-        # «Цена от 2000» is as likely a bound as a period.
-        signs = [sign for sign in field.found if sign.mention.kind in OPERATORS and sign.places[0] == own.places[0]]
-        return own.cost + AS_A_BOUND * any(field.after(sign, "number") for sign in signs)
+    if own.mention.kind == "period":  # «Цена от 2000» is likelier a bound.
+        signs = [sign for sign in field.found if sign.mention.kind in OPERATORS and field.before(sign, "measure")]
+        numbers = [number.places[0] for sign in signs for number in field.after(sign, "number")]
+        return own.cost + AS_A_BOUND * any(at in own.places for at in numbers)
     if own.mention.kind != "value":
         return own.cost
     if _is_beside_its_column(own, field):

@@ -110,7 +110,7 @@ def _implied(sentence: Sentence, query: Query, number: Mention, parts: list[Ment
     quantity = sign.detail
     if named and named in sentence.free("sum", "amount"):
         quantity, sign = "amount", named
-    elif named in sentence.figures and _is_amount_of(sentence, query, named, number):
+    elif not quantity and named in sentence.figures and _is_amount_of(sentence, query, named, number):
         quantity = "amount"
     if not quantity:
         return None

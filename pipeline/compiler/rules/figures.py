@@ -8,7 +8,7 @@ from knowledge.morphology import lemmas
 from knowledge.tables import Ref
 from pipeline.compiler import nature
 from pipeline.compiler.layout import is_row_by_row
-from pipeline.compiler.problems import NotUnderstood
+from pipeline.compiler.problems import NotRoutine, NotUnderstood
 from pipeline.compiler.sentence import Sentence, listed, touching
 from pipeline.compiler.wording import figure_title
 from pipeline.link.mentions import NOUNS, RANKING, SORTING, Mention
@@ -53,6 +53,8 @@ def read_outputs(sentence: Sentence, query: Query) -> Query:
     for previous, mention in pairwise(said):
         if sentence.figures[previous] != sentence.figures[mention] and not _stands_beside(sentence, previous, mention):
             raise NotUnderstood(previous, mention)
+        if "plus" in mention.lead or (sentence.has("total") and any("by" in noun.lead for noun in sentence.mentions)):
+            raise NotRoutine(previous, mention)  # They may be meant to be added up.
     for mention in said:  # In "top 3 customers" the customers are rows, not a number.
         if (number := sentence.before(mention, "number")) and touching(mention) and mention not in sentence.subjects:
             raise NotUnderstood(number, mention)

@@ -25,6 +25,8 @@ def read_periods(sentence: Sentence, query: Query) -> Query:
     for impossible in sentence.free("impossible"):
         raise Unanswerable(sentence.say("impossible_date", date=impossible.text))
     said = sentence.take("period") or _elliptic(sentence, query)
+    if said and (same := [word for word in sentence.free("same") if word.detail == "period"]):
+        raise NotRoutine(*same, *said)  # «В прошлом году в том же месяце» is not that whole year.
     if said and sentence.scope.card.period == "snapshot":
         sentence.take("as_of")
     if sentence.take("now") and not said:

@@ -14,7 +14,9 @@ from pipeline.query import Figure, Query
 def read_units(sentence: Sentence, query: Query) -> Query:
     tables = sentence.scope.tables
     for word in sentence.free("grain"):  # «В каком году основан», «срок в днях».
-        asked = sentence.before(word, "which") or (word.lead == {"preposition"} and "singular" not in word.traits)
+        asked = sentence.before(word, "which") or (
+            word.lead - {"destination"} == {"preposition"} and "singular" not in word.traits
+        )
         if (
             asked
             and not sentence.has(*RANKING)

@@ -19,7 +19,9 @@ def shared_columns(sentence: Sentence, items: Sequence[Mention]) -> list[Ref]:
 
 
 def stored_values(sentence: Sentence, items: Sequence[Mention], named: Ref | None) -> tuple[Ref, list[Scalar]]:
-    columns = [named] if named else sentence.scope.preferred(shared_columns(sentence, items))
+    columns = (
+        [named] if named else sentence.scope.preferred(_directed(sentence, items[0], shared_columns(sentence, items)))
+    )
     values: list[Scalar] = []
     for item in items:
         hits = [hit for column in columns for hit in sentence.scope.hits(item, column)]
@@ -56,6 +58,13 @@ def coded_values(sentence: Sentence, items: Sequence[Mention], column: Ref) -> t
     if not all(item.text.isdecimal() for item in items):
         raise NotUnderstood(*items)
     return column, [int(item.text) for item in items]
+
+
+def _directed(sentence: Sentence, value: Mention, columns: list[Ref]) -> list[Ref]:
+    """«Из Москвы» is an origin and «в Москву» a destination, where the table has both."""
+    ends = value.lead & {"origin", "destination"} - ({"destination"} if "oblique" in value.traits else set())
+    nouns = {noun for end in ends for noun in vocabulary().quantities[end]}
+    return [ref for ref in columns if lemmas(" ".join(sentence.scope.column(ref).names)) & nouns] or columns
 
 
 def _one_spelling(hits: Sequence[Hit], item: Mention) -> bool:

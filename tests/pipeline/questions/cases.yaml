@@ -174,6 +174,11 @@ revenue by channel in February | number of tickets instead: SELECT channel, coun
 2 лучших города по выручке за февраль: SELECT town FROM feb GROUP BY 1 ORDER BY sum(fee) DESC LIMIT 2
 выручка за 2024 год месяц к месяцу: decline
 сколько заявок на 30 дней: decline
+сколько операторов с окладом больше 100к с 2019 года принято: SELECT count(*) FROM a WHERE salary > 100000 AND year(hired_on) >= 2019
+выручка за февраль | а в прошлом году в том же месяце: decline
+выручка плюс возвраты по городам за февраль: decline
+выручка за январь | не, за февраль: SELECT sum(fee) FROM feb
+выручка за 2 и 3 квартал: SELECT sum(fee) FROM t WHERE year(opened_at) = 2024 AND quarter(opened_at) IN (2, 3) GROUP BY quarter(opened_at)
 операторы с окладом от 2000: SELECT name FROM a WHERE salary >= 2000
 выручка джили за февраль: decline
 выручка по районам Казани за февраль: decline
