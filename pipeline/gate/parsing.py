@@ -4,9 +4,8 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from sqlglot import Dialect, Parser, exp
+from sqlglot import Dialect, Parser, Token, TokenType, exp
 from sqlglot.errors import ParseError, SqlglotError
-from sqlglot.tokens import Token, TokenType
 
 from pipeline.gate.outputs import CALLED, WRITTEN, keep_output_names
 from pipeline.gate.refusal import Refused
