@@ -12,7 +12,7 @@ from pydantic_core import ErrorDetails
 
 from knowledge.cards import Card, CardError, Column, Example, Join, Metric, Rollup
 
-__all__ = ["MAX_BYTES", "CardError", "Loader", "card_files", "parse_card", "read_card", "read_cards"]
+__all__ = ["MAX_BYTES", "CardError", "Loader", "card_files", "parse_card", "parse_yaml", "read_card", "read_cards"]
 
 MAX_BYTES = 2**20
 _MAX_DEPTH = 16
@@ -50,9 +50,21 @@ def card_files(folder: Path) -> list[Path]:
 def parse_card(content: bytes | str, file: str) -> Card:
     if len(content) > MAX_BYTES:
         raise CardError(file, "", f"larger than {MAX_BYTES // 2**20} MB")
+    data = parse_yaml(content, file, Loader)
+    if not isinstance(data, dict):
+        raise CardError(file, "", "not a card: it needs the keys table, title and columns")
+    try:
+        return Card.model_validate(data, context={"file": file})
+    except ValidationError as error:
+        # A misspelt key also makes the right one missing: the misspelling is the cause.
+        raise CardError(file, *_explain(min(error.errors(), key=lambda e: e["type"] == "missing"))) from None
+
+
+def parse_yaml(content: bytes | str, file: str, loader: type[yaml.CSafeLoader]) -> Any:
+    """Raises CardError, with the place and the likely slip."""
     try:
         _limit_depth(content)
-        data = yaml.load(content, Loader)
+        return yaml.load(content, loader)
     except yaml.MarkedYAMLError as error:
         place = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
         cause = ", ".join(filter(None, (error.context, error.problem)))
@@ -61,13 +73,6 @@ def parse_card(content: bytes | str, file: str) -> Card:
         raise CardError(file, f"byte {error.position}", f"{error.reason}; save the file as UTF-8 text") from None
     except ValueError as error:
         raise CardError(file, "", str(error)) from None
-    if not isinstance(data, dict):
-        raise CardError(file, "", "not a card: it needs the keys table, title and columns")
-    try:
-        return Card.model_validate(data, context={"file": file})
-    except ValidationError as error:
-        # A misspelt key also makes the right one missing: the misspelling is the cause.
-        raise CardError(file, *_explain(min(error.errors(), key=lambda e: e["type"] == "missing"))) from None
 
 
 def read_card(path: Path) -> Card:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from knowledge.cards import CardError
 from knowledge.expressions import match
+from knowledge.loading import parse_yaml
 from onboarding.declared import Declared, Reference
 
 _PERSONAL = {"pii", "contains_pii", "sensitive"}
@@ -97,9 +98,7 @@ def with_dbt(declared: Declared, table: str, stored: Collection[str], dbt: Mappi
 
 def _read(path: Path) -> _File:
     try:
-        return _File.model_validate(yaml.safe_load(path.read_bytes()) or {})
-    except yaml.YAMLError as error:
-        raise CardError(str(path), "", " ".join(str(error).split())) from None
+        return _File.model_validate(parse_yaml(path.read_bytes(), str(path), yaml.CSafeLoader) or {})
     except ValidationError as error:
         first = error.errors()[0]
         raise CardError(str(path), ".".join(map(str, first["loc"])), f"not a dbt file: {first['msg']}") from None
