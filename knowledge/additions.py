@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field
 
 from knowledge.cards import Card, CardError, Named, Scalar, Strict
 from knowledge.expressions import match
@@ -79,7 +79,6 @@ class Alias(Strict):
 
 
 Addition = SentCard | Synonym | Alias
-ADDITION: TypeAdapter[Addition] = TypeAdapter(Annotated[Addition, Field(discriminator="kind")])
 
 
 def lay_over(cards: Mapping[str, Card], additions: Iterable[Addition]) -> dict[str, Card]:
