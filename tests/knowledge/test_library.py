@@ -4,8 +4,9 @@ from contextlib import closing
 import duckdb
 import psycopg
 import pytest
+from pydantic import TypeAdapter
 
-from knowledge.additions import ADDITION, Alias, SentCard, Synonym, aliases_for, synonyms_for
+from knowledge.additions import Addition, Alias, SentCard, Synonym, aliases_for, synonyms_for
 from knowledge.cards import CardError, Example
 from knowledge.library import load_library
 from knowledge.rights import Role
@@ -170,7 +171,8 @@ async def test_additions_are_laid_over_the_files(load):
         Synonym(table="Orders", section="columns", name="removed", word="lost"),
         SentCard.read("new.yaml", CARD.replace("title: Orders", "title: Sent").encode("utf-8-sig")),
     ]
-    stored = [ADDITION.validate_json(ADDITION.dump_json(addition)) for addition in additions]
+    as_json = TypeAdapter(list[Addition])
+    stored = as_json.validate_json(as_json.dump_json(additions))
     card = (await load(additions=stored)).tables["Orders"].card
     assert (card.title, card.file, card.metrics["total"].synonyms) == ("Sent", "new.yaml", ("takings",))
     assert card.visible["City"].aliases == {"Омск": ("Сибирь",), "Тула": ("Оружейная",)}
