@@ -89,7 +89,7 @@ def changes(comparison: Comparison) -> Iterator[str]:
     before, after = comparison.before, comparison.after
     shifts = ", ".join(f"{each} {moved(before, each)} -> {moved(after, each)}" for each in ("right", "wrong"))
     yield f"Against the other run, on {after.total.cases} shared cases: {shifts}."
-    yield f"{comparison.gained} became right and {comparison.lost} stopped being so (p = {comparison.chance:.2f})."
+    yield f"{comparison.gained} became right and {comparison.lost} stopped being so (p = {comparison.chance:#.3g})."
     if (was := before.cost) and (now := after.cost):
         yield (
             f"Model calls a turn {was.calls_per_turn:.2f} -> {now.calls_per_turn:.2f}, prompt characters a call "
