@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any, TypeGuard
 
 from pipeline.plan import Heading
-from pipeline.present.formats import Number, moment, number, say
+from pipeline.present.formats import Number, Peers, moment, number, say
 
 ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d\S*)?")
 
@@ -36,15 +36,15 @@ def typed(value: Any, heading: Heading) -> Any:
     return value
 
 
-def cell(value: Any, heading: Heading, language: str) -> str:
+def cell(value: Any, heading: Heading, language: str, peers: Peers | None = None) -> str:
     """On one line, so that a stored text cannot pass for another row."""
-    return " ".join(verbatim(value, heading, language).splitlines())
+    return " ".join(verbatim(value, heading, language, peers).splitlines())
 
 
-def verbatim(value: Any, heading: Heading, language: str) -> str:
+def verbatim(value: Any, heading: Heading, language: str, peers: Peers | None = None) -> str:
     value = typed(value, heading)
     if is_figure(heading) and (value is None or is_number(value)):
-        return number(value, heading.unit, language, signed=heading.role == "change")
+        return number(value, heading.unit, language, signed=heading.role == "change", peers=peers)
     match value:
         case None:
             return say("no_label", language)

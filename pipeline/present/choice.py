@@ -74,7 +74,7 @@ def _suits(shape: Shape, form: Form) -> bool:
         case "line":
             return len(shape.rows) > 1 and len(shape.series) <= MAX_SERIES
         case "bar":
-            return 1 < len(shape.rows) <= MODERATE_BARS and _bars(shape) <= MAX_BARS
+            return 1 < len(shape.rows) <= MODERATE_BARS and _bars(shape) <= 2 * MODERATE_BARS
     return len(shape.rows) > 1
 
 

@@ -1,6 +1,9 @@
 """Numbers and dates as the user's language writes them."""
 
+import math
 import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
@@ -18,41 +21,67 @@ say = Texts("pipeline.present")
 locale = cache(Locale)
 
 WHOLE_FROM = 10_000  # From here up, a fraction is noise.
-COMPACT = (10**6, 10**15)
+COMPACT = (10**8, 10**15)  # Below these, the digits are no longer than "12.34 million".
 POSITIONAL = (Decimal("1e-9"), Decimal("1e24"))  # Outside these, the zeros cannot be counted by eye.
 
 
-def number(value: Number | None, unit: str, language: str, *, signed: bool = False) -> str:
+@dataclass(frozen=True)
+class Peers:
+    """Figures that are read side by side, and so are rounded alike."""
+
+    largest: float = 0
+    places: int = 0  # The most decimals that any of them has, up to two.
+
+    @classmethod
+    def of(cls, values: Iterable[Number | None]) -> "Peers":
+        sizes = [abs(float(value)) for value in values if value is not None and math.isfinite(value)]
+        places = next((places for places in (0, 1) if all(round(size, places) == round(size, 2) for size in sizes)), 2)
+        return cls(max(sizes, default=0), places)
+
+
+def number(value: Number | None, unit: str, language: str, *, signed: bool = False, peers: Peers | None = None) -> str:
     """A figure with its unit. Rounding never turns it into 0, or a percentage into 100."""
     if value is None:
         return say("no_figure", language)
     exact = Decimal(str(value))
     if exact.is_nan():
         return say("not_a_number", language)
-    return _with_unit(exact, _digits(exact.copy_abs(), unit, language), unit, language, signed)
+    return _with_unit(exact, _digits(exact.copy_abs(), unit, language, signed, peers), unit, language, signed)
 
 
-def compact(value: Number | None, unit: str, language: str, *, signed: bool = False) -> str:
-    """As `number`, but millions and billions by name: for charts."""
-    if value is None or not COMPACT[0] <= abs(float(value)) < COMPACT[1]:
-        return number(value, unit, language, signed=signed)
+def compact(value: Number | None, unit: str, language: str, *, signed: bool = False, peers: Peers | None = None) -> str:
+    """As `number`, but with millions and billions by name where the figures are long: for charts."""
+    size = 0 if value is None else abs(float(value))
+    if not (10**6 <= size < COMPACT[1] and max(size, peers.largest if peers else 0) >= COMPACT[0]):
+        return number(value, unit, language, signed=signed, peers=peers)
     exact = Decimal(str(value))
     digits = format_compact_decimal(abs(exact), locale=locale(language), fraction_digits=2)
     return _with_unit(exact, digits, unit, language, signed)
 
 
-def _digits(size: Decimal, unit: str, language: str) -> str:
+def _digits(size: Decimal, unit: str, language: str, signed: bool, peers: Peers | None) -> str:
     if size.is_infinite():
         return "∞"
     if size and not POSITIONAL[0] <= size < POSITIONAL[1]:
         return format_scientific(size, "0.###E0", locale=locale(language))
-    places = 0 if size >= WHOLE_FROM else max(2, _places_to_show(size, 3))
+    fewest, most = (1, max(1, _places_to_show(size, 1))) if signed and unit == "%" else _places(size, peers)
     if unit == "%" and abs(size - 100) > POSITIONAL[0]:
-        places = max(places, _places_to_show(abs(size - 100), 1))
-    rounded = size.quantize(Decimal(10) ** -places, ROUND_HALF_UP)
-    cents = "00" if _is_currency(unit) and rounded % 1 else ""
-    pattern = "#,##0." + cents.ljust(max(places, 1), "#")
+        most = max(most, _places_to_show(abs(size - 100), 1))
+    rounded = size.quantize(Decimal(10) ** -most, ROUND_HALF_UP)
+    if _is_currency(unit) and (fewest or rounded % 1):
+        fewest = 2
+    pattern = "#,##0." + ("0" * fewest).ljust(max(most, 1), "#")
     return format_decimal(rounded, pattern, locale=locale(language))
+
+
+def _places(size: Decimal, peers: Peers | None) -> tuple[int, int]:
+    """The fewest decimals to write, and the most. One that is far smaller than its peers keeps its own."""
+    large = peers is not None and peers.largest >= WHOLE_FROM
+    if size >= (100 if large else WHOLE_FROM):
+        return 0, 0
+    if peers and 1 <= peers.largest < WHOLE_FROM and (not size or size >= Decimal("0.1")):
+        return peers.places, 2
+    return 0, max(2, _places_to_show(size, 3))
 
 
 def _places_to_show(size: Decimal, significant: int) -> int:

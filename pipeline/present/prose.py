@@ -4,7 +4,7 @@ import math
 import re
 
 from pipeline.present.cells import finite, is_figure, is_number, shorten
-from pipeline.present.formats import number, say
+from pipeline.present.formats import Peers, number, say
 from pipeline.present.shape import Measure, Shape
 from warehouse.protocol import Row
 
@@ -18,7 +18,8 @@ DIGITS = re.compile(r"\d+")
 
 
 def length(text: str) -> int:
-    return len(text.encode("utf-16-le", "replace")) // 2
+    """As Telegram counts it, where an emoji takes two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def fits_message(shape: Shape) -> bool:
@@ -61,11 +62,7 @@ def _card(shape: Shape, row: Row) -> list[str]:
 def _list(shape: Shape) -> list[str]:
     """Many rows: a line for each, or a block where a line would not say which figure is which."""
     if len(shape.measures) > 1:
-        lines = []
-        for row in shape.rows:
-            lines += ["", shape.name(row)] if shape.labels else [""]
-            lines += [f"• {title(shape, measure)}: {_figure(shape, row, measure)}" for measure in shape.measures]
-        return lines[1:]
+        return _blocks(shape)
     if not shape.measures:
         header = " · ".join(heading.title for heading in shape.headings)
         return [f"{header}:", *(f"• {shape.name(row)}" for row in shape.rows)]
@@ -73,6 +70,19 @@ def _list(shape: Shape) -> list[str]:
     names = (f"{shape.name(row)}: " if shape.labels else "" for row in shape.rows)
     items = (f"• {name}{_figure(shape, row, measure)}" for name, row in zip(names, shape.rows, strict=True))
     return [f"{title(shape, measure)}:", *items]
+
+
+def _blocks(shape: Shape) -> list[str]:
+    """The periods that all the metrics are compared over are named once, at the top."""
+    titles = [title(shape, measure) for measure in shape.measures]
+    names, _, periods = zip(*(each.partition(", ") for each in titles), strict=True)
+    lines = []
+    if all(measure.before is not None for measure in shape.measures) and len(set(periods)) == 1 and periods[0]:
+        lines, titles = ["", periods[0][0].upper() + periods[0][1:]], list(names)
+    for row in shape.rows:
+        lines += ["", shape.name(row)] if shape.labels else [""]
+        lines += [f"• {name}: {_figure(shape, row, one)}" for name, one in zip(titles, shape.measures, strict=True)]
+    return lines[1:]
 
 
 def title(shape: Shape, measure: Measure) -> str:
@@ -124,16 +134,26 @@ def gist(shape: Shape) -> list[str]:
     highest, lowest = shorten(shape.name(top), LABEL), shorten(shape.name(bottom), LABEL)
     if measure.change is not None:
         moves = (("grew", highest, top, top[column] > 0), ("fell", lowest, bottom, bottom[column] < 0))
-        return [title(shape, measure)] + [
+        lines = [title(shape, measure)] + [
             say(key, shape.language, label=label, change=_change(shape, row, measure))
             for key, label, row, happened in moves
             if happened
         ]
-    heading = shape.headings[column]
-    high, low = shape.text(top, column), shape.text(bottom, column)
-    key = "level" if top[column] == bottom[column] else "extremes"
-    lines = [say(key, shape.language, title=heading.title, high=high, highest=highest, low=low, lowest=lowest)]
-    if heading.additive and not shape.is_selection and all(finite(row[column]) is not None for row in rows):
-        total = number(sum(row[column] for row in rows), heading.unit, shape.language)
-        lines.append(say("sum", shape.language, figure=total))
-    return lines
+    else:
+        name, high, low = shape.headings[column].title, shape.text(top, column), shape.text(bottom, column)
+        key = "level" if top[column] == bottom[column] else "extremes"
+        lines = [say(key, shape.language, title=name, high=high, highest=highest, low=low, lowest=lowest)]
+    return lines + _total(shape, measure)
+
+
+def _total(shape: Shape, measure: Measure) -> list[str]:
+    """Only of rows that are all the parts of one whole."""
+    heading, language = shape.headings[measure.figure], shape.language
+    columns = [measure.figure] if measure.before is None else [measure.figure, measure.before]
+    parts = [[row[column] for row in shape.rows if row[column] is not None] for column in columns]
+    if not heading.additive or shape.is_selection or any(finite(part) is None for one in parts for part in one):
+        return []
+    totals = [sum(one) for one in parts]
+    peers = Peers.of(totals)
+    now, *before = (number(total, heading.unit, language, peers=peers) for total in totals)
+    return [say("sum", language, figure=say("against", language, now=now, before=before[0]) if before else now)]

@@ -11,6 +11,7 @@ from sqlglot import exp
 
 from pipeline.plan import Heading, Plan
 from pipeline.present.cells import cell, finite, is_figure, is_number, typed
+from pipeline.present.formats import Peers
 from warehouse.protocol import Result, Row
 
 
@@ -68,6 +69,16 @@ class Shape:
             yield measure
             columns = columns[len(measure.columns) :]
 
+    @cached_property
+    def peers(self) -> dict[int, Peers]:
+        """By column. A figure is rounded as the one it is compared with, and as their difference."""
+        groups = [group for one in self.measures for group in ((one.figure, one.before, one.change), (one.percent,))]
+        found: dict[int, Peers] = {}
+        for group in groups:
+            columns = [column for column in group if column is not None]
+            found |= dict.fromkeys(columns, Peers.of(row[column] for row in self.rows for column in columns))
+        return found
+
     def _in_step(self, figure: int, percent: int) -> bool:
         """Tells a share, which is proportional to its figure, from a rate that merely stands beside it."""
         pairs = ((finite(row[figure]), finite(row[percent])) for row in self.rows)
@@ -117,7 +128,7 @@ class Shape:
     @property
     def is_over_time(self) -> bool:
         """Dates that were picked or reordered, such as the best days, are a ranking and not a series."""
-        if self.axis is None or self.headings[self.axis].role != "time":
+        if self.axis is None or self.headings[self.axis].role != "time" or len(self.rows) == 1:
             return False
         points = [str(row[self.axis]) for row in self.rows if row[self.axis] is not None]
         return len(self.series) > 1 or (not self.is_selection and sorted(points) in (points, points[::-1]))
@@ -126,17 +137,18 @@ class Shape:
         return typed(row[column], self.headings[column])
 
     def text(self, row: Row, column: int) -> str:
-        return cell(row[column], self.headings[column], self.language)
+        return cell(row[column], self.headings[column], self.language, self.peers.get(column))
 
     def name(self, row: Row, without: int | None = None) -> str:
-        """What a row is called. A bare yes or no says nothing, so it comes with its column's title."""
-        return " · ".join(
-            f"{self.headings[column].title} — {self.text(row, column)}"
-            if isinstance(self.value(row, column), bool)
-            else self.text(row, column)
-            for column in self.labels
-            if column != without
-        )
+        """What a row is called."""
+        return " · ".join(self._label(row, column) for column in self.labels if column != without)
+
+    def _label(self, row: Row, column: int) -> str:
+        """A bare yes or no says nothing, and a bare code passes for a figure: each comes with its column's title."""
+        heading, value, text = self.headings[column], self.value(row, column), self.text(row, column)
+        if isinstance(value, bool):
+            return f"{heading.title} — {text}"
+        return f"{heading.title} {text}" if is_number(value) and heading.role == "label" and self.measures else text
 
 
 def _counts_rows(column: exp.Expr) -> bool:

@@ -18,7 +18,7 @@ from xlsxwriter import Workbook
 
 from pipeline.plan import Heading
 from pipeline.present.cells import cell, finite, is_figure, is_number, typed, verbatim
-from pipeline.present.formats import number, say, zone
+from pipeline.present.formats import moment, number, say, zone
 from pipeline.present.shape import Shape
 from warehouse.protocol import Result, Row
 
@@ -122,6 +122,9 @@ class _Sheet:
 
     def _write_moment(self, place: int, column: int, value: date, heading: Heading) -> None:
         pattern = self._day
+        if heading.grain not in (None, "day", "week"):  # Still a date, but it reads "May 2025" in any Excel.
+            name = moment(value, heading.grain, self._shape.language)
+            pattern = "yyyy".join(f'"{words}"' if words else "" for words in name.split(str(value.year)))
         if isinstance(value, datetime):
             if heading.grain is None:  # Excel knows no zones: the cell keeps the local time, and its format the zone.
                 pattern += f' hh:mm:ss "{zone(value)}"' if value.tzinfo else " hh:mm:ss"

@@ -10,7 +10,7 @@ from pipeline.plan import Form
 from pipeline.present.cells import finite, is_number
 from pipeline.present.charts.chart import MAX_PANELS, MAX_SERIES, Chart, Panel, Series
 from pipeline.present.charts.waterfall import cascade
-from pipeline.present.formats import compact, day_of, moment, number, say, short_moment
+from pipeline.present.formats import Peers, compact, day_of, moment, number, say, short_moment
 from pipeline.present.prose import title
 from pipeline.present.shape import Measure, Shape
 from warehouse.protocol import Row
@@ -40,9 +40,9 @@ def build(shape: Shape, form: Form) -> Built:
 
 def _bars(shape: Shape) -> Chart:
     def series(column: int, percent: int | None, muted: bool = False) -> Series:
-        heading = shape.headings[column]
+        heading, peers = shape.headings[column], shape.peers[column]
         texts = (
-            compact(row[column], heading.unit, shape.language, signed=heading.role == "change")
+            compact(row[column], heading.unit, shape.language, signed=heading.role == "change", peers=peers)
             + ("" if percent is None or row[percent] is None else f" ({shape.text(row, percent)})")
             for row in shape.rows
         )
@@ -66,8 +66,11 @@ def _pie(shape: Shape) -> Built:
     if len(parts) > MAX_SERIES:
         parts[MAX_SERIES - 1 :] = [(say("rest", language), sum(size for _, size in parts[MAX_SERIES - 1 :]))]
     labels, sizes = zip(*parts, strict=True)
+    shares = [100 * size / sum(sizes) for size in sizes]
     texts = tuple(
-        f"{compact(size, heading.unit, language)} ({number(100 * size / sum(sizes), '%', language)})" for size in sizes
+        f"{compact(size, heading.unit, language, peers=Peers.of(sizes))} "
+        f"({number(share, '%', language, peers=Peers.of(shares))})"
+        for size, share in zip(sizes, shares, strict=True)
     )
     panel = Panel(heading.title, heading.unit, (Series(heading.title, sizes, texts),))
     notes = [say("pie_of_shown", language)] if shape.is_selection else []

@@ -7,28 +7,46 @@ from pathlib import Path
 from pipeline.present.charts.chart import Chart, Panel, Series
 from pipeline.present.charts.painter import paint
 from pipeline.present.files import new_path
-from pipeline.present.formats import Number, compact, say
+from pipeline.present.formats import Number, Peers, compact, say
 
 Step = tuple[str, Number]
 
 
 def waterfall(
-    title: str, start: Step, steps: Sequence[Step], end: Step, unit: str, language: str, folder: Path
+    title: str,
+    start: Step,
+    steps: Sequence[Step],
+    end: Step,
+    unit: str,
+    language: str,
+    folder: Path,
+    *,
+    footer: str = "",
+    step_unit: str | None = None,
 ) -> Path:
     """Draws labelled changes between two labelled totals. It waits for the picture, so call it in a thread."""
-    return paint(cascade(title, start, steps, end, unit, language), new_path(folder, title, ".png")).result()
+    chart = cascade(title, start, steps, end, unit, language, footer, step_unit)
+    return paint(chart, new_path(folder, title, ".png")).result()
 
 
 def cascade(
-    title: str, start: Step, steps: Sequence[Step], end: Step, unit: str, language: str, footer: str = ""
+    title: str,
+    start: Step,
+    steps: Sequence[Step],
+    end: Step,
+    unit: str,
+    language: str,
+    footer: str = "",
+    step_unit: str | None = None,
 ) -> Chart:
     """Whatever the steps leave unexplained becomes one more, so that they always reach the end."""
     reached = math.fsum(float(value) for _, value in (start, *steps))
     if not math.isclose(reached, end[1], abs_tol=1e-12 * abs(float(start[1])), rel_tol=1e-12):
         steps = [*steps, (say("rest", language), float(end[1]) - reached)]
     bars = (start, *steps, end)
-    texts = tuple(
-        compact(value, unit, language, signed=0 < place <= len(steps)) for place, (_, value) in enumerate(bars)
-    )
+    peers = Peers.of(value for _, value in bars)
+    first, last = (compact(total, unit, language, peers=peers) for _, total in (start, end))
+    changes = (compact(change, step_unit or unit, language, signed=True, peers=peers) for _, change in steps)
+    texts = (first, *changes, last)
     series = Series(title, tuple(float(value) for _, value in bars), texts)
     return Chart("waterfall", tuple(label for label, _ in bars), (Panel(title, unit, (series,)),), language, footer)

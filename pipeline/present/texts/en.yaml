@@ -28,8 +28,8 @@ alone: "{now}, with nothing to compare"
 gone: no data, against {before}
 compared: "{now} against {before}"
 level: "{title}: every value is {high}"
-extremes: "{title}\nHighest: {high} ({highest})\nLowest: {low} ({lowest})"
-sum: "In all: {figure}"
+extremes: "{title}\nHighest: {high} — {highest}\nLowest: {low} — {lowest}"
+sum: "Total: {figure}"
 grew: "Largest rise: {label}, {change}"
 fell: "Largest fall: {label}, {change}"
 rows:

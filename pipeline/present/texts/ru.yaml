@@ -29,7 +29,7 @@ alone: "{now}, сравнить не с чем"
 gone: нет данных, в сравниваемом периоде {before}
 compared: "{now} и {before}"
 level: "{title}: все значения равны {high}"
-extremes: "{title}\nМаксимум: {high} ({highest})\nМинимум: {low} ({lowest})"
+extremes: "{title}\nМаксимум: {high} — {highest}\nМинимум: {low} — {lowest}"
 sum: "В сумме: {figure}"
 grew: "Наибольший рост: {label}, {change}"
 fell: "Наибольшее снижение: {label}, {change}"

@@ -12,7 +12,9 @@ from PIL import Image
 
 from pipeline.plan import Heading
 from pipeline.present.charts.build import build
+from pipeline.present.charts.drawing.axis import spaced
 from pipeline.present.charts.waterfall import cascade, waterfall
+from pipeline.present.choice import choose
 from pipeline.present.prose import CAPTION, MESSAGE, length
 from tests.support.results import CITY, COMPARISON, COUNT, COUNTED, DAY, MONTH, RATE, SALES, cities, days, plain
 
@@ -52,7 +54,7 @@ def test_what_is_left_out_is_named(shape):
 def test_a_comparison_is_paired_bars(shape):
     chart, _ = build(shape([CITY, *COMPARISON], [("Омск", 80, 100, -20, -20.0)]), "bar")
     now, before = chart.panels[0].series
-    assert (now.values, plain(now.texts[0]), before.values, before.muted) == ((80,), "80 ₽ (−20 %)", (100,), True)
+    assert (now.values, plain(now.texts[0]), before.values, before.muted) == ((80,), "80 ₽ (−20,0 %)", (100,), True)
 
 
 def test_a_pie_keeps_its_total_and_says_what_its_shares_are_of(shape):
@@ -68,6 +70,21 @@ def test_a_waterfall_reaches_its_end(end, values):
     assert chart.panels[0].series[0].values == values
 
 
+def test_the_steps_of_a_percentage_have_a_unit_of_their_own():
+    chart = cascade("Margin", ("April", 23.5), [("Meat", -0.25)], ("May", 23.25), "%", "en", "Volga", "pp")
+    assert ([*map(plain, chart.panels[0].series[0].texts)], chart.footer) == (["23.50%", "−0.25 pp", "23.25%"], "Volga")
+
+
+def test_dates_are_labelled_at_even_steps():
+    assert spaced([40 + 66 * month for month in range(12)], 128) == [0, 3, 6, 9]
+
+
+def test_one_day_is_a_bar_with_its_figure(shape):
+    one = shape([DAY, SALES], days(1))
+    chart, _ = build(one, choose(one, "chart").form)
+    assert (chart.kind, chart.labels, plain(chart.panels[0].series[0].texts[0])) == ("bars", ("01.05.2025",), "100 ₽")
+
+
 def test_a_waterfall_is_drawn(tmp_path):
     assert area(waterfall("$a/b$", ("April", 100), [("Meat", -20)], ("May", 80), "$", "en", tmp_path), RED) > 5000
 
@@ -79,7 +96,17 @@ async def test_bars_are_as_long_as_their_values(show):
 
 async def test_the_caption_gives_the_gist(show):
     reply = await show([CITY, SALES], cities(12))
-    assert reply.text == f"Выручка\nМаксимум: 111 ₽ (Город 11)\nМинимум: 100 ₽ (Город 0)\nВ сумме: 1 266 ₽\n\n{COUNTED}"
+    assert reply.text == f"Выручка\nМаксимум: 111 ₽ — Город 11\nМинимум: 100 ₽ — Город 0\nВ сумме: 1 266 ₽\n\n{COUNTED}"
+
+
+@pytest.mark.parametrize(
+    ("sql", "last"),
+    [("SELECT a FROM t", "В сумме: 85 ₽ против 107 ₽"), ("SELECT a FROM t LIMIT 3", "Наибольшее снижение: Омск")],
+)
+async def test_a_comparison_is_totalled_unless_rows_were_left_out(show, sql, last):
+    rows = [("Омск", 80, 100, -20, -20.0), ("Уфа", 5, None, None, None), ("Тула", None, 7, None, None)]
+    reply = await show([CITY, *COMPARISON], rows, "bar", sql=sql)
+    assert reply.text.splitlines()[-3].startswith(last)
 
 
 async def test_the_gist_gives_way_to_a_long_counted_line(show):

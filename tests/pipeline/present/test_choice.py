@@ -31,6 +31,7 @@ RESULTS = {
     "three series": ([DAY, CITY, SALES], series(3)),
     "twenty series": ([DAY, CITY, SALES], series(20)),
     "a date for each": ([CITY, DAY, SALES], [(f"Город {value}", day, value) for day, value in days(50)]),
+    "long comparison": ([CITY, *COMPARISON], [(name, 2, 1, 1, 100) for name, _ in cities(25)]),
     "comparison": ([CITY, *COMPARISON], [(name, 2, 1, 1, 100) for name, _ in cities(10)]),
 }
 
@@ -52,6 +53,7 @@ RESULTS = {
         ("twenty series", None, None, Choice("table")),
         ("a date for each", None, None, Choice("table")),
         ("comparison", None, None, Choice("bar")),
+        ("long comparison", None, None, Choice("bar")),
         ("three cities", None, "pie", Choice("pie")),
         ("hours", None, "line", Choice("line")),
         ("number", None, "line", Choice("text")),

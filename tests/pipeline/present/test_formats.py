@@ -6,7 +6,7 @@ from hypothesis import given, seed
 from hypothesis import strategies as st
 
 from pipeline.period import Period
-from pipeline.present.formats import compact, moment, number, period
+from pipeline.present.formats import Peers, compact, moment, number, period
 from tests.support.results import plain
 
 
@@ -42,8 +42,30 @@ def test_rounding_keeps_the_sign_and_three_digits(value):
     assert abs(shown - Decimal(str(value))) <= abs(Decimal(str(value))) * Decimal("0.005")
 
 
-def test_compact_names_millions_only():
-    assert plain(compact(-1_234_567, "₽", "ru")) == "−1,23 млн ₽"
+@pytest.mark.parametrize(
+    ("values", "unit", "texts"),
+    [
+        ([11119.38, 2894.09, 97.47, 0], "$", ["$11,119", "$2,894", "$97.47", "$0"]),
+        ([19.99, 6, 0.004], "$", ["$19.99", "$6.00", "$0.004"]),
+        ([111.294, 71.2, 0.957, 99.9996], "%", ["111.29%", "71.20%", "0.96%", "99.9996%"]),
+        ([12.5, 3, None, float("inf")], "", ["12.5", "3.0", "no data", "∞"]),
+        ([0.125, 0.5], "", ["0.125", "0.5"]),
+    ],
+)
+def test_figures_side_by_side_are_rounded_alike(values, unit, texts):
+    assert [number(value, unit, "en", peers=Peers.of(values)) for value in values] == texts
+
+
+@pytest.mark.parametrize(
+    ("value", "text"), [(-0.925, "−0.9%"), (-5.93, "−5.9%"), (8, "+8.0%"), (0.0123, "+0.01%"), (-99.98, "−99.98%")]
+)
+def test_a_change_in_per_cent_has_one_decimal_unless_that_would_mislead(value, text):
+    assert number(value, "%", "en", signed=True) == text
+
+
+def test_compact_names_millions_only_where_figures_are_long():
+    assert plain(compact(-1_234_567, "₽", "ru")) == "−1 234 567 ₽"
+    assert plain(compact(-1_234_567, "₽", "ru", peers=Peers.of([5e8]))) == "−1,23 млн ₽"
     assert compact(999_999, "", "en", signed=True) == "+999,999"
 
 

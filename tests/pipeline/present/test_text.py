@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
@@ -19,6 +20,8 @@ FLAG = Heading("Акция", "label", labels={True: "по акции", False: "�
         ([CITY, SALES], [(None, 5), ("", None)], "Выручка:\n• (не указано): 5 ₽\n• (пусто): нет данных"),
         ([FLAG, SALES], [(1, 5), (0, 7)], "Выручка:\n• по акции: 5 ₽\n• без акции: 7 ₽"),
         ([Heading("Акция", "label"), COUNT], [(True, 5), (False, 7)], "Чеки:\n• Акция — да: 5\n• Акция — нет: 7"),
+        ([Heading("Магазин", "label"), COUNT], [(367, 5), (406, 7)], "Чеки:\n• Магазин 367: 5\n• Магазин 406: 7"),
+        ([CITY, SALES], [("Омск", 28147.3), ("Уфа", 6460.12)], "Выручка:\n• Омск: 28 147 ₽\n• Уфа: 6 460 ₽"),
         ([CITY], [("Омск",), ("Две\nстроки",)], "Город:\n• Омск\n• Две строки"),
         ([Heading("Год", "label")], [(2024.0,)], "Год: 2024"),
         ([Heading("order", "label")], [(Decimal(1234567890123456789),)], "order: 1234567890123456789"),
@@ -28,12 +31,13 @@ FLAG = Heading("Акция", "label", labels={True: "по акции", False: "�
         (
             COMPARISON,
             [(1200, 1000, 200, 20.0)],
-            "Выручка, май 2025: 1 200 ₽\nВыручка, апрель 2025: 1 000 ₽\nИзменение: +200 ₽ (+20 %)",
+            "Выручка, май 2025: 1 200 ₽\nВыручка, апрель 2025: 1 000 ₽\nИзменение: +200 ₽ (+20,0 %)",
         ),
         (
             [CITY, *COMPARISON],
             [("Омск", 80, 100, -20, -20.0), ("Уфа", 5, None, None, None)],
-            "Выручка, май 2025 и апрель 2025:\n• Омск: 80 ₽ против 100 ₽, −20 ₽ (−20 %)\n• Уфа: 5 ₽, сравнить не с чем",
+            "Выручка, май 2025 и апрель 2025:\n• Омск: 80 ₽ против 100 ₽, −20 ₽ (−20,0 %)\n"
+            "• Уфа: 5 ₽, сравнить не с чем",
         ),
         (
             [CITY, SALES, RATE],
@@ -97,6 +101,18 @@ async def test_warnings_come_before_the_counted_line(show):
     assert "cut" in cut and "first 3" in cut
     assert "access" in restricted and "AI model" in model
     assert (note, counted) == ("A note.", COUNTED)
+
+
+async def test_the_periods_of_several_metrics_are_named_once(show):
+    margin = [replace(heading, title=heading.title.replace("Выручка", "Маржа")) for heading in COMPARISON]
+    rows = [(name, 80, 100, -20, -20.0, 3, 2, 1, 50.0) for name in ("Омск", "Уфа")]
+    assert (await show([CITY, *COMPARISON, *margin], rows, "text")).text.splitlines()[:5] == [
+        "Май 2025 и апрель 2025",
+        "",
+        "Омск",
+        "• Выручка: 80 ₽ против 100 ₽, −20 ₽ (−20,0 %)",
+        "• Маржа: 3 ₽ против 2 ₽, +1 ₽ (+50,0 %)",
+    ]
 
 
 async def test_a_templates_answer_is_marked(show):

@@ -100,3 +100,13 @@ async def test_memory_does_not_grow_with_the_rows(show):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < peaks[0] + 500_000
+
+
+@pytest.mark.parametrize(
+    ("grain", "pattern"),
+    [("week", "dd.mm.yyyy"), ("month", '"апрель "yyyy'), ("quarter", '"2 кв. "yyyy'), ("year", "yyyy")],
+)
+async def test_a_month_is_a_date_that_reads_as_a_month(show, grain, pattern):
+    reply = await show([Heading("Период", "time", grain=grain), SALES], [(date(2025, 4, 1), 5)], "table")
+    cell = openpyxl.load_workbook(reply.file).active["A2"]
+    assert (cell.value, cell.number_format) == (datetime(2025, 4, 1), pattern)

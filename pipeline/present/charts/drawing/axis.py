@@ -96,14 +96,22 @@ def _columns(canvas: Canvas, panel: Panel, xs: Sequence[float], slot: float, y: 
 
 
 def _dates(canvas: Canvas, labels: Sequence[str], xs: Sequence[float]) -> None:
-    """As many as fit without touching, at even steps."""
     room = 24 + width(max(labels, key=len, default=""), SMALL)
     marks: list[Box] = []
-    free = -math.inf
-    for x, label in zip(xs, labels, strict=True):
-        if x >= free and (x + room / 2 < RIGHT + MARGIN or not marks):
-            canvas.text(max(x, room / 2), canvas.y + 26, label, SMALL, FAINT, align=0.5)
-            marks.append((x - 0.5, canvas.y, x + 0.5, canvas.y + 8))
-            free = max(x, room / 2) + room
+    for at in spaced(xs, room):
+        canvas.text(max(xs[at], room / 2), canvas.y + 26, labels[at], SMALL, FAINT, align=0.5)
+        marks.append((xs[at] - 0.5, canvas.y, xs[at] + 0.5, canvas.y + 8))
     canvas.boxes(marks, MUTED)
     canvas.y += 64
+
+
+def spaced(xs: Sequence[float], room: float) -> list[int]:
+    """Which points get a label: as many as fit without touching, at even steps unless the points are uneven."""
+    chosen: list[int] = []
+    free, stride = -math.inf, 1
+    for at, x in enumerate(xs):
+        if not chosen or (x >= free and at - chosen[-1] >= stride and x + room / 2 < RIGHT + MARGIN):
+            stride = at - chosen[-1] if len(chosen) == 1 else stride
+            chosen.append(at)
+            free = max(x, room / 2) + room
+    return chosen

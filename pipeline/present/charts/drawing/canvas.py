@@ -5,6 +5,7 @@ rest. So would matplotlib's text, which renders every letter anew and reads `$` 
 from a cache.
 """
 
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
@@ -29,7 +30,9 @@ DPI = 72  # A point is then a pixel.
 
 INK, FAINT, GRID, MUTED = "#1c2333", "#667085", "#e4e7ec", "#b4bdcc"
 RISE, FALL = "#12966f", "#d9453d"
-COLOURS = ("#2f6bed", "#f08c1a", "#12966f", "#d9453d", "#8659d6", "#1fb0d1", "#d65db1", "#7a6a53")
+COLOURS = ("#2f6bed", "#f08c1a", "#12966f", "#d9453d", "#8659d6", "#1fb0d1", "#d65db1", "#7d879a")
+
+PERIOD = re.compile(r"\d+ \w+ \d{4}| – ")
 
 Box = tuple[float, float, float, float]  # Left, top, right, bottom.
 
@@ -132,7 +135,7 @@ class Canvas:
         self.y += 40
 
     def footer(self, text: str) -> None:
-        text = text.replace(" – ", "\xa0–\xa0")  # A period stays on one line.
+        text = PERIOD.sub(lambda period: period[0].replace(" ", "\xa0"), text)  # It stays on one line.
         for line in wrap(text, RIGHT - MARGIN, SMALL, 3) if text else ():
             self.text(MARGIN, self.y + SMALL / 2, line, SMALL, FAINT)
             self.y += SMALL * 1.35
