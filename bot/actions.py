@@ -24,6 +24,7 @@ COMMANDS: dict[str, Command] = {
     "cancel": general.cancel,
     "subscriptions": subscribing.list_subscriptions,
 }
+PHRASES: dict[str, Command] = COMMANDS | {"doubt": general.doubt}
 ADMIN_COMMANDS: dict[str, Command] = {
     "reload": admin.reload,
     "stats": admin.stats,
@@ -120,8 +121,8 @@ async def _text(exchange: Exchange, reply_to: str | None) -> None:
     if meant in offered:
         await _press(exchange, f"{reply_to}:{offered.index(meant)}")
     # One word after a clarification may be a value in the data, such as the category "Help".
-    elif meant in COMMANDS and (" " in text or not exchange.session.dialog.pending):
-        await COMMANDS[meant](exchange, "")
+    elif meant in PHRASES and (" " in text or not exchange.session.dialog.pending):
+        await PHRASES[meant](exchange, "")
     else:
         await _subscribe_or_ask(exchange, text, sent)
 

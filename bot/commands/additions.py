@@ -79,13 +79,15 @@ async def show_all(exchange: Exchange, argument: str) -> None:
 async def undo(exchange: Exchange, press: Press) -> None:
     desk, key = exchange.desk, int(press.value)
     stored = desk.current.stored
+    if key not in stored.batches:
+        raise Declined("undone_already")
     fault = await _fault(exchange, stored.additions(without=key))
     # If the cards are broken either way, undoing may be the only way to mend them.
     if fault and not await _fault(exchange, stored.additions()):
         raise Declined("not_undone", cause=fault)
     await shared.drop_batch(desk.store, key)
     await desk.current.store_changed()
-    exchange.send(exchange.say("undone"))
+    exchange.send(exchange.say("undone", label=stored.batches[key].label))
 
 
 async def _add(exchange: Exchange, label: str, items: Sequence[Addition]) -> None:

@@ -30,7 +30,7 @@ async def show_help(exchange: Exchange, argument: str) -> None:
 
 async def tables(exchange: Exchange, argument: str) -> None:
     known = (await exchange.context()).knowledge.tables
-    cards = [table.card for table in known.values()]
+    cards = sorted((table.card for table in known.values()), key=lambda card: -len(card.metrics))
     cards = [card for card in cards if any(_holds(name, argument) for name in (card.table, *card.names))]
     if not cards:
         raise Declined("no_such_table" if argument else "no_tables")
@@ -56,6 +56,10 @@ async def cancel(exchange: Exchange, argument: str) -> None:
     exchange.send(exchange.say("cancelled"))
 
 
+async def doubt(exchange: Exchange, argument: str) -> None:
+    exchange.send(exchange.say("doubt"))
+
+
 async def _introduce(exchange: Exchange, *parts: str) -> None:
     rules, questions = exchange.desk.rules, suggestions(await exchange.context())
     if rules.today:
@@ -74,12 +78,13 @@ def _holds(name: str, wanted: str) -> bool:
 def _describe(exchange: Exchange, card: Card, known: Tables, limit: int | None) -> str:
     columns = card.visible.values()
     joined = [column for name in reachable(known, card.table) for column in known[name].card.visible.values()]
+    joined[:0] = [card.visible[name] for name in card.prefer if name in card.visible]
     groups: dict[str, list[Named]] = {
         "figures": [*card.metrics.values()] or [column for column in columns if column.role == "measure"],
         "breakdowns": [column for column in joined if column.role == "dimension"],
         "selections": [*card.filters.values(), *(column for column in columns if column.role == "flag")],
     }
-    lines = [" — ".join(filter(None, (card.title, card.description.strip())))]
+    lines = [". ".join(filter(None, (card.title, card.description.strip())))]
     for key, items in groups.items():
         if titles := [*dict.fromkeys(item.title for item in items)]:
             lines.append(exchange.say(key, names=", ".join(titles[:limit]) + "…" * (titles[:limit] != titles)))

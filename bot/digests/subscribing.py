@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from babel.dates import format_datetime
+from babel.dates import format_datetime, get_timezone_location
 
 from bot.digests.schedule import Schedule
 from bot.exchange import Declined, Exchange, Press
@@ -26,7 +26,7 @@ async def offer(exchange: Exchange, schedule: Schedule, about: Sent | None) -> N
         "confirm_subscription",
         question=topic.question,
         schedule=schedule.in_words(exchange.language),
-        zone=exchange.desk.rules.zone.key,
+        zone=get_timezone_location(exchange.desk.rules.zone, exchange.language, return_city=True),
     )
     row = [exchange.button("subscribe", DIGEST.dump_json(digest).decode()), exchange.button("dismiss")]
     offered = exchange.send(Reply("clarify", text, tuple(Option(label, label) for label, _ in row)), row)

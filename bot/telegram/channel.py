@@ -27,6 +27,7 @@ from bot.telegram import layout
 from bot.telegram.client import call
 from bot.telegram.updates import address
 from pipeline.language import detect
+from pipeline.present.prose import CAPTION, length
 from pipeline.texts import LANGUAGES, Texts
 
 REPLIES_KEPT = timedelta(days=30)
@@ -59,7 +60,7 @@ class TelegramChannel:
     async def send(self, outgoing: Outgoing, asked: Letter | None) -> None:
         if asked and asked.incoming.press is not None:
             text = outgoing.reply.text
-            toast = text if outgoing.toast and layout.units(text) <= layout.TOAST_UNITS else None
+            toast = text if outgoing.toast and length(text) <= layout.TOAST_UNITS else None
             if await self.acknowledge(asked, toast) and toast:
                 return
         try:
@@ -101,7 +102,7 @@ class TelegramChannel:
         text, file, buttons = outgoing.reply.text, outgoing.reply.file, layout.keyboard(outgoing)
         target = {**_target(outgoing.chat, asked), "parse_mode": "HTML"}
         if file:
-            whole = layout.units(text) <= layout.CAPTION_UNITS
+            whole = length(text) <= CAPTION
             caption = {"caption": layout.markup(text, outgoing.code), "reply_markup": buttons} if whole else {}
             sent = await self._upload(file, {**target, **caption})
             if isinstance(sent, Message):

@@ -8,9 +8,8 @@ from pathlib import Path
 from aiogram.types import InlineKeyboardButton, InlineKeyboardMarkup
 
 from bot.messages import Outgoing
+from pipeline.present.prose import MESSAGE, length
 
-TEXT_UNITS = 4096
-CAPTION_UNITS = 1024
 TOAST_UNITS = 200
 PHOTO_BYTES = 10 * 10**6
 PHOTO_SIDES = 10_000
@@ -19,16 +18,11 @@ DOCUMENT_BYTES = 50 * 10**6
 DOWNLOAD_BYTES = 2**20  # Ours: only cards are taken.
 
 
-def units(text: str) -> int:
-    """Length as Telegram counts it, where an emoji takes two."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
-def split(text: str, limit: int = TEXT_UNITS) -> Iterator[str]:
+def split(text: str, limit: int = MESSAGE) -> Iterator[str]:
     """Pieces that fit, cut at a line's end or else a word's, so that no figure is torn in two."""
     while text:
         piece = text[:limit]
-        while (excess := units(piece) - limit) > 0:
+        while (excess := length(piece) - limit) > 0:
             piece = piece[: -((excess + 1) // 2)]
         if len(piece) < len(text):
             piece = piece[: piece.rfind("\n") + 1 or piece.rfind(" ") + 1 or None]

@@ -29,6 +29,7 @@ typed_words:
   tables: 'what can i ask(?: you)?(?: about)?|what (?:data|tables) (?:do you have|is there|are there)'
   subscriptions: '(?:(?:show|list)(?: me)? |what are )?my (?:digests|subscriptions)|what am i subscribed to'
   reset: '(?:let s )?start (?:over|again)'
+  doubt: '(?:no )?(?:(?:(?:that|this|it)(?: s| is| looks)|you(?: re| are)) (?:wrong|incorrect|not right)|wrong(?: answer| number| figure)?|that can t be right)'
   subscribe: '(?:yes|yep|ok|okay|sure|confirm|subscribe)(?: please| thanks)?'
   dismiss: '(?:no|nope|cancel|never mind)(?: thanks| thank you)?'
 
@@ -40,6 +41,7 @@ many_tables: "You can ask about: {titles}.\n\nFor more on one of them, write its
 no_such_table: There is no such subject. /tables lists them all.
 no_tables: No data is open to you yet. Please ask an admin.
 reset: Starting over. What shall I count?
+doubt: Check the last line of the answer, which gives the metric, the conditions and the dates. If I counted the wrong thing, write what to change, such as “for April”. If the line is right and the figure is not, press 👎 under the answer, and an admin will check it.
 cancelled: Stopped. You can ask something else.
 
 stranger: You have no access yet. Your id is {id}. Give it to an admin, who can let you in.
@@ -78,10 +80,6 @@ button_reject: Reject
 button_undo: Undo
 form_text: As text
 form_chart: As a chart
-form_bar: As bars
-form_line: As a line
-form_pie: As a pie
-form_waterfall: As a waterfall
 form_table: In Excel
 
 thanks_up: Thank you!
@@ -96,7 +94,7 @@ reply_passed: Your reply has been passed on.
 
 nothing_to_subscribe: Ask a question first. After the answer, write something like “send this every Monday at 9:00”.
 schedule_unclear: I couldn't read that schedule. Ask a question, and after the answer write something like “send this every day at 9:00”, “send this on weekdays at 8:30” or “send this on the 1st of every month”.
-confirm_subscription: Send “{question}” {schedule} ({zone})? A period such as “yesterday” is worked out anew each time; exact dates stay as they are.
+confirm_subscription: Send “{question}” {schedule} ({zone} time)? A period such as “yesterday” is worked out anew each time; exact dates stay as they are.
 subscribed: Done. The first one comes on {first}. /subscriptions lists them all.
 earlier_period: an earlier period
 why_digest: "Why it changed: {question}"
@@ -186,7 +184,8 @@ not_added: "Not added. The cause:\n{cause}"
 additions: "Added from the chat:"
 more_additions: "Earlier ones: {count}. To find one, write a word after /additions."
 no_additions: Nothing found. You can add with /synonym and /alias, or by sending a card as a file.
-undone: Undone.
+undone: "Undone: {label}."
+undone_already: That has been undone already.
 not_undone: "Not undone: the cards would not load without it.\n{cause}"
 
 nothing_to_review: There is nothing left to review.

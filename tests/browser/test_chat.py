@@ -88,6 +88,10 @@ async def test_an_example_is_answered_and_outlives_a_reload(visit, locale, label
     await expect(page.locator(".answer")).to_be_visible()
 
 
+async def test_a_notice_offers_no_reply(visit):
+    await expect((await ask(await visit(), "/reset")).get_by_role("button")).to_have_count(0)
+
+
 async def test_text_stays_text_and_can_be_recalled(visit):
     page = await visit()
     await ask(page, text := "<b>выручка</b> <img src=x> &amp;")

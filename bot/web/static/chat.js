@@ -89,6 +89,7 @@ function render({ id, kind, text, footer, code, file, buttons }) {
   attach(article, file, `/files/${encodeURIComponent(id)}`);
   find(".reply", article).onclick = () => setReply(id);
   find(".buttons", article).prepend(...buttons.map((button) => renderButton(button, kind === "clarify")));
+  if (!buttons.length && kind !== "clarify") find(".buttons", article).remove(); // A notice takes no reply.
   return article;
 }
 

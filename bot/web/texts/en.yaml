@@ -14,7 +14,7 @@ reply: Reply
 drop_reply: Do not reply to this message
 typing: Working…
 chart: Chart. Open it at full size
-download: Download for Excel
+download: Download the file
 offline: Cannot reach askmart. Your messages will be sent when it is back.
 keys: Enter to send · Shift+Tab for buttons · ↑ for the last question · Esc to cancel
 gone: This file is no longer kept. Please ask again.

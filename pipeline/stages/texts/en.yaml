@@ -29,7 +29,7 @@ is_metric: "{title} is a metric of the “{table}” data."
 is_filter: "{title} is a condition on the “{table}” data."
 is_flag: "{title} is a yes-or-no mark in the “{table}” data."
 is_table: "{title} is one of the data sets."
-is_dimension: "{title} is something to filter and break down the “{table}” data by."
+is_dimension: "{title} is something to filter and break down the data by."
 is_id: "{title} is a code or text in the “{table}” data."
 is_measure: "{title} is a number in the “{table}” data: ask for its sum, average, minimum or maximum."
 is_time: "{title} is a date in the “{table}” data."
@@ -42,7 +42,7 @@ formula_min: "the least of ({of})"
 formula_max: "the greatest of ({of})"
 formula_rows: the number of records
 formula_count: "the number of records with {of}"
-formula_distinct: "the number of different {of}"
+formula_distinct: "the number of different {of} values"
 formula_other: "a value that depends on {of}"
 by_day: By day
 by_month: By month

@@ -3,7 +3,7 @@ from sqlalchemy import select
 
 from bot.messages import Incoming
 from bot.store.schema import journal
-from tests.support.office import ADMIN, USER, Person, buttons, figure
+from tests.support.office import ADMIN, CARD, USER, Person, buttons, figure
 
 
 async def test_a_dialog_and_its_buttons_survive_a_restart(office, app):
@@ -89,6 +89,20 @@ async def test_the_questions_in_the_help_work(app):
 async def test_a_command_may_be_put_in_words(app, text, command):
     user = Person(app, USER)
     assert (await user.say(text)).reply == (await user.say(command)).reply
+
+
+@pytest.mark.parametrize("text", ["Ты ошибся", "это неверно!", "цифра не правильная", "That's wrong"])
+async def test_a_doubted_answer_can_still_be_refined(app, text):
+    user = Person(app, USER)
+    await user.say("выручка за вчера")
+    assert "👎" in (await user.say(text)).reply.text
+    assert figure(await user.say("за май")) == 31 * 130
+
+
+async def test_tables_lists_the_preferred_breakdowns_first(office):
+    card = office.settings["knowledge_dir"] / "orders.yaml"
+    card.write_text(CARD + "prefer: [product]\n", encoding="utf-8")
+    assert "Разрезы: Товар, Регион" in (await Person(await office.start(), USER).say("/tables")).reply.text
 
 
 async def test_a_word_after_a_clarification_is_no_command(app):

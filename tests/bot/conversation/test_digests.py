@@ -14,6 +14,7 @@ async def subscribe(app, question="выручка за вчера", **content):
     user = Person(app, USER)
     await user.send(texts=(question,), **content)
     offer = await user.send(texts=("Присылай это каждый понедельник в 9:00",), **content)
+    assert "часовой пояс — Москва" in offer.reply.text
     assert await app.conversation.due(MONDAY_AT_NINE) == []
     done = await user.send(press=offer.buttons[0][0].data, **content)
     assert "23 июня в 9:00" in done.reply.text

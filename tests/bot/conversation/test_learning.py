@@ -102,5 +102,6 @@ async def test_a_card_is_checked_before_it_takes_effect(app):
     assert figure(await user.say("выручка за вчера")) == 130
     added = await admin.send(document=card("SUM(amount) * 2"))
     assert figure(await user.say("выручка за вчера")) == 260
-    await admin.press(added, "Отменить")
+    assert "orders" in (await admin.press(added, "Отменить")).reply.text
+    assert "уже отменено" in (await admin.press(added, "Отменить")).reply.text
     assert figure(await user.say("выручка за вчера")) == 130

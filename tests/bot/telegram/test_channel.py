@@ -13,6 +13,7 @@ from bot.messages import Button, Document, Outgoing
 from bot.telegram import layout
 from bot.telegram.channel import TelegramChannel
 from bot.telegram.updates import to_letter
+from pipeline.present.prose import length
 from pipeline.reply import Reply
 from scripts.bot_api import ME, Refusal
 
@@ -43,7 +44,7 @@ def png(folder, width=800, height=600, size=100):
 @given(st.text("a😀 \n", max_size=80), st.integers(2, 20))
 def test_splitting_keeps_every_character_within_the_limit(text, limit):
     pieces = list(layout.split(text, limit))
-    assert all(piece.strip() and layout.units(piece) <= limit for piece in pieces)
+    assert all(piece.strip() and length(piece) <= limit for piece in pieces)
     assert "".join("".join(pieces).split()) == "".join(text.split())
 
 
