@@ -1,4 +1,4 @@
-"""Measures askmart against its speed targets, and exits with 1 if one is missed.
+"""Measures askmart against its speed targets, prints a Markdown table, and exits with 1 if one is missed.
 
 python -m scripts.bench --uv PATH [LINE…]
 """
@@ -7,11 +7,12 @@ import argparse
 import asyncio
 import os
 import sys
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 
 from scripts.bench import cards, export, load, own_time, rollup, sql, start, typo
-from scripts.bench.figure import Figure
+from scripts.bench.figure import HEADER, Figure
 from scripts.bench.stand import Stand, open_stand
 
 LINES: dict[str, Callable[[Stand], Awaitable[Sequence[Figure]]]] = {
@@ -36,13 +37,16 @@ def main() -> None:
     if unknown := [name for name in arguments.lines if name not in LINES]:
         parser.error(f"there is no line {unknown[0]!r}; there are {', '.join(LINES)}")
 
-    print(f"{os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f} at the start", flush=True)
+    started, before = time.monotonic(), os.getloadavg()[0]
+    print(HEADER, flush=True)
     figures: list[Figure] = []
     with open_stand(arguments.uv) as stand:
         for name in arguments.lines or LINES:
             measured = asyncio.run(_measure(name, stand))
-            print(*measured, sep="\n", flush=True)
+            print(*(figure.row(name) for figure in measured), sep="\n", flush=True)
             figures += measured
+    minutes = (time.monotonic() - started) / 60
+    print(f"\nThe run took {minutes:.0f} min on {os.cpu_count()} cores, with a load average of {before:.1f} before it.")
     sys.exit(not all(figure.holds for figure in figures))
 
 

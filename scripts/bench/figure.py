@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 HOLDS = {"≤": operator.le, "≥": operator.ge}
+HEADER = "| Line | What | Measured | Target | Behind it |\n|---|---|---|---|---|"
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Figure:
     def holds(self) -> bool:
         return bool(HOLDS[self.sign](self.value, self.target))
 
-    def __str__(self) -> str:
-        value, target = f"{self.value:.2f}{self.unit}", f"{self.sign} {self.target:g}{self.unit}"
-        return f"{'ok' if self.holds else 'MISSED':7}{self.what:44}{value:>10}  {target:10}{self.detail}"
+    def row(self, line: str) -> str:
+        """For the table in docs/performance.md."""
+        value = f"{self.value:,.{2 if self.value < 10 else 1}f}{self.unit}{'' if self.holds else ', **missed**'}"
+        return f"| `{line}` | {self.what} | {value} | {self.sign} {self.target:g}{self.unit} | {self.detail} |"

@@ -98,6 +98,6 @@ def _kept_postgres() -> Iterator[str]:
 
     options = ["-D", "data", "-h", "127.0.0.1", "-p", str(port), "-k", "", "-F"]
     tuning = ["--wal_level=minimal", "--max_wal_senders=0", "--shared_buffers=1GB", "--maintenance_work_mem=1GB"]
-    command = [programs / "postgres", *options, *tuning]
+    command: list[str | Path] = [programs / "postgres", *options, *tuning]
     with services.Server(url, port, command, folder, ready, user, stop_signal="INT").running():
         yield url
