@@ -8,6 +8,7 @@ from rapidfuzz import fuzz, process
 
 SCANNED = 3000  # Up to this many strings, a scan is as quick as narrowing.
 POSTINGS = 120_000  # The rarest trigrams are used until they have named this many strings.
+RANKED = 1000  # Of those, the ones that share the most trigrams.
 BUCKETS = 2**22
 PIECE = 10_000  # Strings that are indexed at a time, so that building takes no more memory than the index.
 
@@ -33,10 +34,12 @@ class Fuzzy:
         trigrams = np.unique(_trigrams(f" {text} "))
         postings = sorted((self._owners[self._offsets[at] : self._offsets[at + 1]] for at in trigrams), key=len)
         within = int(np.searchsorted(np.cumsum([len(posting) for posting in postings]), POSTINGS)) + 1
-        owners, shared = np.unique(np.concatenate(postings[:within]), return_counts=True)
-        if len(owners) > SCANNED:
-            owners = np.sort(owners[np.argpartition(-shared, SCANNED)[:SCANNED]])
-        return [self._strings[owner] for owner in owners.tolist()]
+        shared = np.zeros(len(self._strings), dtype=np.int16)  # Numbers this short get a radix sort.
+        for posting in postings[:within]:
+            shared[posting] += 1
+        owners = np.flatnonzero(shared > 0)
+        most = np.argsort(-shared[owners], kind="stable")[:RANKED]
+        return [self._strings[owner] for owner in np.sort(owners[most]).tolist()]
 
 
 def _postings(strings: Sequence[str]) -> tuple[Numbers, Numbers]:

@@ -30,7 +30,9 @@ class Hit(NamedTuple):
 class ValueIndex:
     def __init__(self, tables: Tables, values: Mapping[Ref, Mapping[Scalar, int]]) -> None:
         self._values = values
-        self._hits: dict[str, list[Hit]] = defaultdict(list)
+        # Most phrases have one hit, and a list around each would add 200 MB to a million values.
+        self._first: dict[str, Hit] = {}
+        self._others: dict[str, list[Hit]] = defaultdict(list)
         self._holding: dict[str, dict[Ref, list[str]]] = defaultdict(lambda: defaultdict(list))
         for ref, counts in values.items():
             column = tables[ref.table].columns[ref.name]
@@ -39,9 +41,9 @@ class ValueIndex:
             for value in sorted(counts, key=counts.__getitem__, reverse=True):
                 self._add(ref, value, str(value), generic)
                 for alias in aliases.get(str(value), ()):
-                    self._hits[_phrase(alias)].append(Hit(ref, value, "whole"))
-        self._hits.pop("", None)
-        self._phrases = Phrases(self._hits)
+                    self._put(_phrase(alias), Hit(ref, value, "whole"))
+        self._first.pop("", None)
+        self._phrases = Phrases(self._first)
         self._fuzzy = Fuzzy(self._phrases.sorted)
 
     def of(self, column: Ref) -> Mapping[Scalar, int]:
@@ -74,7 +76,7 @@ class ValueIndex:
             )
             return [Hit(column, values[at], "part") for _, _, at in ranked]
         phrases = self._fuzzy.nearest(_phrase(text), limit * 10 if column else limit, cutoff)
-        hits = (hit for phrase in phrases for hit in self._hits[phrase] if column in (None, hit.column))
+        hits = (hit for phrase in phrases for hit in self._hits(phrase) if column in (None, hit.column))
         distinct: dict[Scalar, Hit] = {}
         for hit in hits:
             distinct.setdefault(hit.value, hit._replace(fit="part"))
@@ -82,7 +84,7 @@ class ValueIndex:
 
     def _add(self, column: Ref, value: Scalar, text: str, generic: Container[str]) -> None:
         phrase = _phrase(text)
-        self._hits[phrase].append(Hit(column, value, "whole"))
+        self._put(phrase, Hit(column, value, "whole"))
         own = phrase.split()
         if len(own) < 2:
             return
@@ -90,11 +92,18 @@ class ValueIndex:
             self._holding[word][column].append(phrase)
         proper = " ".join(word for word in own if word not in generic)
         for short in {proper, "".join(own) if " " not in text or len(own) == 2 else ""} - {phrase, ""}:
-            self._hits[short].append(Hit(column, value, "whole", SHORTENED))
+            self._put(short, Hit(column, value, "whole", SHORTENED))
+
+    def _put(self, phrase: str, hit: Hit) -> None:
+        if self._first.setdefault(phrase, hit) is not hit:
+            self._others[phrase].append(hit)
+
+    def _hits(self, phrase: str) -> Sequence[Hit]:
+        return (self._first[phrase], *self._others.get(phrase, ())) if phrase in self._first else ()
 
     def _wholes(self, tokens: Sequence[Token], start: int, tables: Container[str]) -> Iterator[tuple[int, Hit]]:
         for end, phrase, unlike in self._phrases.walk(tokens, start):
-            for hit in self._hits.get(phrase, ()):
+            for hit in self._hits(phrase):
                 if hit.column.table in tables:
                     yield end, hit._replace(unlikeness=hit.unlikeness + unlike)
 
@@ -124,7 +133,7 @@ class ValueIndex:
                 unlike = sum(min(like[word] for word in own if word in like) for like in typed)
                 if fit == "part" and len(own) == len(typed):  # «Анна Соколова» for «Соколова Анна».
                     fit, unlike = "whole", unlike + SHORTENED
-                yield from (Hit(column, hit.value, fit, unlike) for hit in self._hits[phrase] if hit.column == column)
+                yield from (Hit(column, hit.value, fit, unlike) for hit in self._hits(phrase) if hit.column == column)
 
 
 def _phrase(text: str) -> str:
