@@ -19,7 +19,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _CYRILLIC = re.compile("[а-я]")
-_CASE_ENDING = re.compile("(?<=....)(ами|ах|ам|ов|ом|ой|ем|[аеуыияю])$")
+_CASE_ENDING = re.compile("(?<=...)(ами|ах|ам|ов|ом|ой|ем|[аеуыияю])$")
 _ENGLISH_ENDINGS = (
     ("ies", "y"),
     ("ied", "y"),
@@ -42,6 +42,7 @@ _VERBAL_NOUNS = (
     ("овать", "а"),
     ("овать", "ация"),
 )
+_ADJECTIVES = (("ский", ""), ("ской", ""), ("ковский", "кв"), ("овый", ""), ("ный", ""), ("чный", "к"))
 _VERBS = {"VERB", "INFN", "PRTF", "PRTS"}
 _LATIN = str.maketrans(
     dict(zip("абвгдезийклмнопрстуфыэ", "abvgdeziiklmnoprstufie", strict=True))
@@ -96,6 +97,12 @@ def verbal_nouns(word: str) -> frozenset[str]:
     )
 
 
+def base_nouns(word: str) -> list[str]:
+    """What a Russian adjective may be made from: «ипотечный» and «ипотека»."""
+    stems = (lemma(word).removesuffix(end) + rest for end, rest in _ADJECTIVES if lemma(word).endswith(end))
+    return [stem + end for stem in stems for end in ("", "а", "ь", "и")] if "adjective" in grammar(word) else []
+
+
 def head_noun(phrase: Sequence[str]) -> int | None:
     """The place of the noun that a title is about."""
     if not is_russian(phrase[0]):
@@ -120,7 +127,8 @@ def lemma(word: str) -> str:
 def grammar(word: str) -> frozenset[str]:
     """What is certain of a word's number, part of speech and case."""
     if not is_russian(word):
-        return frozenset({"singular" if lemma(word) == word else "plural"})
+        number = "singular" if lemma(word) == word else "plural"
+        return frozenset({number, "adjective"} if word in vocabulary().adjectives else {number})
     parses = _parses(word)
     numbers, part = {parse.tag.number for parse in parses}, parses[0].tag.POS
     holds = {

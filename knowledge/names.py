@@ -38,6 +38,8 @@ class Names:
                     self._add(name, words(text))
                 for phrase in self._loose_names(name, words(thing.title), lemmas(" ".join(table.card.names))):
                     self._names[" ".join(phrase)][LOOSE].append(name)
+                    if name.kind == "metric" and (noun := self._counted(phrase)):
+                        self._names[" ".join(noun)][LOOSE].append(Name("counted", name.ref))
         self._phrases = Phrases(self._names)
 
     def knows(self, word: str) -> bool:
@@ -66,10 +68,12 @@ class Names:
     def _loose_names(self, name: Name, title: tuple[str, ...], rows: frozenset[str]) -> Iterator[tuple[str, ...]]:
         """Its name in the warehouse; «статус» for «Статус заявки»; «закрытие» for «Дата закрытия».
 
-        Where the table's rows are «заявки», also «срочная» for «Срочная заявка».
+        Where the table's rows are «заявки», also «срочная» for «Срочная заявка» and «ставка» for «Ставка по заявкам».
         """
-        spelled = words(name.ref.name)
-        phrases = [spelled] if name.kind in ("metric", "dimension", "measure") and len(name.ref.name) > 3 else []
+        spelled = name.ref.name or name.ref.table.rpartition(".")[2]
+        phrases = [words(spelled)] if name.kind in ("table", "metric", "dimension", "measure") and spelled[3:] else []
+        if name.kind == "metric" and title[2:] and title[-2] in vocabulary().small and forms(title[-1]) & rows:
+            phrases.append(title[:-2])
         if len(title) > 1 and (head := head_noun(title)) is not None:
             if name.kind == "time" or (name.kind in ("flag", "filter") and forms(title[head]) & rows):
                 phrases.append(tuple(word for word in title if word != title[head] and word not in self._links))
@@ -94,7 +98,8 @@ class Names:
         """Longer names of metrics whose rest stands apart from a metric's name: "sales of tea in units"."""
         for start in range(len(tokens)):
             between = tokens[head[-1] + 1 : start + 1] if start > head[-1] else tokens[start + 1 : head[0] + 1]
-            if start in head or any(token.word in self._conjunctions for token in between):
+            measures = start and tokens[start - 1].word.isdecimal() and not tokens[start - 1].word[3:]  # «От 18 тонн».
+            if start in head or measures or any(token.word in self._conjunctions for token in between):
                 continue
             order = [*head, *range(start, head[0] if start < head[0] else len(tokens))]
             for end, phrase, unlike in self._phrases.walk([tokens[at]._replace(gap="") for at in order], 0):

@@ -16,6 +16,7 @@ class Vocabulary:
     generic: frozenset[str]
     negations: tuple[str, ...]
     small: frozenset[str]
+    adjectives: frozenset[str]
     intensive: frozenset[str]
     unwanted: frozenset[str]
     quantities: Mapping[str, frozenset[str]]
@@ -48,6 +49,7 @@ def vocabulary() -> Vocabulary:
         generic=frozenset(listed("generic")),
         negations=tuple(listed("negations")),
         small=frozenset(listed("small")),
+        adjectives=frozenset(listed("adjectives")),
         intensive=frozenset(listed("intensive")),
         unwanted=frozenset(listed("unwanted")),
         quantities={

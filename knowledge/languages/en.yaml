@@ -26,6 +26,8 @@ spellings:
 negations: [non, un]
 small: [a, an, the, has, is]
 generic: [region, county, state, province, republic, city, district, inc, llc, ltd, co, corp, the]
+adjectives: [new, old, big, small, large, little, great, good, high, low, long, short, first, main, open, free, hot, cold, north,
+  south, east, west, central, red, green, blue, black, white, fresh, local, general, special, super]
 intensive: [price, rate, rating, score, age, tenure, time, duration, year, day, percent, share, ratio, index, level, speed, temperature,
   latitude, longitude, average, floor, salary, size, delay, per]
 unwanted: [loss, cost, expense, debt, overdue, delay, late, downtime, defect, error, failure, cancellation, cancelled, complaint, fine,
@@ -33,33 +35,41 @@ unwanted: [loss, cost, expense, debt, overdue, delay, late, downtime, defect, er
 quantities:
   age: [age]
   weight: [weight]
-  price: [price]
+  price: [price, amount]
   amount: [amount]
   length: [duration, length, time]
+  takings: [revenue, sale, income, turnover]
   origin: [origin, departure, sender, from]
   destination: [destination, arrival, recipient, to]
 
 words:
   filler: [the, a, an, may i, please, pls, plz, kindly, quick, quickly, quick question, question, show, tell, give me, give us, get me, send me, send,
     pull, pull up, display, find, fetch, calculate, compute, check, look up, look at, see, know, need, want, would like, id like, like to,
-    can, could, would, will you, let, lets, let me, i, me, us, our, you, it, that, there, is there, what, whats, how, hows, where,
+    can, could, would, will you, let, lets, let me, i, our, it, that, there, is there, what, whats, how, hows, where,
     where are we on, how are we doing on, how about we, ok, okay, so, well, great, cool, got it, data, figure, numbers, stats, report, summary,
-    unique, distinct, different, nice, whole, entire, inclusive, company, period, separately, respectively, break down,
+    unique, distinct, different, nice, whole, entire, company, period, separately, respectively, break down,
     break it down, break that down, broken down, breakdown, split, split it, group, grouped, make it, draw, as, team, curious, wondering, exactly,
     quick q, for the meeting, for my meeting, for the deck, for the presentation, in the catalog, in the system, in the database,
-    oh, hmm, btw, by the way, ones]
+    oh, hmm, btw, by the way, ones, quick one, wise, anything, something, no rush, asap, for the board, for the board deck,
+    for my boss, for the report, in our catalog, in our system]
+  filler pronoun: [me, us, you]
   filler subject: [we]
   filler all: [all]
-  social: [be nice, nice thanks, hi, hello, hey, morning, good morning, good afternoon, good evening, thank you, in advance, bye,
-    how are you, thanks a lot, thanks so much, thank you so much, hope youre well, hope you are well]
+  social greeting: [hi, hello, hey, morning, good morning, good afternoon, good evening]
+  social: [be nice, nice thanks, thank you, in advance, bye,
+    how are you, thanks a lot, thanks so much, thank you so much, hope youre well, hope you are well, youre the best, you are the best]
   social thanks: [thanks, thank, thx, cheers]
   verb: [is, are, was, were, be, been, do, does, did, have, has, had, make, made, get, got, bring, bring in, brought, brought in, generate,
     come, came, come in, came in, take in, took in, account, accounted, make up, made up, give, gave, give away, gave away, move, go, went,
     located, belong, reach, hit, contribute, look, doing, owned by, managed by]
-  happen: [go out, went out, receive, create, raise, file, log, submit, register, record, place, issue, arrive, happen, occur]
+  happen: [go out, went out, receive, create, raise, file, log, submit, register, record, place, issue, arrive, happen, occur, sign]
+  happen money: [pay, spend, collect]
+  happen earn: [earn, make, made, bring in, brought in, take in, took in, generate]
+  happen buy: [buy, shop, purchase]
   preposition origin: [from, out of]
   preposition destination: [to, into]
-  preposition: [in, on, at, of, about, over, under, within, among, inside, through, thru, via]
+  preposition of: [of]
+  preposition: [in, on, at, off, about, over, under, within, among, inside, through, thru, via]
   preposition span: [for, during]
   with: [with, having, using, whose, along with]
   by: [across]
@@ -73,16 +83,17 @@ words:
   number_of: [how many, number of, count, count of, no of]
   sum: [sum]
   overall: [total, overall]
-  amount: [amount, value, size]
-  total: [in total, combined, together, altogether, all together, in all, one number, one total, single number, grand total]
+  amount: [amount, value, size, volume]
+  total: [in total, combined, together, altogether, all together, in all, grand total]
+  total single: [one number, one total, single number, one figure, single figure]
   avg: [average, on average]
   max: [maximum, max]
   min: [minimum, min]
   share: [share, percent, what percent, proportion, portion, fraction, contribution]
   share parts: [mix]
   of_total: [of total, of the total]
-  list: [list, enumerate]
-  which: [which, what, who]
+  list: [list, enumerate, names of]
+  which: [which, what, who, which one]
   when: [when]
   trend: [trend, over time, dynamics]
   now: [now, right now, current, currently, at the moment, latest]
@@ -106,17 +117,26 @@ words:
   "> length": [longer than]
   "< length": [shorter than]
   "=": [equal to]
+  inclusive: [inclusive]
   or_more: [or more, and above, or above, and up, or higher, "+"]
   or_less: [or less, or fewer, and below, or below, or lower]
 
   top: [top, leading, leader]
   highest: [most, highest, largest, biggest, greatest]
   lowest: [least, lowest, smallest, fewest, bottom]
-  highest named: [longest]
-  lowest named: [shortest]
+  highest length: [longest]
+  lowest length: [shortest]
+  highest price: [most expensive, priciest]
+  lowest price: [cheapest, least expensive]
+  highest weight: [heaviest]
+  lowest weight: [lightest]
+  highest age: [oldest]
+  lowest age: [youngest]
   best: [best, strongest, best first, best performing, top performing]
   worst: [worst, weakest, worst first, worst performing]
   descending: [descending, highest first, highest to lowest, high to low, largest first, largest to smallest]
+  descending best: [best to worst]
+  descending worst: [worst to best]
   descending plain: [sort, rank, ranking, ordered]
   ascending: [ascending, lowest first, lowest to highest, low to high, smallest first, smallest to largest]
 
@@ -162,8 +182,9 @@ words:
   form text: [text, in words]
   form chart: [chart, graph, plot, diagram, picture, visualize, visualise]
   form bar: [bar, bar chart, bar graph, column chart, histogram]
-  form line: [line, line chart, line graph]
+  form line: [a line, line chart, line graph]
   form pie: [pie, pie chart]
+  form waterfall: [waterfall, waterfall chart]
   form table: [table, excel, xlsx, xls, spreadsheet, file, export, download]
 
   grain day: [day, date]
@@ -190,8 +211,8 @@ words:
   unit square_metre: [m2, m², sqm, square meter, square metre]
   unit kilometre: [kilometre, kilometer, km]
   unit hour: [hour]
-  unit minute: [minute]
-  unit second: [second]
+  unit minute: [minute, min]
+  unit second: [second, sec]
 
 numbers: {one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11, twelve: 12, fourteen: 14,
   fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, ninety: 90, zero: 0}

@@ -21,6 +21,10 @@ def clauses(reading: Reading) -> list[Reading]:
         match [mention.kind for mention in rest[:4]]:
             case ["rather_than", "dimension", "value", *_]:
                 del rest[:3]
+            case ["rather_than", "dimension" | "grain", "dimension" | "grain"] if not found[-1]:
+                rest = [replace(rest[0], kind="correction"), replace(rest[2], lead=frozenset({"by"}))]
+            case ["dimension" | "grain", "rather_than", "dimension" | "grain"] if not found[-1]:
+                rest = [replace(rest[1], kind="correction"), replace(rest[0], lead=frozenset({"by"}))]
             case ["rather_than", _, *others] if found[-1] or others:
                 del rest[:2]
             case ["not", wrong, "further", right] if wrong == right:  # «Не апрель, а май».

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import cast
 
 from pipeline.compiler.carry import carried, clauses, follows_up, is_marked, may_follow_up
-from pipeline.compiler.problems import Ambiguous, NotRoutine, NotUnderstood, Unanswerable, choose
+from pipeline.compiler.paraphrase import paraphrased
+from pipeline.compiler.problems import Ambiguous, NotRoutine, NotUnderstood, Unanswerable, Unknown, choose
 from pipeline.compiler.rules import apply_rules
 from pipeline.compiler.sense import check_sense
 from pipeline.compiler.sentence import Sentence
@@ -44,12 +45,13 @@ def compile_readings(
     for cost, reading in ranked:
         if settled is not None and cost > settled:
             break
-        if unknown := [mention for mention in reading if mention.kind == "unknown"]:
-            raise NotUnderstood(*unknown)
         try:
-            compiled = _compile(reading, context, base, picks)
+            compiled = _compile(paraphrased(reading, context.knowledge, base), context, base, picks)
             found.setdefault(compiled.query, compiled)
             settled = cost
+        except Unknown as problem:
+            problems = problems or [problem]
+            break
         except (NotRoutine, Ambiguous, Unanswerable) as problem:
             problems = [problem] if settled is None else problems
             settled = cost
@@ -85,6 +87,8 @@ def _compile(reading: Reading, context: Context, base: Query | None, picks: Mapp
         raise fresh
     for correction in corrections:
         base, query = query, _read(correction, context, query, picks)
+    if query == base and all(mention.kind in ("further", "same", "which", "only", "add") for mention in reading):
+        raise NotUnderstood  # It asks for something, and the last answer again is not that.
     forms = [mention.detail for mention in reading if mention.kind == "form"]
     return Compiled(query, cast(Form, max(forms, key=lambda form: form != "chart")) if forms else None, base, reading)
 

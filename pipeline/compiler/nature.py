@@ -1,11 +1,11 @@
 """What kind of number a figure is: whether it adds up, counts things, has a unit, is better when low."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from sqlglot import exp
 
-from knowledge.cards import Column, Metric
+from knowledge.cards import Card, Column, Metric
 from knowledge.morphology import forms, head_noun, lemmas, words
 from knowledge.tables import Ref, Tables, card_sql
 from knowledge.vocabulary import vocabulary
@@ -111,6 +111,24 @@ def usual_aggregate(ref: Ref, tables: Tables) -> Aggregate | None:
     return None if lemmas(column.title) & vocabulary().intensive or column.unit == "%" else "sum"
 
 
+def row_words(card: Card) -> frozenset[str]:
+    """What a table and its rows are called: its names, and the first sentence of its description."""
+    return lemmas(" ".join([*card.names, card.description.partition(".")[0]]))
+
+
+def measures_of(quantity: str, owners: Iterable[str], tables: Tables) -> list[Ref]:
+    """The price, the length or the like of these tables' rows. «Стоимость доставки» is not the price of an order."""
+    known, found = vocabulary(), []
+    for table in owners:
+        allowed = row_words(tables[table].card) | known.of_class("list", "unit")
+        for name, column in tables[table].columns.items():
+            rest = [word for word in words(column.title) if not forms(word) & known.quantities[quantity]]
+            is_own = all(forms(word) & allowed for word in rest if len(word) > 2)
+            if column.role == "measure" and len(rest) < len(words(column.title)) and is_own:
+                found.append(Ref(table, name))
+    return found
+
+
 def is_directory(table: str, tables: Tables) -> bool:
     """Whether it lists things that other tables refer to, and not events."""
     joined = any(join.table == table for other in tables.values() for join in other.card.joins)
@@ -147,7 +165,7 @@ def unit_of(figure: Figure, tables: Tables) -> str:
 def is_in(figure: Figure, unit: str, tables: Tables) -> bool:
     """Whether the cards give it this unit: a class of the language files, such as "rouble" or "day"."""
     thing = thing_of(figure, tables)
-    stated = lemmas(unit_of(figure, tables) or f"{thing.title} {thing.description}")
+    stated = lemmas(unit_of(figure, tables).partition("/")[0] or f"{thing.title} {thing.description}")
     classes = [f"{kind} {name}" for kind in ("unit", "grain") for name in (CURRENCIES if unit == "money" else [unit])]
     return any(all(forms(word) & stated for word in words(phrase)) for phrase in vocabulary().of_class(*classes))
 

@@ -16,6 +16,10 @@ class NotUnderstood(Exception):
         self.mentions = mentions
 
 
+class Unknown(NotUnderstood):
+    """Words that mean nothing on these cards."""
+
+
 class NotRoutine(NotUnderstood):
     """Recognised as a question for the model, so no less likely reading or table may stand in for it."""
 

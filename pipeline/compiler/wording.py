@@ -31,17 +31,15 @@ def headings(query: Query, context: Context) -> Iterator[Heading]:
         yield Heading(column.title, "time" if column.role == "time" else "label", labels=labels_of(ref, context))
     for figure in query.figures:
         title, unit = figure_title(figure, context), nature.unit_of(figure, tables)
+        over_days = query.grain and tables[figure.ref.table].card.period == "snapshot"
+        additive = nature.is_additive(figure, tables) and not query.thresholds and not over_days
         if query.compared:
-            yield from (
-                Heading(f"{title}, {period_name(period, language)}", "figure", unit) for period in query.periods
-            )
+            names = (period_name(period, language) for period in query.periods)
+            yield from (Heading(f"{title}, {name}", "figure", unit, additive=additive) for name in names)
             yield Heading(say("change", language), "change", say("points", language) if unit == "%" else unit)
             yield from [Heading(say("change_percent", language), "change", "%")] * (unit != "%")
         else:
             is_year = figure.aggregate in ("value", "min", "max") and nature.is_in(figure, "year", tables)
-            cut = query.thresholds or (query.ranking and query.ranking.limit)
-            over_days = query.grain and tables[figure.ref.table].card.period == "snapshot"
-            additive = nature.is_additive(figure, tables) and not cut and not over_days
             part = next((c for c in query.conditions if c.ref == query.share and c.ref not in query.groups), None)
             title = f"{title} ({_condition(part, context)})" if part else title
             yield Heading(title, "label" if is_year else "figure", unit, additive=additive)
@@ -74,7 +72,7 @@ def _parts(query: Query, context: Context, dates: Sequence[Period]) -> Iterator[
         yield f"{figure_title(threshold.figure, context)} {SIGNS.get(threshold.operator, threshold.operator)} {number}"
     if query.ranking and query.ranking.limit:
         end = "highest" if query.ranking.descending else "lowest"
-        ranked = say(end, language, count=query.ranking.limit)
+        ranked = say(f"{end}_one" if query.ranking.limit == 1 else end, language, count=query.ranking.limit)
         yield f"{ranked} ({figure_title(query.ranking.by, context)})" if len(query.figures) > 1 else ranked
     days = (say("against", language) if query.compared else "; ").join(
         formats.period(period, language) for period in dates
@@ -84,7 +82,7 @@ def _parts(query: Query, context: Context, dates: Sequence[Period]) -> Iterator[
     )
     if days:
         yield f"{scope.column(time).title}: {days}" if time else days
-    elif time and query.figures:
+    elif time and query.figures and (query.grain or not nature.is_directory(query.table, tables)):
         yield f"{scope.column(time).title}: {say('all_time', language)}" if query.grain else say("all_time", language)
 
 

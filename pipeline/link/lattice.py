@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from knowledge.morphology import Token, forms, grammar, tokens, words
+from knowledge.morphology import Token, base_nouns, forms, grammar, tokens, words
 from knowledge.names import LOOSE, Name
 from knowledge.phrases import Likeness, Phrases
 from knowledge.vocabulary import vocabulary
 from pipeline.context import Context
-from pipeline.link.mentions import LINKS, Candidate, Mention
+from pipeline.link.mentions import LINKS, NOUNS, Candidate, Mention
 from pipeline.link.numbers import find_codes, find_numbers
 from pipeline.link.periods import find_periods
 from pipeline.link.rivals import weighed
@@ -34,7 +34,9 @@ def candidates(text: str, context: Context, tables: Collection[str] = ()) -> tup
     closed, periods = list(message.closed_words()), list(message.periods())
     named = list(message.names(closed))
     numbers = list(message.numbers())
-    values = message.values(_in_play(named, tables, context), closed, named, periods, numbers)
+    in_play = _in_play(named, tables, context)
+    values = list(message.values(in_play, closed, named, periods, numbers))
+    values += message.attributes(in_play, named, [*closed, *named, *values, *periods])
     unknown = (message.candidate("unknown", [at]) for at in range(len(message.split)))
     return message.split, weighed(text, [*unknown, *closed, *named, *values, *periods, *numbers])
 
@@ -128,6 +130,19 @@ class _Message:
                 self.candidate("value", span, cost + len(span) - len(places), hits=tuple(dict.fromkeys(hits)))
                 for span in spans
             )
+
+    def attributes(
+        self, tables: Collection[str], named: Sequence[Candidate], known: Sequence[Candidate]
+    ) -> Iterator[Candidate]:
+        """«Казанские магазины» are those of «Казань». Before anything but a card's noun, it is another thing."""
+        places = {noun.places[0] - 1 for noun in named if noun.mention.kind in (*NOUNS, "metric") and noun.places[0]}
+        for at in sorted(places - {at for other in known for at in other.places}):
+            nouns = [self.split[at]._replace(word=noun) for noun in base_nouns(self.split[at].word)]
+            found = (
+                hit for noun in nouns for hit in self.context.knowledge.values.find([noun], tables).get((0, 1), ())
+            )
+            if hits := tuple(dict.fromkeys(hit for hit in found if hit.fit == "whole" and not hit.unlikeness)):
+                yield self.candidate("value", [at], Likeness.DERIVED, hits=hits)
 
     def _agrees(self, generic: int, end: int) -> bool:
         """«В городах Тула и Орёл» names towns, and «по районам Москвы» asks for parts of one."""

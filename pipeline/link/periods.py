@@ -125,6 +125,8 @@ def _stands_alone(run: Sequence[Symbol], split: Sequence[Token], start: int, end
             return "plural" not in traits
         case ["from", _, *_]:  # «С апрелем» is "with April".
             return "instrumental" not in grammar(split[start + 1].word)
+        case [int(), Word("back") | "recent", Word("unit")]:  # "Store 367 last month".
+            return any("plural" in grammar(token.word) for token in split[start + 1 : end])
         case [int(), Word("unit", "quarter" | "half"), *_]:  # «Три квартала» is a length.
             return split[start].word.isdigit() and "plural" not in grammar(split[start + 1].word)
     return True

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from knowledge.morphology import words
+from knowledge.vocabulary import vocabulary
 from pipeline.link.mentions import LINKS, NOUNS, RANKING, Candidate
 
 OPERATORS = (">", ">=", "<", "<=")
@@ -45,8 +47,10 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
         return True
     match mention.kind:
         case "value" if len(mention.text) <= 3 and field.rivals(own, *(LINKS - {"verb"})):  # "IN" is one, "in" is not.
-            spelled = mention.text[1:].isupper() and not field.text.isupper()
+            spelled = _is_acronym(own, field)
             return not (spelled or _is_object(own, field) or any(hit.value == mention.text for hit in mention.hits))
+        case "value" if mention.text.isascii() and field.rivals(own, "number") and mention.text.isalpha():
+            return not _is_marked(own, field)  # "The top one" is not the song "One".
         case "time":  # Where there are orders, «заказы» is not short for «Дата заказа».
             return "loose" in mention.traits and bool(field.rivals(own, *NOUNS, "metric"))
         case "metric" if "counted" not in mention.traits and field.before(own, "count", "number_of"):
@@ -54,7 +58,17 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
             counted = any("counted" in rival.mention.traits for rival in field.rivals(own, "metric"))
             return counted and "plural" in mention.traits and not field.has("unit")
         case "form":  # Where there are production lines, only «линией» is a chart.
-            return "instrumental" not in mention.traits and bool(field.rivals(own, *THINGS))
+            return "instrumental" not in mention.traits and bool(
+                field.rivals(own, *THINGS) or field.before(own, "by", "count", "number_of")
+            )
+        case "now":  # "Now the bottom five".
+            return field.opens_line(own) and bool(field.rivals(own, "further"))
+        case "change":  # «Ростов» is also a form of «рост».
+            values = [str(hit.value) for value in field.rivals(own, "value") for hit in value.mention.hits]
+            inflected = mention.text.casefold() not in vocabulary().of_class("change")
+            return inflected and any(words(value)[:1] == words(mention.text) for value in values)
+        case "happen":
+            return bool(field.rivals(own, "value", "filter", "flag", "time"))
         case "preposition":  # Before a number that is not a date, «от» and "over" are a bound.
             is_date = field.after(own, "period") and not field.before(own, "measure")
             return bool(field.rivals(own, *OPERATORS) and field.after(own, "number") and not is_date)
@@ -64,8 +78,13 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
             return field.opens_line(own) and mention.detail == "contrast"
         case "filler" if mention.detail == "all" and field.rivals(own, "total"):  # «А всего?» ends on a total.
             return not field.after(own, "unknown")
+        case "filler" if field.before(own, "by") and _is_object(own, field) and len(mention.text) > 3:
+            return True  # "By team" asks for a breakdown, which the cards do not have.
         case "filler" | "social":  # "In Nice", "the US".
             return any(_is_marked(value, field) for value in field.rivals(own, "value"))
+        case "period" if field.before(own, *RANKING) and own.places[1:] and mention.text[0].isdigit():
+            # "The worst 3 months of 2024".
+            return any(word.mention.kind == "grain" and word.places == own.places[1:2] for word in field.found)
         case "period" if "length" in mention.traits:  # «За 30 дней» is a period, and «на 30 дней» is not.
             spans = any(word.mention.detail == "span" for word in field.before(own, "preposition"))
             return not (spans or field.opens_line(own))
@@ -108,7 +127,19 @@ def _is_marked(value: Candidate, field: _Field) -> bool:
     said = value.mention.text
     capital = said[0].isupper() and len(said) > 1 and not field.text.isupper() and not field.opens_line(value)
     placed = len(said) > 3 and bool(field.before(value, "preposition"))
-    return capital or placed or _is_object(value, field) or _is_beside_its_column(value, field)
+    return (
+        capital
+        or placed
+        or _is_acronym(value, field)
+        or _is_object(value, field)
+        or _is_beside_its_column(value, field)
+    )
+
+
+def _is_acronym(word: Candidate, field: _Field) -> bool:
+    """In capitals, where the words around it are not."""
+    rest = field.text[: word.mention.start] + field.text[word.mention.end :]
+    return word.mention.text[1:].isupper() and not rest.isupper()
 
 
 def _is_object(word: Candidate, field: _Field) -> bool:

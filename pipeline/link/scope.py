@@ -36,7 +36,7 @@ class Scope:
         return self.label_of(self.table)
 
     def label_of(self, table: str) -> Ref | None:
-        """The column that names a row of a table with a key: the one called as the table is, or else the key."""
+        """The column that names a row of a table with a key: the one called as the table is, or "name", or else the key."""
         card, columns = self.tables[table].card, self.tables[table].columns
         if not card.key:
             return None
@@ -47,7 +47,8 @@ class Scope:
             if column.role in ("dimension", "id") and all(forms(word) & nouns for word in words(column.title))
         ]
         keyed = [Ref(table, name) for name in card.key if name in columns and len(card.key) == 1]
-        return next(filter(self._tells_rows_apart, called), None) or next(iter(keyed), None)
+        names = [Ref(table, name) for name in columns if name.casefold().endswith("name")][:1]
+        return next(filter(self._tells_rows_apart, [*called, *names]), None) or next(iter(keyed), None)
 
     def _tells_rows_apart(self, column: Ref) -> bool:
         """«Услуга» in a table of services rendered names a kind of row, and not one row."""
@@ -86,7 +87,7 @@ class Scope:
             if hit.column.table in self.paths and (own := self.own(hit.column))
         ]
         hits = [hit for hit in owned if column in (None, hit.column)]
-        hits = [hit for hit in hits if hit.fit == "whole"] or hits
+        hits = _wholes(hits) or hits
         closest = {hit.column: min(other.unlikeness for other in hits if other.column == hit.column) for hit in hits}
         return list({(hit.column, hit.value): hit for hit in hits if hit.unlikeness == closest[hit.column]}.values())
 
@@ -121,6 +122,14 @@ class Scope:
                 for own, thing in things.items():
                     titled.setdefault((bool(is_filter), thing.title.casefold()), []).append(Ref(name, own))
         return titled
+
+
+def _wholes(hits: Sequence[Hit]) -> list[Hit]:
+    """«Солнечный» is all of «Солнечный город» but its generic word, and as good a start of «Солнечный берег»."""
+    wholes, starts = ([hit for hit in hits if hit.fit == fit] for fit in ("whole", "start"))
+    shortened = {hit.column for hit in wholes if any(hit[:2] == start[:2] for start in starts)}
+    rivals = {hit.column for hit in starts if hit.column in shortened and all(hit[:2] != own[:2] for own in wholes)}
+    return [hit for hit in wholes if hit.column not in rivals] + [hit for hit in starts if hit.column in rivals]
 
 
 _scopes: WeakKeyDictionary[Knowledge, dict[str, Scope]] = WeakKeyDictionary()

@@ -5,10 +5,12 @@ from dataclasses import replace
 from sqlglot import exp
 
 from knowledge.cards import Column, Metric
+from knowledge.morphology import grammar, is_russian
 from knowledge.names import Name
 from pipeline.compiler import nature
 from pipeline.compiler.problems import choose
 from pipeline.compiler.wording import figure_title
+from pipeline.dialog import Pending
 from pipeline.link.mentions import Mention
 from pipeline.link.scope import scope_of
 from pipeline.query import Figure, Query
@@ -40,8 +42,12 @@ def personalise(work: Work) -> Work:
     title = work.context.knowledge.tables[column.table].columns[column.name].title
     if at == 0 and len(reading) == 3 and reading[2].kind in ("value", "number", "code", "unknown"):
         return _remembered(work, title, noun, reading[2])
-    if title not in work.request.own:
-        return work.ended(Reply("decline", work.say("my_unknown", column=title.lower())))
+    if title not in work.request.own:  # A value in reply takes the place of "my".
+        dialog = replace(work.request.dialog, pending=Pending(work.text, my.text, (), base=work.base))
+        return work.ended(Reply("decline", work.say("my_unknown", column=title.lower())), dialog)
+    if all(mention in (my, noun) or mention.kind in ("which", "define") for mention in reading):
+        told = work.say("my_is", column=title, value=work.request.own[title])
+        return work.ended(Reply("answer", told, result=Result((), ())))
     text = f"{work.text[: my.start]}{title} {work.request.own[title]}{work.text[noun.end :]}"
     return personalise(link_words(replace(work, text=text)))
 
@@ -94,9 +100,13 @@ def _definition(name: Name, work: Work) -> str:
         lines += [hint for hint in card.hints if thing.title in hint]
     if values := list(knowledge.values.of(name.ref) if kind == "dimension" else ()):
         lines.append(work.say("for_example", values=", ".join(map(str, values[:5]))))
-    if thing.synonyms:
-        lines.append(work.say("also_called", names=", ".join(thing.synonyms)))
+    if synonyms := [name for name in thing.synonyms if _is_noun_of(name, work.context.language)]:
+        lines.append(work.say("also_called", names=", ".join(synonyms)))
     return "\n".join(filter(None, lines))
+
+
+def _is_noun_of(name: str, language: str) -> bool:
+    return is_russian(name.casefold()) == (language == "ru") and "verb" not in grammar(name.casefold().split()[0])
 
 
 def _in_words(node: exp.Expr, metric: Figure, work: Work) -> str:
@@ -108,10 +118,10 @@ def _in_words(node: exp.Expr, metric: Figure, work: Work) -> str:
     )
     match node:
         case exp.Column() if nature.is_formula(metric, tables):
-            return f"«{figure_title(nature.operand(node, metric), work.context)}»"
+            return work.say("quoted", words=figure_title(nature.operand(node, metric), work.context))
         case exp.Column():
             column = tables[node.table or metric.ref.table].columns.get(node.name)
-            return f"«{column.title if column else node.name}»"
+            return work.say("quoted", words=column.title if column else node.name)
         case exp.Add() | exp.Sub() | exp.Mul() | exp.Div():
             return f"{_in_words(node.left, metric, work)} {signs[type(node)]} {_in_words(node.right, metric, work)}"
         case exp.Paren() | exp.Neg():

@@ -3,7 +3,7 @@
 from sqlglot import Tokenizer, TokenType
 from sqlglot.errors import SqlglotError
 
-from knowledge.morphology import lemmas
+from knowledge.morphology import lemmas, words
 from knowledge.vocabulary import vocabulary
 from pipeline.reply import Option, Reply
 from pipeline.stages.work import Work
@@ -29,8 +29,10 @@ def screen(work: Work) -> Work:
     if work.has("write") and not (work.base and work.has("rather_than")):
         return refused(work, "read_only")
     if work.text and all(mention.kind in ("yes", "correction", "further", "anew") for mention in work.reading):
-        thanks = lemmas(work.text) & vocabulary().of_class("social thanks")
-        return work.ended(Reply("decline", work.say("welcome"))) if thanks else refused(work, "small_talk")
+        if lemmas(work.text) & vocabulary().of_class("social thanks"):
+            return work.ended(Reply("decline", work.say("welcome")))
+        greets = " ".join(words(work.text)).startswith(tuple(vocabulary().of_class("social greeting")))
+        return refused(work, "greeting" if greets else "small_talk")
     return work
 
 

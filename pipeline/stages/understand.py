@@ -29,7 +29,7 @@ def merge(work: Work) -> Work:
     if (
         not pending.about
         or not kinds
-        or kinds & {"metric", "measure", "anew", "back", "unknown", "count", "which", "list"}
+        or kinds & {"metric", "measure", "anew", "back", "unknown", "count", "which", "list", "my"}
     ):
         return replace(work, text=text, base=last)
     # Another value in place of the unclear one, or one more fragment of the same question.

@@ -10,6 +10,7 @@ from knowledge.tables import Ref
 from pipeline.compiler import nature
 from pipeline.compiler.wording import figure_title, labels_of, period_name, summary
 from pipeline.context import Context
+from pipeline.present import formats
 from pipeline.present.charts.waterfall import waterfall
 from pipeline.present.formats import number
 from pipeline.query import Query
@@ -21,6 +22,7 @@ from warehouse.protocol import Result
 
 BARS = 5
 DRILLS = 3
+MANIFOLD = 10  # Growth by this many times reads better as two figures than as a percentage.
 
 say = Texts("pipeline.why")
 
@@ -44,13 +46,17 @@ async def report(explanation: Explanation, context: Context, folder: Path) -> Re
         (_label(s.measured.label, finding.column, context), s.contribution)
         for s in [finding.segments[0], *largest[: BARS - 1]]
     ]
-    chart = await asyncio.to_thread(waterfall, title, (before, start), steps, (now, end), unit, language, folder)
+    counted = summary(query, context)
+    bars = ((before, start), steps, (now, end))
+    chart = await asyncio.to_thread(
+        waterfall, title, *bars, unit, language, folder, footer=counted, step_unit=_change_unit(unit, language)
+    )
 
-    marks = [say("restricted", language)] if context.knowledge.restricted else []
+    marks = [formats.say("restricted", language)] if context.knowledge.restricted else []
     text = "\n\n".join(
         [
-            "\n".join(_sentences(explanation, context)),
-            "\n".join([say("no_cause", language), *explanation.notes, *marks, summary(query, context)]),
+            "\n".join(_sentences(explanation, context)).replace("..", "."),  # A unit may end in a stop of its own.
+            "\n".join([say("no_cause", language), *explanation.notes, *marks, counted]),
         ]
     )
     column = _title(finding.column, context)
@@ -93,11 +99,11 @@ def _sentences(explanation: Explanation, context: Context) -> Iterator[str]:
     unit = nature.unit_of(query.figures[0], context.knowledge.tables)
 
     def change(value: float) -> str:
-        return number(value, say("points", language) if unit == "%" else unit, language, signed=True)
+        return number(value, _change_unit(unit, language), language, signed=True)
 
     def moved(before: float | None, now: float | None) -> str:
-        if before and now is not None and unit != "%":
-            return number(round(100 * (now - before) / abs(before), 1), "%", language, signed=True)
+        if before and now is not None and unit != "%" and abs(now) < MANIFOLD * abs(before):
+            return number(100 * (now - before) / abs(before), "%", language, signed=True)
         return f"{number(before, unit, language)} → {number(now, unit, language)}"
 
     def named(found: Finding) -> dict[str, str]:
@@ -132,9 +138,16 @@ def _sentences(explanation: Explanation, context: Context) -> Iterator[str]:
         )
 
 
+def _change_unit(unit: str, language: str) -> str:
+    return say("points", language) if unit == "%" else unit
+
+
 def _title(column: Ref, context: Context) -> str:
     return context.knowledge.tables[column.table].columns[column.name].title
 
 
 def _label(value: Scalar | None, column: Ref, context: Context) -> str:
-    return say("blank", context.language) if value is None else labels_of(column, context).get(value, str(value))
+    if value is None:
+        return formats.say("no_label", context.language)
+    plain = value if isinstance(value, str) else f"{_title(column, context)} {value}"
+    return labels_of(column, context).get(value, plain)

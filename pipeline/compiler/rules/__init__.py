@@ -10,6 +10,7 @@ from pipeline.compiler.rules.ranking import read_ranking
 from pipeline.compiler.rules.share import read_share
 from pipeline.compiler.rules.time import read_grain, read_periods
 from pipeline.compiler.rules.units import read_units
+from pipeline.compiler.rules.verbs import read_light_verbs, read_takings
 from pipeline.compiler.sentence import Sentence
 from pipeline.query import Query
 
@@ -18,10 +19,12 @@ RULES = (
     read_widening,
     read_amendment,
     read_conditions,
+    read_takings,
     read_figures,
     read_bounds,
     read_outputs,
     read_units,
+    read_light_verbs,
     read_periods,
     read_groups,
     read_grain,
@@ -43,6 +46,7 @@ MARKS = (
     "previous_question",
     "form",
     "which",
+    "inclusive",
 )
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pipeline.compiler.problems import NotUnderstood
 from pipeline.compiler.sentence import Sentence
+from pipeline.compiler.wording import summary
 from pipeline.link.mentions import Mention
 from pipeline.query import Condition, Query
 
@@ -37,17 +38,18 @@ def read_removal(sentence: Sentence, query: Query) -> Query:
 
 
 def read_widening(sentence: Sentence, query: Query) -> Query:
-    """«А по всей компании?» and «а всего?» drop a condition, so there must be no doubt which."""
+    """«А по всей компании?» and «а всего?» drop a condition. Of several, the user says which."""
     said = [mention for mention in sentence.free() if mention.kind != "further"]
     one_row = not (query.groups or query.grain or len(query.periods) > 1)
     one_row = one_row and all(len(condition.values) < 2 for condition in query.conditions)
     totals = one_row and len(said) == 1 and said[0].kind in ("total", "overall")
     if not query.conditions or not (totals or sentence.has("everywhere")):
         return query
-    if len(query.conditions) > 1 or query.share:
+    if query.share:
         raise NotUnderstood(*said)
     sentence.take("total", "overall")
-    return replace(query, conditions=())
+    wider = (replace(query, conditions=tuple(c for c in query.conditions if c != old)) for old in query.conditions)
+    return sentence.choose(said[0].text, {summary(choice, sentence.context): choice for choice in wider})
 
 
 def read_amendment(sentence: Sentence, query: Query) -> Query:

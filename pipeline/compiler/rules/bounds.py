@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import prod
 from typing import cast
 
-from knowledge.morphology import lemmas
+from knowledge.morphology import forms, lemmas, words
 from knowledge.tables import Ref
 from knowledge.vocabulary import vocabulary
 from pipeline.compiler import nature
@@ -67,9 +67,11 @@ def _found(sentence: Sentence) -> Iterator[tuple[Mention, Operator, list[Mention
             operator = "="
         else:
             continue
+        if inclusive := sentence.after(unit or number, "inclusive"):
+            operator = {"<": "<=", ">": ">="}.get(operator, operator)
         previous = operator
         negation = sentence.before(sign, "not") if sign and operator in OPPOSITES else None
-        parts = list(filter(None, (negation, sign, currency, number, unit, closing)))
+        parts = list(filter(None, (negation, sign, currency, number, unit, closing, inclusive)))
         yield number, OPPOSITES[operator] if negation else cast(Operator, operator), parts
 
 
@@ -101,6 +103,8 @@ def _is_exact(sentence: Sentence, measure: Mention, number: Mention) -> bool:
     figure, following = sentence.figures.get(measure), sentence.after(number)
     if not figure or (following and following.kind in ("metric", *NOUNS) and touching(following)):
         return False
+    if "with" not in measure.lead and nature.usual_aggregate(figure.ref, sentence.scope.tables) == "sum":
+        return False  # In «сумма договора 1047» the number is the contract's.
     return touching(number) or (number.number in YEARS and nature.is_in(figure, "year", sentence.scope.tables))
 
 
@@ -120,9 +124,13 @@ def _implied(sentence: Sentence, query: Query, number: Mention, parts: list[Ment
     columns = {scope.own(Ref(table, name)) for table in scope.paths for name in scope.tables[table].columns}
     measures = [ref for ref in columns if ref and scope.column(ref).role == "measure"]
     fitting = [ref for ref in measures if lemmas(scope.column(ref).title) & nouns]
-    # An amount is of the thing counted: «Сумма заказа», and not «Сумма строки».
-    counted = lemmas(" ".join(mention.text for mention in sentence.mentions)) - nouns
-    fitting = [ref for ref in fitting if quantity != "amount" or lemmas(scope.column(ref).title) & counted]
+    if quantity in ("amount", "price", "weight"):
+        # It is of the thing counted: «Сумма заказа». A row's own is not that of a receipt of several rows.
+        counted = lemmas(" ".join(mention.text for mention in sentence.mentions)) - nouns
+        of_rows = not any(nature.is_distinct(figure, scope.tables) for figure in sentence.figures.values())
+        own = nature.measures_of(quantity, scope.paths, scope.tables) if of_rows else []
+        titled = [ref for ref in fitting if all(forms(w) & (counted | nouns) for w in words(scope.column(ref).title))]
+        fitting = [ref for ref in titled if lemmas(scope.column(ref).title) & counted] or own
     if len(fitting) != 1:
         raise NotUnderstood(sign)
     sentence.figures[sign] = Figure(fitting[0], "value")

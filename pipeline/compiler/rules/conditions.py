@@ -22,7 +22,9 @@ def read_conditions(sentence: Sentence, query: Query) -> Query:
     for parts, condition in _found(sentence, query):
         first = min(parts, key=lambda part: part.start)
         negation = sentence.before(first, "not", "without", "remove")
-        if negation and not first.lead & {"verb", "comma"}:
+        if negation and first.lead & {"verb", "comma"}:
+            negation = None
+        if negation := negation or _trailing_negation(sentence, max(parts, key=lambda part: part.start)):
             condition = replace(condition, negated=True, lacking=negation.kind == "without")
             sentence.claim(negation)
         elif said and first.lead - {"filler"} == {"and"} and sentence.before(first) in sentence.conditions:
@@ -75,6 +77,12 @@ def _found(sentence: Sentence, query: Query) -> Iterator[tuple[list[Mention], Co
                 yield [*items, *nouns], Condition("values", column, tuple(dict.fromkeys(values)))
 
 
+def _trailing_negation(sentence: Sentence, last: Mention) -> Mention | None:
+    """«…, отменённые не считай»."""
+    word = sentence.after(last, "not")
+    return word if word and word.detail == "order" and touching(word) and not sentence.after(word) else None
+
+
 def _refuse_feature_as_figure(sentence: Sentence, flag: Mention) -> None:
     """«Выручка пекарни» is not that of stores which have a bakery."""
     has = words(sentence.title(sentence.ref(flag)))[0] in vocabulary().small
@@ -95,7 +103,7 @@ def _list_of_values(sentence: Sentence, first: Mention) -> list[Mention]:
         item = sentence.after(link or items[-1], "value")
         if not item or not (listed(item) or touching(item) or sentence.has("compare")):
             return items
-        if not shared_columns(sentence, [*items, item]):
+        if not shared_columns(sentence, [*items, item]) or ("origin" in first.lead and "destination" in item.lead):
             return items
         items.append(item)
 
@@ -104,7 +112,8 @@ def _named_column(sentence: Sentence, items: list[Mention]) -> tuple[Mention | N
     """The column that is named beside a value: «кластер Самара», «Тульской области»."""
     scope, first = sentence.scope, items[0]
     before, after = sentence.before(first, "dimension"), sentence.after(items[-1], "dimension")
-    for noun in filter(None, (before if touching(first) else None, after if after and touching(after) else None)):
+    beside = touching(first) or bool("of" in first.lead and before and "plural" not in before.traits)
+    for noun in filter(None, (before if beside else None, after if after and touching(after) else None)):
         # «Магазины Чижика» and «лучший магазин Чижика» ask for stores: the value is not a store's name.
         asked = "singular" not in noun.traits or bool(sentence.before(noun, "which", "number", *RANKING))
         for column in scope.named(noun):

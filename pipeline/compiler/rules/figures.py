@@ -4,7 +4,6 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import cast
 
-from knowledge.morphology import lemmas
 from knowledge.tables import Ref
 from pipeline.compiler import nature
 from pipeline.compiler.layout import is_row_by_row
@@ -31,6 +30,8 @@ def read_figures(sentence: Sentence, query: Query) -> Query:
         target = next(following, None) or max(sentence.figures, key=lambda m: m.start, default=None)
         if target and target not in sentence.figures:
             sentence.figures[target] = _distinct(sentence, target)
+        elif word.kind == "count" and target and "counted" in target.traits and "preposition" in target.lead:
+            continue  # «Сколько ушло на ремонты» is not their number.
         elif target and (figure := _modified(sentence, word, sentence.figures[target])):
             sentence.figures[target] = figure
         elif target:
@@ -61,8 +62,6 @@ def read_outputs(sentence: Sentence, query: Query) -> Query:
     figures = [sentence.figures[mention] for mention in said]
     if sentence.has("add") or all(mention in sentence.subjects for mention in said):
         figures = [*query.figures, *figures]
-    if figures and all(nature.is_count(figure, sentence.scope.tables) for figure in figures):
-        _take_happening(sentence, figures)
     return replace(query, figures=tuple(dict.fromkeys(figures)))
 
 
@@ -85,21 +84,11 @@ def settle_measures(sentence: Sentence, query: Query) -> Query:
 
 def is_unit(sentence: Sentence, mention: Mention, query: Query) -> bool:
     """«В штуках» beside another figure is its unit, although «штуки» alone is a metric."""
+    following = sentence.after(mention)
+    if following and following.kind == "metric" and listed(following) and "preposition" not in mention.lead:
+        return False  # «Выручка, штуки и маржа».
     others = any(other.kind in ("metric", "measure") and not other.detail for other in sentence.mentions)
     return bool(mention.detail) and (others or (bool(query.figures) and "preposition" in mention.lead))
-
-
-def _take_happening(sentence: Sentence, counts: list[Figure]) -> None:
-    """«Сколько заявок поступило» only counts them. Of anything but a table's own events, such a verb says more."""
-    card = sentence.scope.card
-    counted = {name.ref for mention in sentence.figures for name in mention.names}
-    own = lemmas(" ".join(card.names))
-    if (
-        card.time
-        and card.period != "snapshot"
-        and all(count.ref in counted and lemmas(sentence.title(count.ref, "metric")) & own for count in counts)
-    ):
-        sentence.take("happen")
 
 
 def _is_breakdown(sentence: Sentence, mention: Mention, query: Query) -> bool:

@@ -48,11 +48,13 @@ def read_groups(sentence: Sentence, query: Query) -> Query:
         query = _unnamed(sentence, query)
         if sentence.groups and not query.figures and not sentence.follows:
             raise NotUnderstood  # A breakdown of nothing is not a list.
-    asks_which = sentence.follows and {mention.kind for mention in sentence.mentions} - {"further", "same"} == {"which"}
+    kinds = {mention.kind for mention in sentence.mentions} - {"further"}
+    asks_which = sentence.follows and bool(kinds) and kinds <= {"which", "same"}
     if (sentence.take("list") or asks_which) and not groups and not query.groups and not query.grain:
         return _listed(sentence, query)
-    if sentence.take("total") or (sentence.has("overall") and sentence.conditions):
-        if sentence.follows and not (sentence.groups or sentence.figures or sentence.conditions):
+    split = bool(query.groups or query.grain) and not (sentence.groups or sentence.has("grain", "every", *RANKING))
+    if sentence.take("total") or (sentence.has("overall") and (sentence.conditions or split)):
+        if sentence.follows and (split or not (sentence.groups or sentence.figures or sentence.conditions)):
             return _totalled(query)
         query = replace(query, combined=not any(mention.lead & {"each"} for mention in sentence.mentions))
     return replace(query, groups=groups or query.groups)
@@ -80,6 +82,8 @@ def _is_group(sentence: Sentence, query: Query, noun: Mention, ref: Ref) -> bool
         raise NotUnderstood(noun)
     if "by" not in noun.lead and _lacks_rows(sentence, noun):
         raise NotRoutine(noun)
+    if counts and any(word.kind == "total" and word.detail == "single" for word in sentence.mentions):
+        return False
     if "all" in noun.lead and "by" in noun.lead and (sentence.has("total") or _widens(query, ref)):
         return not sentence.has("total") and _is_one_by_one(sentence, noun)
     if "by" in noun.lead or (listed(noun) and sentence.before(noun) in sentence.groups):
@@ -112,11 +116,15 @@ def _is_group(sentence: Sentence, query: Query, noun: Mention, ref: Ref) -> bool
     if not entity:
         if plural and touching(noun) and sentence.before(noun) in sentence.figures and _is_bare(sentence, query):
             return _is_one_by_one(sentence, noun)  # «Зарплата водителей».
+        attribute = sentence.before(noun)
+        if plural and attribute and attribute in sentence.conditions and touching(noun):  # "From indie labels".
+            whole = sentence.has("total") or "preposition" in attribute.lead
+            return not whole and (not _is_bare(sentence, query) or _is_one_by_one(sentence, noun))
         if plural and "with" not in noun.lead:
-            return not (sentence.has("total") and sentence.before(noun) in sentence.conditions)
+            return not (sentence.has("total") and "preposition" in noun.lead)
         raise NotUnderstood(noun)
-    attribute = sentence.groups.get(sentence.before(noun) or noun)
-    if attribute and attribute.table == entity and touching(noun):  # «По типу занятости курьера».
+    feature = sentence.groups.get(sentence.before(noun) or noun)
+    if feature and feature.table == entity and touching(noun):  # «По типу занятости курьера».
         return False
     if not plural and (entity != scope.table or "preposition" in noun.lead or not counts):
         if counts:

@@ -30,7 +30,7 @@ def read_ranking(sentence: Sentence, query: Query) -> Query:
         query = with_first_metric(sentence, query)
     figure = _ranked_figure(sentence, query, said)
     limit = _limit(sentence, said, earlier)
-    if limit and (any("each" in mention.lead for mention in sentence.mentions) or _is_share_of_top(sentence, said)):
+    if limit and (any("each" in mention.lead for mention in sentence.mentions) or _is_total_of_top(sentence, said)):
         raise NotRoutine(*said)
     # «Топ» says how many and «отсортируй» nothing; any other word says which end.
     ends = {_descends(sentence, word, figure) for word in said if word.kind != "top" and word.detail != "plain"}
@@ -88,9 +88,14 @@ def _is_quantity(sentence: Sentence, number: Mention) -> bool:
     return bool(following and following.kind in ("unit", "share") and touching(following))
 
 
-def _is_share_of_top(sentence: Sentence, said: list[Mention]) -> bool:
-    """«Доля топ-10 товаров» is one figure, not ten."""
-    return any(word.kind == "share" and word.start < first.start for word in sentence.mentions for first in said[:1])
+def _is_total_of_top(sentence: Sentence, said: list[Mention]) -> bool:
+    """«Доля топ-10 товаров» and "total sales of the top 10" are one figure, not ten."""
+    if not said:
+        return False
+    kinds = {word.kind for word in sentence.mentions if word.start < said[0].start}
+    opens_rows = "comma" not in said[0].lead and any(noun.start > said[0].start for noun in sentence.groups)
+    summed = bool(kinds & {"count", "overall"}) or sentence.has("total")
+    return "share" in kinds or (summed and opens_rows and sentence.has("number"))
 
 
 def _has_number(sentence: Sentence) -> bool:
@@ -102,8 +107,6 @@ def _descends(sentence: Sentence, word: Mention, figure: Figure) -> bool:
         "verb" in said.traits and sentence.before(said) is word for said in sentence.figures
     ):
         raise NotUnderstood(word)  # Only «самые продаваемые» names its own figure.
-    if word.detail == "named" and sentence.after(word) not in sentence.figures:
-        raise NotUnderstood(word)  # "The longest" must say in what.
-    if word.kind in ("best", "worst"):
-        return (word.kind == "best") != nature.lower_is_better(figure, sentence.scope.tables)
+    if ends := {word.kind, word.detail} & {"best", "worst"}:
+        return ("best" in ends) != nature.lower_is_better(figure, sentence.scope.tables)
     return word.kind not in ("lowest", "min", "ascending")

@@ -78,16 +78,22 @@ def read_grain(sentence: Sentence, query: Query) -> Query:
 
 
 def _elliptic(sentence: Sentence, query: Query) -> list[Mention]:
-    """«А за прошлую?» after a week."""
+    """«А за прошлую?» after a week, and «а за второй?» after a quarter."""
     word, context = next(iter(sentence.free("relative")), None), sentence.context
     if not word or sentence.after(word) or len(query.periods) != 1:
         return []
     units = [unit for unit in GRAINS if _is_within(query.periods[0], unit)]
     unit = query.periods[0].grain or (units[0] if len(units) == 1 else None)
+    if word.detail == "nth" and unit not in ("quarter", "half"):
+        return []
     if not unit or not (period := read_period(f"{word.text} {unit}", context.today, context.language)):
         return []
     sentence.claim(word)
-    return [replace(word, kind="period", period=period, detail=unit)]
+    return [
+        replace(
+            word, kind="period", period=period, detail=unit, traits=frozenset(["yearless"] * (word.detail == "nth"))
+        )
+    ]
 
 
 def _is_within(period: Period, unit: Grain) -> bool:

@@ -51,14 +51,22 @@ def _in_unit(sentence: Sentence, word: Mention, previous: Figure | None) -> Figu
         return named[0]
     metrics = [Figure(Ref(table, name)) for name in tables[table].card.metrics]
     fitting = [metric for metric in metrics if metric in named or nature.is_in(metric, _unit(word), tables)]
-    if not previous:
-        return fitting[0] if fitting and sentence.has("count", "number_of") and word.detail == "person" else None
+    sums = [metric for metric in fitting if nature.is_additive(metric, tables) and nature.unit_of(metric, tables)]
+    if not previous:  # «Сколько тонн» needs no other name where one metric sums tonnes.
+        sure = word.detail == "person" or (sums == fitting[:1] and word.detail not in ("money", *nature.CURRENCIES))
+        return fitting[0] if fitting and sure and sentence.has("count", "number_of") else None
+    if _unit(word) == "piece":
+        fitting = fitting or [metric for metric in metrics if nature.counts_rows(metric, tables)]
 
     def nouns(figure: Figure) -> frozenset[str]:
         own = lemmas(" ".join(nature.thing_of(figure, tables).names))
         return frozenset(noun for noun in own if len(noun) > 3) - {phrase for phrase, _ in vocabulary().words}
 
     kindred = [metric for metric in fitting if nouns(metric) & nouns(previous)]
+    if (
+        [previous] == metrics[:1] and word.detail in ("kilogram", "tonne") and len(sums) == 1
+    ):  # The table's main figure, by weight.
+        kindred = kindred or sums
     return (
         kindred[0]
         if kindred and (word.detail != "percent" or len(kindred) == 1) and not sentence.has("share", "of_total")

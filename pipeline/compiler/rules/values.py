@@ -32,8 +32,7 @@ def stored_values(sentence: Sentence, items: Sequence[Mention], named: Ref | Non
             if _one_spelling(hits, item)
             else hits
         )
-        # A first word is enough, unless it is an adjective: «новых» is not «Новый Оскол».
-        sure = hits[0].fit == "whole" or (hits[0].fit == "start" and (bool(named) or "adjective" not in item.traits))
+        sure = hits[0].fit == "whole" or (hits[0].fit == "start" and (bool(named) or _stands_for(item, hits[0])))
         several = len({hit.column for hit in hits}) > 1
         labels = {f"{sentence.title(hit.column)}: {hit.value}" if several else str(hit.value): hit for hit in hits}
         chosen = sentence.choose(item.text, labels, sure=sure)
@@ -58,6 +57,14 @@ def coded_values(sentence: Sentence, items: Sequence[Mention], column: Ref) -> t
     if not all(item.text.isdecimal() for item in items):
         raise NotUnderstood(*items)
     return column, [int(item.text) for item in items]
+
+
+def _stands_for(first_words: Mention, hit: Hit) -> bool:
+    """«Ростов» does for «Ростов-на-Дону», but not «новых» for «Новый Оскол» or «чай» for «Чай без сахара»."""
+    rest = str(hit.value).casefold().split()[len(first_words.text.split()) :]
+    narrowed = bool(rest) and rest[0] in vocabulary().of_class("with", "without", "preposition")
+    capitalised = first_words.start > 0 and first_words.text.istitle()
+    return ("adjective" not in first_words.traits or capitalised) and not narrowed
 
 
 def _directed(sentence: Sentence, value: Mention, columns: list[Ref]) -> list[Ref]:

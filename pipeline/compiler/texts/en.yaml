@@ -15,8 +15,10 @@ share: Share
 share_of: "share of {what}"
 split_by: "by {columns}"
 except: "except {what}"
-highest: {one: the highest, other: "the {count} highest"}
-lowest: {one: the lowest, other: "the {count} lowest"}
+highest: "the {count} highest"
+lowest: "the {count} lowest"
+highest_one: the highest
+lowest_one: the lowest
 against: " against "
 all_time: all time
 flag_on: "yes"

@@ -15,8 +15,10 @@ share: Доля
 share_of: "доля — {what}"
 split_by: "разбивка: {columns}"
 except: "кроме — {what}"
-highest: {one: "{count} с наибольшим значением", other: "{count} с наибольшими значениями"}
-lowest: {one: "{count} с наименьшим значением", other: "{count} с наименьшими значениями"}
+highest: "первые {count} по убыванию"
+lowest: "первые {count} по возрастанию"
+highest_one: наибольшее значение
+lowest_one: наименьшее значение
 against: " против "
 all_time: за всё время
 flag_on: да

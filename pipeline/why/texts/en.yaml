@@ -1,5 +1,5 @@
-rose: "{metric} for {now} was {figure}, a rise: {change} ({moved}) on {before}."
-fell: "{metric} for {now} was {figure}, a fall: {change} ({moved}) on {before}."
+rose: "{metric} rose to {figure} in {now}: {change} ({moved}) against {before}."
+fell: "{metric} fell to {figure} in {now}: {change} ({moved}) against {before}."
 same: "{metric} for {now}: {figure}, the same as for {before}."
 segment: "“{value}” ({column}) stands out most: {change}, or {own}, while all the rest moved {rest}."
 ratio: "“{value}” ({column}) stands out most: it moved {own} and contributed {change}."
@@ -10,8 +10,6 @@ deeper: "Within it, “{value}” ({column}) is the most notable: {own}."
 no_cause: This shows where it happened, not what caused it.
 cannot_split: “{metric}” is not a sum of parts, so I cannot split its change. You can compare two periods by any breakdown instead.
 nothing_to_compare: One of the two periods has no data, so there is nothing to compare.
-restricted: Only the data that you may see is counted.
 points: pp
-blank: not set
 drill: "Look into {value}"
 drill_says: "Why, only {column} {value}"

@@ -145,7 +145,7 @@ revenue in Elabuga last month: SELECT sum(fee) FROM feb WHERE town = 'Елабу
 выручка за всё время | да: SELECT sum(fee) FROM t
 выручка в Твери за февраль | а по всей компании?: SELECT sum(fee) FROM feb
 выручка в Твери за январь | а по всей компании за февраль?: SELECT sum(fee) FROM feb
-выручка в Твери по чату за февраль | а всего?: decline
+выручка в Твери по чату за февраль | а всего?: clarify Тверь
 сколько заявок за февраль | из них срочных | а не срочных?: SELECT count(*) FROM feb WHERE NOT is_urgent
 выручка за март | а за предыдущий месяц: SELECT sum(fee) FROM feb
 выручка за февраль | а за предыдущий месяц: SELECT sum(fee) FROM t WHERE date_trunc('month', opened_at) = '2025-01-01'
@@ -196,6 +196,52 @@ revenue per оценка by channel in February: decline
 выручка в Твери за февраль | а по всем городам вместе?: SELECT sum(fee) FROM feb
 сколько операторов не старше 30 лет: SELECT count(*) FROM a WHERE age <= 30
 выручка за 2024 в мае: SELECT sum(fee) FROM t WHERE date_trunc('month', opened_at) = '2024-05-01'
+
+# Words that must not be dropped or taken for others
+revenue by team in February: decline
+revenue by table in February: decline
+выручка по периодам за 2024: decline
+выручка за февраль | сколько у нас операторов в Казани?: SELECT count(*) FROM a WHERE town = 'Казань'
+сколько ушло на заявки за февраль: decline
+выручка по каналам за февраль | какие?: decline
+сколько операторов в Казани | назови их: SELECT name FROM a WHERE town = 'Казань'
+выручка оператора 102 прошлый месяц: SELECT sum(fee) FROM feb WHERE agent_id = 102
+выручка за 2 прошлых месяца: SELECT sum(fee) FROM t WHERE opened_at >= '2025-01-01' AND opened_at < '2025-03-01'
+сколько операторов с возрастом до 31 года включительно: SELECT count(*) FROM a WHERE age <= 31
+выручка по каналам за февраль | спасибо, ты лучший: decline
+revenue by channel in February | just the total: SELECT sum(fee) FROM feb
+revenue by channel in February | and total revenue?: SELECT sum(fee) FROM feb
+выручка по каналам за февраль | а всего в Твери?: SELECT sum(fee) FROM feb WHERE town = 'Тверь'
+выручка по операторам старше 40 лет за февраль одной цифрой: SELECT sum(fee) FROM feb WHERE age > 40
+выручка по каналам за февраль | вместо каналов дай регионы: SELECT region, sum(fee) FROM feb GROUP BY 1
+выручка по каналам за февраль | регионы, а не каналы: SELECT region, sum(fee) FROM feb GROUP BY 1
+total revenue of the top 3 products in February: decline
+how much revenue came from the top 2 products in February: decline
+top 2 products by total revenue in February: SELECT product, sum(fee) FROM feb GROUP BY 1 ORDER BY 2 DESC LIMIT 2
+top 2 products by revenue in February | now the bottom 2: SELECT product, sum(fee) FROM feb GROUP BY 1 ORDER BY 2 LIMIT 2
+revenue for the product of Photon in February: SELECT sum(fee) FROM feb WHERE product = 'Photon'
+выручка за февраль, срочные не считай: SELECT sum(fee) FROM feb WHERE NOT is_urgent
+выручка в Твери по чату за февраль | а по всей компании?: clarify Чат
+выручка за 2 квартал | а за третий?: SELECT sum(fee) FROM t WHERE date_trunc('quarter', opened_at) = '2024-07-01'
+выручка за февраль | а за третий?: decline
+выручка в моём городе за февраль | Тверь: SELECT sum(fee) FROM feb WHERE town = 'Тверь'
+worst 3 months of 2024 for revenue: >-
+  SELECT sum(fee) FROM t WHERE year(opened_at) = 2024 GROUP BY month(opened_at) ORDER BY 1 LIMIT 3
+
+# What goes without saying
+сколько принёс чат в феврале: SELECT sum(fee) FROM feb WHERE channel = 'Чат'
+how much did Photon bring in last month: SELECT sum(fee) FROM feb WHERE product = 'Photon'
+сколько потратили в феврале: decline
+сколько возвратов выплатили в феврале: SELECT sum(amount) FROM refunds WHERE date_trunc('month', day) = '2025-02-01'
+сколько клиентов купили Photon в феврале: SELECT count(DISTINCT client_id) FROM feb WHERE product = 'Photon'
+сколько заявок купили в феврале: decline
+три самых молодых оператора: SELECT name, age FROM a ORDER BY age LIMIT 3
+самый дорогой оператор: decline
+сколько казанских операторов: SELECT count(*) FROM a WHERE town = 'Казань'
+выручка казанского собора за февраль: decline
+возвраты из журнала за февраль: SELECT sum(amount) FROM refunds WHERE date_trunc('month', day) = '2025-02-01'
+возвраты без журнала за февраль: decline
+how many agents in Tver: SELECT count(*) FROM a WHERE town = 'Тверь'
 
 # Guards
 выручка за 30 февраля: decline
