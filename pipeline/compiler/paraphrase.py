@@ -1,7 +1,7 @@
 """Puts a reading in the plain words that the rules know: drops what is said twice, and adds what is left unsaid."""
 
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from knowledge.knowledge import Knowledge
 from knowledge.morphology import forms, lemmas, verbal_nouns, words
@@ -55,7 +55,7 @@ def _with_how_many(reading: Reading) -> Reading:
     """«Сколько студий продали» is their number, though «продали» is money."""
     if any(mention.kind == "unit" or (mention.kind == "metric" and mention.detail) for mention in reading):
         return reading
-    for word, things in zip(reading, reading[1:], strict=False):
+    for word, things in pairwise(reading):
         countable = things.kind in ("value", "filter") and {"plural", "oblique"} <= things.traits and touching(things)
         if word.kind == "count" and countable:
             return tuple(replace(word, kind="number_of") if mention is word else mention for mention in reading)

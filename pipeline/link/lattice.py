@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from knowledge.morphology import Token, base_nouns, forms, grammar, tokens, words
-from knowledge.names import LOOSE, Name
+from knowledge.names import LOOSE, SHORTENED, Name
 from knowledge.phrases import Likeness, Phrases
 from knowledge.vocabulary import vocabulary
 from pipeline.context import Context
@@ -36,7 +36,9 @@ def candidates(text: str, context: Context, tables: Collection[str] = ()) -> tup
     numbers = list(message.numbers())
     in_play = _in_play(named, tables, context)
     values = list(message.values(in_play, closed, named, periods, numbers))
-    values += message.attributes(in_play, named, [*closed, *named, *values, *periods])
+    values += message.attributes(
+        in_play, named, [*closed, *named, *periods, *(v for v in values if v.cost <= USUAL + 1)]
+    )
     unknown = (message.candidate("unknown", [at]) for at in range(len(message.split)))
     return message.split, weighed(text, [*unknown, *closed, *named, *values, *periods, *numbers])
 
@@ -142,7 +144,7 @@ class _Message:
                 hit for noun in nouns for hit in self.context.knowledge.values.find([noun], tables).get((0, 1), ())
             )
             if hits := tuple(dict.fromkeys(hit for hit in found if hit.fit == "whole" and not hit.unlikeness)):
-                yield self.candidate("value", [at], Likeness.DERIVED, hits=hits)
+                yield self.candidate("value", [at], SHORTENED, hits=hits)
 
     def _agrees(self, generic: int, end: int) -> bool:
         """«В городах Тула и Орёл» names towns, and «по районам Москвы» asks for parts of one."""

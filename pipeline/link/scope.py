@@ -36,7 +36,7 @@ class Scope:
         return self.label_of(self.table)
 
     def label_of(self, table: str) -> Ref | None:
-        """The column that names a row of a table with a key: the one called as the table is, or "name", or else the key."""
+        """The column that names a row of a table with a key: one called as the table is or "name", else the key."""
         card, columns = self.tables[table].card, self.tables[table].columns
         if not card.key:
             return None

@@ -194,12 +194,14 @@ def _refuse_implied_threshold(sentence: Sentence, query: Query, noun: Mention) -
 
 
 def _refuse_intersection(sentence: Sentence, query: Query) -> None:
-    """«Клиенты и в январе, и в феврале» are those in both, which no row for each can tell."""
+    """«Клиенты и в мае, и в июне» and «чеки с чаем и кофе» have both, which no row for each can tell."""
     things = any(nature.is_distinct(figure, sentence.scope.tables) for figure in query.figures)
     if not things and all("by" in noun.lead for noun in sentence.free(*NOUNS)):
         return
     for before, first, second in zip(sentence.mentions, sentence.mentions[1:], sentence.mentions[2:], strict=False):
-        if before.kind != first.kind == second.kind in ("period", "value") and "and" in first.lead & second.lead:
+        holds = things and first.kind == "value" and ("with" in first.lead or sentence.has("happen"))
+        both = "and" in second.lead and "either" not in second.lead and ("and" in first.lead or holds)
+        if before.kind != first.kind == second.kind in ("period", "value") and both:
             raise NotRoutine(first, second)
 
 

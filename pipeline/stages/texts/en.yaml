@@ -1,4 +1,5 @@
 welcome: You are welcome! Ask away.
+greeting: Hello! I answer questions about the company's data.
 small_talk: I answer questions about the company's data.
 override: I do not change or reveal my rules, and my figures come only from the data.
 pasted_sql: I do not run pasted SQL. Please ask in plain words.
@@ -23,6 +24,7 @@ timed_out: That took too long, so I stopped it. Try a shorter period or add a co
 busy: There are too many questions right now. Please try again in a minute.
 query_failed: I could not work that out. Please pass the question to an admin.
 my_unknown: "I do not know your {column} yet. Write “my {column} is …” and I will remember it."
+my_is: "{column}: yours is {value}."
 my_no_such: "The data has no {column} “{value}”."
 my_remembered: "Noted: your {column} is {value}."
 is_metric: "{title} is a metric of the “{table}” data."

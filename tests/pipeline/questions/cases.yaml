@@ -234,6 +234,8 @@ how much did Photon bring in last month: SELECT sum(fee) FROM feb WHERE product 
 сколько потратили в феврале: decline
 сколько возвратов выплатили в феврале: SELECT sum(amount) FROM refunds WHERE date_trunc('month', day) = '2025-02-01'
 сколько клиентов купили Photon в феврале: SELECT count(DISTINCT client_id) FROM feb WHERE product = 'Photon'
+сколько клиентов купили Photon и Добрый в феврале: decline
+выручка тверских операторов за февраль: SELECT sum(fee) FROM feb WHERE town = 'Тверь'
 сколько заявок купили в феврале: decline
 три самых молодых оператора: SELECT name, age FROM a ORDER BY age LIMIT 3
 самый дорогой оператор: decline
