@@ -44,7 +44,7 @@ def _signature(mentions: Sequence[Mention], text: str) -> Iterator[Hashable]:
         links = mention.lead - IDLE
         # "From A to B" is not "to A from B".
         link_word = tuple(lemma(word) for word in words(text[: mention.start])[-1:]) if links else ()
-        if mention.kind == "period" and lone_period and links <= {"preposition", "span"}:
+        if mention.kind == "period" and lone_period and links <= {"preposition", "span", "destination"}:
             yield mention.kind
         elif mention.kind in SLOTS or mention.names:
             yield mention.kind, links, link_word, frozenset(mention.names)
