@@ -70,7 +70,9 @@ def _with_quantity(reading: Reading, knowledge: Knowledge, base: Query | None) -
     nouns = vocabulary().quantities[word.detail]
     figures = [mention for mention in reading if mention.kind in ("metric", "measure")]
     follows = [figure for figure in figures if figure.start == word.end + 1 and "counted" not in figure.traits]
-    if (follows and word.detail == "length") or any(lemmas(figure.text) & nouns for figure in figures):
+    fitting = [figure for figure in figures if lemmas(figure.text) & nouns]
+    # «Сколько стоят остатки по ценам каталога» multiplies one figure by the other.
+    if (follows and word.detail == "length") or (fitting and (word.kind != "count" or fitting == figures)):
         return reading
     named = {name.ref for mention in reading for name in mention.names}
     named |= {hit.column for mention in reading for hit in mention.hits}

@@ -17,6 +17,7 @@ from pipeline.link.numbers import multiplier
 from pipeline.query import Condition, Figure, Operator, Query, Threshold
 
 OPERATORS = (">", ">=", "<", "<=", "=")
+UNITS = ("unit", "grain")
 OPPOSITES: dict[str, Operator] = {">": "<=", "<": ">="}
 SIZES = ({"second": 1, "minute": 60, "hour": 3600}, {"kilogram": 1, "tonne": 1000})
 
@@ -26,11 +27,11 @@ def read_bounds(sentence: Sentence, query: Query) -> Query:
     bounds: list[Condition] = []
     spent: set[Mention] = set()
     for number, operator, parts in _found(sentence):
-        if (noun := sentence.after(parts[-1], *NOUNS)) and touching(noun) and parts[-1] is number:
+        if (noun := sentence.after(parts[-1], *NOUNS)) and touching(noun) and parts[-1].kind not in UNITS:
             raise NotUnderstood(number, noun)  # «Больше одной заявки» counts them: another reading has that metric.
         subject = _implied(sentence, query, number, parts) or _subject(sentence, number, parts[-1])
         figure = sentence.figures[subject] if subject else _inherited(query, number)
-        units = [part for part in parts if part.kind in ("unit", "grain")]
+        units = [part for part in parts if part.kind in UNITS]
         value = _value(sentence, number) * prod(_scale(sentence, figure, unit) for unit in units)
         if measure := _row_measure(sentence, query, subject, figure):
             bounds.append(Condition("bound", measure.ref, (value,), operator=operator))
@@ -51,7 +52,7 @@ def _found(sentence: Sentence) -> Iterator[tuple[Mention, Operator, list[Mention
     for number in sentence.free("number"):
         currency = sentence.before(number, "unit")
         sign = sentence.before(currency or number, *OPERATORS)
-        unit = sentence.after(number, "unit", "grain")
+        unit = sentence.after(number, *UNITS)
         unit = unit if unit and touching(unit) else None
         closing = sentence.after(unit or number, "or_more", "or_less")
         before = sentence.before(number)

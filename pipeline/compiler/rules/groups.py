@@ -105,6 +105,10 @@ def _is_group(sentence: Sentence, query: Query, noun: Mention, ref: Ref) -> bool
             return True
         if query.conditions and sentence.before(noun, "share"):
             raise NotUnderstood(noun)  # «Какой процент учеников отчислен» is a share of their number.
+    narrows = sentence.follows and sentence.has("only") and sentence.conditions and not query.thresholds
+    happened = noun.kind == "table" and "verb" in noun.traits and noun.names[0].ref.table == scope.table
+    if narrows or happened:  # «Только новые магазины», «себестоимость проданного».
+        return False
     opens = all(noun.start < figure.start for figure in sentence.figures) and "preposition" not in noun.lead
     if (opens and (plural or query.thresholds) and "with" not in noun.lead) or (
         sentence.groups and "with" in noun.lead

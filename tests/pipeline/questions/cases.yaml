@@ -227,6 +227,12 @@ revenue for the product of Photon in February: SELECT sum(fee) FROM feb WHERE pr
 выручка в моём городе за февраль | Тверь: SELECT sum(fee) FROM feb WHERE town = 'Тверь'
 worst 3 months of 2024 for revenue: >-
   SELECT sum(fee) FROM t WHERE year(opened_at) = 2024 GROUP BY month(opened_at) ORDER BY 1 LIMIT 3
+сколько клиентов с заявками в двух и более городах за февраль: decline
+выручка по каналам за февраль | только удалённые операторы: SELECT channel, sum(fee) FROM feb WHERE is_remote GROUP BY 1
+плата проданного за февраль: SELECT sum(fee) FROM feb
+выручка 3-го за февраль: SELECT sum(fee) FROM feb WHERE status = 3
+сколько стоят клиенты по цене заявки за февраль: decline
+бесплатные по Photon за февраль, весь продукт: decline
 
 # What goes without saying
 сколько принёс чат в феврале: SELECT sum(fee) FROM feb WHERE channel = 'Чат'

@@ -1,5 +1,6 @@
 table: tickets
 title: Заявки
+synonyms: [продажи]
 key: [code]
 time: opened_at
 period: required
@@ -21,11 +22,11 @@ columns:
   opened_at: {title: Дата создания, role: time}
   closed_on: {title: Дата закрытия, role: time}
   agent_id: {title: Номер оператора, role: id}
-  status: {title: Статус заявки, role: dimension, aliases: {1: [в работе], 2: [решена], 3: [отклонена]}}
+  status: {title: Статус заявки, role: dimension, aliases: {1: [в работе], 2: [решена], 3: [отклонена, 3-й]}}
   channel: {title: Канал, role: dimension, synonyms: [channel]}
   product: {title: Продукт, role: dimension, synonyms: [product]}
   client_id: {title: Клиент, role: id}
   is_urgent: {title: Срочная заявка, role: flag}
   minutes: {title: Длительность, role: measure, description: В минутах.}
   score: {title: Оценка, role: measure}
-  fee: {title: Плата, role: measure}
+  fee: {title: Плата, role: measure, synonyms: [цена заявки]}
