@@ -36,9 +36,8 @@ def candidates(text: str, context: Context, tables: Collection[str] = ()) -> tup
     numbers = list(message.numbers())
     in_play = _in_play(named, tables, context)
     values = list(message.values(in_play, closed, named, periods, numbers))
-    values += message.attributes(
-        in_play, named, [*closed, *named, *periods, *(v for v in values if v.cost <= USUAL + 1)]
-    )
+    exact = [value for value in values if value.cost <= USUAL + 1]
+    values += message.attributes(in_play, named, [*closed, *named, *periods, *exact])
     unknown = (message.candidate("unknown", [at]) for at in range(len(message.split)))
     return message.split, weighed(text, [*unknown, *closed, *named, *values, *periods, *numbers])
 
@@ -143,8 +142,13 @@ class _Message:
             found = (
                 hit for noun in nouns for hit in self.context.knowledge.values.find([noun], tables).get((0, 1), ())
             )
-            if hits := tuple(dict.fromkeys(hit for hit in found if hit.fit == "whole" and not hit.unlikeness)):
-                yield self.candidate("value", [at], SHORTENED, hits=hits)
+            hits = [hit for hit in found if hit.fit == "whole" and not hit.unlikeness]
+            following = (name for noun in named if noun.places[0] == at + 1 for name in noun.mention.names)
+            columns = {name.ref for name in following if name.kind == "dimension"}
+            if columns and "singular" in grammar(self.split[at].word):  # «Тверская область» is a region, not the town.
+                hits = [hit for hit in hits if hit.column in columns]
+            if hits:
+                yield self.candidate("value", [at], SHORTENED, hits=tuple(dict.fromkeys(hits)))
 
     def _agrees(self, generic: int, end: int) -> bool:
         """«В городах Тула и Орёл» names towns, and «по районам Москвы» asks for parts of one."""

@@ -233,6 +233,7 @@ worst 3 months of 2024 for revenue: >-
 выручка 3-го за февраль: SELECT sum(fee) FROM feb WHERE status = 3
 сколько стоят клиенты по цене заявки за февраль: decline
 бесплатные по Photon за февраль, весь продукт: decline
+выручка в казанском регионе за февраль: decline
 
 # What goes without saying
 сколько принёс чат в феврале: SELECT sum(fee) FROM feb WHERE channel = 'Чат'
