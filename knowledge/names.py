@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from knowledge.cards import Named
+from sqlglot import exp
+
+from knowledge.cards import Metric, Named
 from knowledge.morphology import Token, forms, grammar, head_noun, lemmas, words
 from knowledge.phrases import Likeness, Phrases
-from knowledge.tables import Ref, Table, Tables
+from knowledge.tables import Ref, Table, Tables, card_sql
 from knowledge.vocabulary import vocabulary
 
 LOOSE = 4  # The unlikeness of a name that no card lists.
@@ -36,7 +38,9 @@ class Names:
             for name, thing in _things(table):
                 for text in thing.names:
                     self._add(name, words(text))
-                for phrase in self._loose_names(name, words(thing.title), lemmas(" ".join(table.card.names))):
+                for phrase in _reworded_shares(thing):
+                    self._names[" ".join(phrase)][SHORTENED].append(name)
+                for phrase in self._loose_names(name, thing, lemmas(" ".join(table.card.names))):
                     self._names[" ".join(phrase)][LOOSE].append(name)
                     if name.kind == "metric" and (noun := self._counted(phrase)):
                         self._names[" ".join(noun)][LOOSE].append(Name("counted", name.ref))
@@ -65,15 +69,17 @@ class Names:
         if name.kind == "metric" and (noun := self._counted(phrase)):
             self._add(Name("counted", name.ref), noun)
 
-    def _loose_names(self, name: Name, title: tuple[str, ...], rows: frozenset[str]) -> Iterator[tuple[str, ...]]:
+    def _loose_names(self, name: Name, thing: Named, rows: frozenset[str]) -> Iterator[tuple[str, ...]]:
         """Its name in the warehouse; «статус» for «Статус заявки»; «закрытие» for «Дата закрытия».
 
         Where the table's rows are «заявки», also «срочная» for «Срочная заявка» and «ставка» for «Ставка по заявкам».
         """
-        spelled = name.ref.name or name.ref.table.rpartition(".")[2]
+        title, spelled = words(thing.title), name.ref.name or name.ref.table.rpartition(".")[2]
         phrases = [words(spelled)] if name.kind in ("table", "metric", "dimension", "measure") and spelled[3:] else []
-        if name.kind == "metric" and title[2:] and title[-2] in vocabulary().small and forms(title[-1]) & rows:
-            phrases.append(title[:-2])
+        if isinstance(thing, Metric) and title[2:] and forms(title[-1]) & rows:
+            # «Затраты на ремонт» are just the costs, but «Выручка на клиента» is not the revenue.
+            is_sum = thing.sql and isinstance(card_sql(thing.sql), exp.Sum)
+            phrases += [title[:-2]] if title[-2] in (self._links if is_sum else vocabulary().small) else []
         if len(title) > 1 and (head := head_noun(title)) is not None:
             if name.kind == "time" or (name.kind in ("flag", "filter") and forms(title[head]) & rows):
                 phrases.append(tuple(word for word in title if word != title[head] and word not in self._links))
@@ -118,6 +124,13 @@ class Names:
     def _scattered(self, places: Sequence[int], phrase: str, unlike: int) -> Iterator[Found]:
         for match in self._found(tuple(sorted(places)), phrase, unlike + SHORTENED):
             yield match._replace(names=[name for name in match.names if name.kind == "metric"])
+
+
+def _reworded_shares(thing: Named) -> list[tuple[str, ...]]:
+    """«Процент отмен» and «% отмен» for a metric «Доля отмен»."""
+    shares = vocabulary().quantities["share"]
+    phrases = map(words, thing.names) if isinstance(thing, Metric) and thing.unit == "%" else ()
+    return sorted({(share, *own[1:]) for own in phrases if own[1:] and own[0] in shares for share in shares})
 
 
 def _things(table: Table) -> Iterator[tuple[Name, Named]]:

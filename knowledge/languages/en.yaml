@@ -38,6 +38,7 @@ quantities:
   price: [price, amount]
   amount: [amount]
   length: [duration, length, time]
+  share: [share, percent, percentage]
   takings: [revenue, sale, income, turnover]
   origin: [origin, departure, sender, from]
   destination: [destination, arrival, recipient, to]
@@ -47,13 +48,14 @@ words:
     pull, pull up, display, find, fetch, calculate, compute, check, look up, look at, see, know, need, want, would like, id like, like to,
     can, could, would, will you, let, lets, let me, i, our, it, that, there, is there, what, whats, how, hows, where,
     where are we on, how are we doing on, how about we, ok, okay, so, well, great, cool, got it, data, figure, numbers, stats, report, summary,
-    unique, distinct, different, nice, whole, entire, company, period, separately, respectively, break down,
+    nice, whole, entire, company, period, separately, respectively, break down,
     break it down, break that down, broken down, breakdown, split, split it, group, grouped, make it, draw, as, team, curious, wondering, exactly,
     quick q, for the meeting, for my meeting, for the deck, for the presentation, in the catalog, in the system, in the database,
     oh, hmm, btw, by the way, ones, quick one, wise, anything, something, no rush, asap, for the board, for the board deck,
     for my boss, for the report, in our catalog, in our system]
   filler pronoun: [me, us, you]
   filler subject: [we]
+  filler distinct: [unique, distinct, different]
   filler all: [all]
   social greeting: [hi, hello, hey, morning, good morning, good afternoon, good evening]
   social: [be nice, nice thanks, thank you, in advance, bye,

@@ -22,8 +22,8 @@ def _has_shape(query: Query, knowledge: Knowledge) -> bool:
     splits = (1 if scope.label in query.groups else len(query.groups)) + bool(query.grain)
     if not query.figures:
         lacking = any(condition.lacking for condition in query.conditions) and scope.label not in query.groups
-        # A list of the one value that was named would tell nothing.
-        named = {c.ref for c in query.conditions if c.kind == "values" and len(c.values) == 1 and not c.negated}
+        # A list of the very values that were named would tell nothing.
+        named = {c.ref for c in query.conditions if c.kind == "values" and not c.negated}
         return bool(set(query.groups) - named) and not (query.compared or query.grain or lacking)
     if query.compared and (len(query.periods) != 2 or query.grain or query.thresholds):
         return False

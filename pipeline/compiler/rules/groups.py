@@ -84,22 +84,25 @@ def _is_group(sentence: Sentence, query: Query, noun: Mention, ref: Ref) -> bool
         raise NotRoutine(noun)
     if counts and any(word.kind == "total" and word.detail == "single" for word in sentence.mentions):
         return False
-    if "all" in noun.lead and "by" in noun.lead and (sentence.has("total") or _widens(query, ref)):
-        return not sentence.has("total") and _is_one_by_one(sentence, noun)
+    if {"all", "by"} <= noun.lead and (sentence.has("total", "overall") or _widens(query, ref)):
+        return not sentence.has("total", "overall") and _is_one_by_one(sentence, noun)
     if "by" in noun.lead or (listed(noun) and sentence.before(noun) in sentence.groups):
         # «Выплаты по претензиям» only names the table.
-        events = ref.table == scope.table and (scope.card.period != "optional" or scope.column(ref).role == "id")
-        return not (noun.kind == "table" and events) or bool(noun.lead & {"each", "split"})
+        own = ref.table == scope.table and (scope.card.period != "optional" or scope.column(ref).role == "id")
+        return not (noun.kind == "table" and own) or bool(noun.lead & {"each", "split"})
     if _is_asked_for(sentence, noun):
         if sentence.has("share") and scope.column(ref).role == "id":
             raise NotUnderstood(noun)
         if counts and sentence.has("which") and not sentence.has(*RANKING) and not query.thresholds:
             _refuse_implied_threshold(sentence, query, noun)
         return True
+    if "distinct" in noun.lead:
+        raise NotUnderstood(noun)  # «Уникальные клиенты» are likelier counted than listed.
     if not query.figures:
         counted = any(name.kind == "counted" and name.ref.table == scope.table for name in noun.names)
-        split = any("by" in other.lead or other.kind in ("every", "trend", "share") for other in sentence.mentions)
-        if counted and not sentence.has("list") and (split or query.compared or scope.card.period != "optional"):
+        split = sentence.has("every", "trend", "share") or any("by" in m.lead for m in sentence.mentions)
+        events = scope.card.period != "optional" or (query.periods and scope.column(ref).role == "id")
+        if not sentence.has("list") and (sentence.has("total") or (counted and (split or query.compared or events))):
             raise NotUnderstood(noun)  # «Заказы по городам» are counted: another reading has that metric.
         if not sentence.has("share"):
             return True
@@ -109,7 +112,10 @@ def _is_group(sentence: Sentence, query: Query, noun: Mention, ref: Ref) -> bool
     happened = noun.kind == "table" and "verb" in noun.traits and noun.names[0].ref.table == scope.table
     if narrows or happened:  # «Только новые магазины», «себестоимость проданного».
         return False
-    opens = all(noun.start < figure.start for figure in sentence.figures) and "preposition" not in noun.lead
+    before = sentence.before(noun)
+    attribute = before if before in sentence.conditions and touching(noun) else None
+    placed = "preposition" in (attribute or noun).lead  # «В новых магазинах».
+    opens = all(noun.start < figure.start for figure in sentence.figures) and not placed
     if (opens and (plural or query.thresholds) and "with" not in noun.lead) or (
         sentence.groups and "with" in noun.lead
     ):
@@ -120,9 +126,8 @@ def _is_group(sentence: Sentence, query: Query, noun: Mention, ref: Ref) -> bool
     if not entity:
         if plural and touching(noun) and sentence.before(noun) in sentence.figures and _is_bare(sentence, query):
             return _is_one_by_one(sentence, noun)  # «Зарплата водителей».
-        attribute = sentence.before(noun)
-        if plural and attribute and attribute in sentence.conditions and touching(noun):  # "From indie labels".
-            whole = sentence.has("total") or "preposition" in attribute.lead
+        if plural and attribute:  # "From indie labels".
+            whole = sentence.has("total") or placed
             return not whole and (not _is_bare(sentence, query) or _is_one_by_one(sentence, noun))
         if plural and "with" not in noun.lead:
             return not (sentence.has("total") and "preposition" in noun.lead)

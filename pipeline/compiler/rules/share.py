@@ -49,7 +49,8 @@ def _subjects(sentence: Sentence, query: Query, word: Mention) -> list[Ref]:
     """The conditions or groups that may be the part. Everything else describes the whole."""
     parts = sentence.conditions | sentence.groups
     before, after = sentence.before(word), sentence.after(word)
-    if word.detail == "parts" or word.kind != "share":
+    names_part = after and after in sentence.conditions and touching(after)  # «% срочных».
+    if word.detail == "parts" or (word.kind != "share" and not names_part):
         return list(query.groups) or (
             [] if word.detail == "parts" else list(dict.fromkeys(sentence.conditions.values()))
         )

@@ -234,6 +234,13 @@ worst 3 months of 2024 for revenue: >-
 сколько стоят клиенты по цене заявки за февраль: decline
 бесплатные по Photon за февраль, весь продукт: decline
 выручка в казанском регионе за февраль: decline
+у удалённых операторов за февраль, выручка: SELECT sum(fee) FROM feb WHERE is_remote
+общая выручка по всем каналам за февраль: SELECT sum(fee) FROM feb
+уникальные города с заявками за февраль по каналам: decline
+операторов всего: SELECT count(*) FROM a
+процент отказов за февраль: SELECT 100.0 * avg((status = 3)::INT) FROM feb
+"% срочных заявок по каналам за февраль": SELECT channel, 100.0 * count(*) FILTER (is_urgent) / count(*) FROM feb GROUP BY 1
+затраты за февраль: SELECT sum(minutes * 9) FROM feb
 
 # What goes without saying
 сколько принёс чат в феврале: SELECT sum(fee) FROM feb WHERE channel = 'Чат'

@@ -14,6 +14,8 @@ metrics:
   clients: {title: Клиенты, sql: COUNT(DISTINCT client_id)}
   handling: {title: Среднее время решения, synonyms: [время решения], sql: AVG(minutes), unit: мин}
   typical: {title: Типичная оплата, sql: PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY fee)}
+  rejected: {title: Доля отказов, sql: 100.0 * COUNT(CASE WHEN status = 3 THEN 1 END) / COUNT(*), unit: '%'}
+  costs: {title: Затраты на заявки, sql: SUM(minutes * 9), unit: ₽}
   per_head: {title: Выручка на человека, formula: revenue / agents.heads, unit: ₽}
 filters:
   free: {title: Бесплатные, sql: fee < 50 OR score = 1}
