@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Vocabulary:
     alphabets: Mapping[str, frozenset[str]]
     spellings: Mapping[str, str]
@@ -26,6 +26,7 @@ class Vocabulary:
     ordinals: Mapping[str, int]
     calendar: Mapping[str, str]  # A word and its class.
 
+    @cache  # noqa: B019  There is one vocabulary, and it lasts as long as the process.
     def of_class(self, *classes: str) -> frozenset[str]:
         """A class holds its subclasses: "unit" holds "unit hour"."""
         return frozenset(phrase for phrase, kind in self.words if kind in classes or kind.split()[0] in classes)

@@ -1,11 +1,12 @@
 """The one way from a message to a reply."""
 
+import asyncio
 import inspect
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from langchain_core.runnables import RunnableLambda, RunnableSequence
+from langchain_core.runnables import Runnable, RunnableConfig, RunnableSequence
 from langsmith import tracing_context
 
 from pipeline.context import Context
@@ -38,7 +39,7 @@ class Pipeline:
     def __init__(self, runner: Runner, folder: Path, model: "ModelPlanner | None" = None) -> None:
         """Charts and files are saved in `folder`."""
         self._runner, self._folder, self._model = runner, folder, model
-        self._chain = RunnableSequence[Work, Work](*(_stage(name, steps) for name, steps in STAGES.items()))
+        self._chain = RunnableSequence[Work, Work](*(_Stage(name, steps) for name, steps in STAGES.items()))
 
     async def answer(self, request: Request, context: Context) -> Turn:
         with tracing_context(enabled=False):  # A stray LANGSMITH_TRACING must not send results out of the network.
@@ -47,9 +48,15 @@ class Pipeline:
         return work.turn
 
 
-def _stage(name: str, steps: tuple[Step, ...]) -> RunnableLambda[Work, Work]:
-    async def advance(work: Work) -> Work:
-        for step in steps:
+class _Stage(Runnable[Work, Work]):
+    """Not a RunnableLambda: those inspect their function on every call, which costs a tenth of an answer's time."""
+
+    def __init__(self, name: str, steps: tuple[Step, ...]) -> None:
+        self.name, self._steps = name, steps
+
+    async def ainvoke(self, input: Work, config: RunnableConfig | None = None, **kwargs: Any) -> Work:
+        work = input
+        for step in self._steps:
             if work.turn:
                 break
             try:
@@ -59,4 +66,5 @@ def _stage(name: str, steps: tuple[Step, ...]) -> RunnableLambda[Work, Work]:
                 work = stopped(work, stop)
         return work
 
-    return RunnableLambda(advance, name=name)
+    def invoke(self, input: Work, config: RunnableConfig | None = None, **kwargs: Any) -> Work:
+        return asyncio.run(self.ainvoke(input))

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 from itertools import islice, zip_longest
-from weakref import WeakKeyDictionary
 
 from knowledge.cards import Named
-from knowledge.knowledge import Knowledge
 from knowledge.morphology import inflect, is_russian
 from knowledge.tables import Ref
 from knowledge.vocabulary import vocabulary
@@ -13,8 +11,7 @@ from pipeline.compiler.compile import compile_readings
 from pipeline.compiler.probes import Probes
 from pipeline.compiler.problems import Ambiguous, NotUnderstood, Unanswerable
 from pipeline.context import Context
-from pipeline.link.mentions import Reading
-from pipeline.link.readings import readings
+from pipeline.link import stock_readings
 from pipeline.link.scope import Scope, scope_of
 from pipeline.period import earlier
 from pipeline.query import Query
@@ -25,9 +22,6 @@ READABLE = range(2, 31)  # How many values make a breakdown that fits a phone.
 LONGEST_DAILY = 62
 
 say = Texts("pipeline.stages")
-
-# The same few labels are tried under every answer, so each is linked once.
-_linked: WeakKeyDictionary[Knowledge, dict[object, tuple[tuple[int, Reading], ...]]] = WeakKeyDictionary()
 
 
 def suggestions(context: Context, limit: int = 4) -> tuple[str, ...]:
@@ -108,12 +102,9 @@ def _lowered(text: str) -> str:
 
 
 def _works(text: str, context: Context, base: Query | None) -> bool:
-    tables = (base.table,) if base else ()
-    linked, key = _linked.setdefault(context.knowledge, {}), (text, tables, context.today, context.language)
-    if key not in linked:
-        linked[key] = tuple(readings(text, context, tables))
+    linked = stock_readings(text, context, (base.table,) if base else ())
     try:
-        compiled = compile_readings(iter(linked[key]), context, base, {})
+        compiled = compile_readings(iter(linked), context, base, {})
     except (NotUnderstood, Ambiguous, Unanswerable):
         return False
     return compiled.base == base and compiled.query != base

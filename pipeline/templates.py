@@ -7,7 +7,7 @@ from knowledge.morphology import lemma, words
 from knowledge.tables import card_sql
 from pipeline.context import Context
 from pipeline.gate import Refused
-from pipeline.link import link
+from pipeline.link import link_stock
 from pipeline.link.mentions import Mention
 from pipeline.model.describe import plan_for
 from pipeline.model.formulas import for_engine
@@ -24,7 +24,7 @@ def match(mentions: Sequence[Mention], context: Context, text: str = "") -> Plan
     for example in reversed(context.knowledge.examples):
         if not unknown.issubset(words(example.question)):  # Spares linking nearly all of them.
             continue
-        theirs = link(example.question, replace(context, today=example.asked_on or context.today))
+        theirs = link_stock(example.question, replace(context, today=example.asked_on or context.today))
         if not wanted or list(_signature(theirs, example.question if text else "")) != wanted:
             continue
         try:

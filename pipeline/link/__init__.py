@@ -1,15 +1,32 @@
 """Words become typed mentions."""
 
+from weakref import WeakKeyDictionary
+
+from knowledge.knowledge import Knowledge
 from knowledge.values import Hit
 from pipeline.context import Context
 from pipeline.link.mentions import Mention, Reading
 from pipeline.link.readings import readings
 from pipeline.link.scope import scope_of
 
+_stock: WeakKeyDictionary[Knowledge, dict[object, tuple[tuple[int, Reading], ...]]] = WeakKeyDictionary()
+
 
 def link(text: str, context: Context) -> Reading:
     """The likeliest reading, with no regard to grammar."""
     return next(readings(text, context))[1]
+
+
+def stock_readings(text: str, context: Context, tables: tuple[str, ...] = ()) -> tuple[tuple[int, Reading], ...]:
+    """For text that comes back with every question, such as a button's label or a card's hint: it is linked once."""
+    linked, key = _stock.setdefault(context.knowledge, {}), (text, tables, context.today, context.language)
+    if key not in linked:
+        linked[key] = tuple(readings(text, context, tables))
+    return linked[key]
+
+
+def link_stock(text: str, context: Context) -> Reading:
+    return stock_readings(text, context)[0][1]
 
 
 def values_meant(mention: Mention, table: str, context: Context) -> tuple[Hit, ...]:

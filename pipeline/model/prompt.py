@@ -59,7 +59,7 @@ def _table(key: str, selection: Selection, context: Context) -> Iterator[str]:
     table = knowledge.tables[key]
     card = table.card
     period = {"required": ", period required", "snapshot": ", snapshot", "optional": ""}[card.period]
-    yield f"\nTable {_sql(table.node.copy(), knowledge)}{_beside(table.node.name, card)}"
+    yield f"\nTable {_sql(table.node.copy(), knowledge.dialect)}{_beside(table.node.name, card)}"
     facts = [f"Date: {card.time}{period}."] if card.time else []
     facts += [f"Key: {', '.join(card.key)}."] if card.key else []
     for join in card.joins:
@@ -70,7 +70,7 @@ def _table(key: str, selection: Selection, context: Context) -> Iterator[str]:
     yield from filter(None, [" ".join(facts)])
     rest = []
     for name, column in table.columns.items():
-        spelled = _sql(exp.column(name, quoted=True), knowledge)
+        spelled = _column_sql(name, knowledge.dialect)
         if Ref(key, name) not in selection.columns:
             rest.append(spelled)
             continue
@@ -169,14 +169,19 @@ def _quoted(text: str) -> str:
 
 
 def _engine_sql(text: str, knowledge: Knowledge) -> str:
-    return _sql(for_engine(card_sql(text), knowledge), knowledge)
+    return _sql(for_engine(card_sql(text), knowledge), knowledge.dialect)
 
 
-def _sql(tree: exp.Expr, knowledge: Knowledge) -> str:
+@cache
+def _column_sql(name: str, dialect: str) -> str:
+    return _sql(exp.column(name, quoted=True), dialect)
+
+
+def _sql(tree: exp.Expr, dialect: str) -> str:
     for name in tree.find_all(exp.Identifier):
         if name.quoted and re.fullmatch("[a-z][a-z0-9_]*", name.name) and not _is_keyword(name.name):
             name.set("quoted", False)
-    return tree.sql(knowledge.dialect)
+    return tree.sql(dialect, copy=False)
 
 
 def _is_keyword(name: str) -> bool:

@@ -12,7 +12,7 @@ from knowledge.morphology import lemma, words
 from knowledge.retrieval import Retriever
 from knowledge.tables import Ref, Tables, card_sql, reachable
 from pipeline.context import Context
-from pipeline.link import link
+from pipeline.link import link, link_stock
 from pipeline.link.mentions import Mention
 from pipeline.model.formulas import metric_tree, with_parts
 
@@ -55,7 +55,7 @@ async def select(
     ranked = list(dict.fromkeys((*(name.ref.table for name in scores), *tables)))
 
     chosen = _cover(mentions, ranked, tables, [])
-    by_hints = [found for hint in _hints(chosen or ranked[:2], question, tables) for found in link(hint, context)]
+    by_hints = [found for hint in _hints(chosen or ranked[:2], question, tables) for found in link_stock(hint, context)]
     by_hints = [found for found in by_hints if found.kind == "metric"]
     chosen = _cover(by_hints, ranked, tables, chosen) or ranked[:2]
     for name in similar[:RETRIEVED]:
@@ -110,7 +110,7 @@ async def nearest_examples(
         return []
 
     def mask(example: Example) -> str:
-        return masked(example.question, link(example.question, context))
+        return masked(example.question, link_stock(example.question, context))
 
     if context.switches.masking:
         scores = await retriever.examples(context.knowledge, masked(question, mentions), mask)
