@@ -8,6 +8,7 @@ from pipeline.compiler.problems import NotUnderstood
 from pipeline.dialog import Pending, Topic
 from pipeline.gate import parse
 from pipeline.link import link
+from pipeline.link.mentions import Reading
 from pipeline.reply import Reply
 from pipeline.stages.compile import compile_question, require_period
 from pipeline.stages.decline import decline
@@ -33,7 +34,7 @@ async def plan(work: Work) -> Work:
     question = await model.understand(work.text, [topic for topic in topics if topic.question], work.context)
     if isinstance(question, Reply):
         return _stopped(work, question)
-    mentions = link(question, work.context)
+    mentions = _linked(question, work)
     if _loses_words(question, work):
         question = f"{question} ({work.text})"
     elif question != work.text:
@@ -57,12 +58,15 @@ async def _without_model(work: Work) -> Work:
             work = replace(work, query=None, passed=problem)
     from pipeline import templates  # Loaded late, as a routine answer does not need it.
 
-    found = (
-        templates.match(link(work.text, work.context), work.context, work.text)
-        if work.context.switches.templates
-        else None
-    )
+    wanted = work.context.switches.templates
+    found = templates.match(_linked(work.text, work), work.context, work.text) if wanted else None
     return replace(work, plan=found, question=" ".join(work.text.split()))
+
+
+def _linked(text: str, work: Work) -> Reading:
+    """With no regard to the dialog. A dialog's first message has been linked so already."""
+    is_first = text == work.text and not (work.base or work.request.dialog.topics)
+    return work.reading if is_first else link(text, work.context)
 
 
 def _loses_words(question: str, work: Work) -> bool:
