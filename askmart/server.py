@@ -1,6 +1,7 @@
 """The long-running bot: Telegram and monitoring around one App, until a signal ends it."""
 
 import asyncio
+import gc
 import signal
 from contextlib import AsyncExitStack
 from functools import partial
@@ -39,6 +40,7 @@ async def _serve(settings: Settings, token: str) -> None:
     from bot.telegram.client import create_bot, identify
     from bot.telegram.service import Options, Webhook, serving
 
+    gc.freeze()  # The libraries stay to the end, and a collection that walks them stalls every chat.
     hook = None
     if settings.webhook_url and (secret := reveal(settings.webhook_secret)):
         hook = Webhook(settings.webhook_url, secret, settings.webhook_host, settings.webhook_port)

@@ -2,7 +2,7 @@
 
 import asyncio
 import itertools
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import structlog
 from aiogram import Bot
@@ -17,7 +17,7 @@ from aiogram.exceptions import (
     TelegramServerError,
     TelegramUnauthorizedError,
 )
-from aiogram.methods import TelegramMethod
+from aiogram.methods import Response, TelegramMethod
 from aiogram.types import User
 from aiogram.utils.token import TokenValidationError
 
@@ -35,9 +35,22 @@ class SetupError(Exception):
     """The channel cannot start as it is configured. The text is for the operator."""
 
 
+class _Session(AiohttpSession):
+    """Keeps the types of replies. pydantic holds them weakly, and building one anew stalls every chat."""
+
+    def __init__(self, api: TelegramAPIServer) -> None:
+        super().__init__(api=api)
+        self._types: set[object] = set()
+
+    def check_response(self, bot: Bot, method: TelegramMethod[Any], status_code: int, content: str) -> Response[Any]:
+        response = super().check_response(bot, method, status_code, content)
+        self._types.add(type(response))
+        return response
+
+
 def create_bot(token: str, api_url: str | None) -> Bot:
     try:
-        return Bot(token, AiohttpSession(api=TelegramAPIServer.from_base(api_url) if api_url else PRODUCTION))
+        return Bot(token, _Session(TelegramAPIServer.from_base(api_url) if api_url else PRODUCTION))
     except TokenValidationError:
         raise SetupError("TELEGRAM_TOKEN: is not a bot token; @BotFather gives one like 123456:ABC-DEF") from None
 

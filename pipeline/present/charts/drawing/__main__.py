@@ -1,5 +1,6 @@
 """Reads charts from the parent until it closes the pipe, and answers each with a line when its file is ready."""
 
+import gc
 import pickle
 import sys
 from collections.abc import Callable
@@ -19,6 +20,7 @@ KINDS: dict[str, Callable[[Canvas, Chart], None]] = {
 
 
 def main() -> None:
+    gc.freeze()
     with suppress(EOFError, BrokenPipeError):
         while True:
             chart, path = pickle.load(sys.stdin.buffer)
@@ -27,6 +29,7 @@ def main() -> None:
             canvas.footer(chart.footer)
             canvas.save(path)
             print(flush=True)
+            gc.collect()  # A figure is a cycle that holds megabytes of pixels.
 
 
 if __name__ == "__main__":
