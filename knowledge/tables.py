@@ -57,9 +57,10 @@ def reachable(tables: Tables, start: str) -> dict[str, Path]:
 
 def card_sql(text: str) -> exp.Expr:
     """A fresh tree of SQL from a card."""
-    return _parsed(text).copy()
+    return shared_sql(text).copy()
 
 
 @lru_cache(maxsize=8192)
-def _parsed(text: str) -> exp.Expr:
+def shared_sql(text: str) -> exp.Expr:
+    """One tree for all who only look at it."""
     return sqlglot.parse_one(text, read="postgres")

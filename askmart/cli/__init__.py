@@ -1,5 +1,7 @@
 """The `askmart` command. Each subcommand is a file beside this one, with its heavy imports inside its function."""
 
+import gc
+
 import typer
 
 from askmart.cli.ask import ask
@@ -31,4 +33,5 @@ def askmart() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # An answer makes thousands of short-lived objects: collect between answers, not in each.
     app()

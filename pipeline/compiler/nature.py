@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from knowledge.cards import Card, Column, Metric
 from knowledge.morphology import forms, head_noun, lemmas, words
-from knowledge.tables import Ref, Tables, card_sql
+from knowledge.tables import Ref, Tables, card_sql, shared_sql
 from knowledge.vocabulary import vocabulary
 from pipeline.query import Aggregate, Figure
 
@@ -36,6 +36,13 @@ def expression(figure: Figure, tables: Tables) -> exp.Expr:
     return {"sum": exp.Sum, "avg": exp.Avg, "min": exp.Min}.get(figure.aggregate, exp.Max)(this=column)
 
 
+def _seen(figure: Figure, tables: Tables) -> exp.Expr:
+    """Its expression, not to be changed: the rules look at a metric many times, and a copy is dear."""
+    thing = thing_of(figure, tables)
+    whole_metric = isinstance(thing, Metric) and not figure.side and (thing.sql or thing.formula)
+    return shared_sql(whole_metric) if whole_metric else expression(figure, tables)
+
+
 def is_formula(figure: Figure, tables: Tables) -> bool:
     thing = thing_of(figure, tables)
     return isinstance(thing, Metric) and thing.formula is not None
@@ -51,16 +58,16 @@ def leaves(figure: Figure, tables: Tables) -> Iterator[Figure]:
     if not is_formula(figure, tables):
         yield figure
         return
-    for column in expression(figure, tables).find_all(exp.Column):
+    for column in _seen(figure, tables).find_all(exp.Column):
         yield from leaves(operand(column, figure), tables)
 
 
 def is_count(figure: Figure, tables: Tables) -> bool:
-    return isinstance(expression(figure, tables), exp.Count)
+    return isinstance(_seen(figure, tables), exp.Count)
 
 
 def counts_rows(figure: Figure, tables: Tables) -> bool:
-    return is_count(figure, tables) and isinstance(expression(figure, tables).this, exp.Star)
+    return is_count(figure, tables) and isinstance(_seen(figure, tables).this, exp.Star)
 
 
 def is_distinct(figure: Figure, tables: Tables) -> bool:
@@ -86,12 +93,12 @@ def is_additive(figure: Figure, tables: Tables) -> bool:
                 return is_formula(figure, tables) and is_additive(operand(node, figure), tables)
         return False
 
-    return additive(expression(figure, tables))
+    return additive(_seen(figure, tables))
 
 
 def plain_aggregate(figure: Figure, tables: Tables) -> Figure | None:
     """For a metric that is only the sum or average of a measure, that aggregate."""
-    node = expression(figure, tables)
+    node = _seen(figure, tables)
     if not isinstance(node, exp.Sum | exp.Avg) or not isinstance(node.this, exp.Column):
         return None
     aggregate: Aggregate = "sum" if isinstance(node, exp.Sum) else "avg"
