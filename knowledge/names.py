@@ -9,7 +9,7 @@ from sqlglot import exp
 from knowledge.cards import Metric, Named
 from knowledge.morphology import Token, forms, grammar, head_noun, lemmas, words
 from knowledge.phrases import Likeness, Phrases
-from knowledge.tables import Ref, Table, Tables, card_sql
+from knowledge.tables import Ref, Table, Tables, shared_sql
 from knowledge.vocabulary import vocabulary
 
 LOOSE = 4  # The unlikeness of a name that no card lists.
@@ -74,12 +74,14 @@ class Names:
 
         Where the table's rows are «заявки», also «срочная» for «Срочная заявка» and «ставка» for «Ставка по заявкам».
         """
-        title, spelled = words(thing.title), name.ref.name or name.ref.table.rpartition(".")[2]
+        title = words(thing.title)
+        spelled = name.ref.name or name.ref.table.rpartition(".")[2]
         phrases = [words(spelled)] if name.kind in ("table", "metric", "dimension", "measure") and spelled[3:] else []
         if isinstance(thing, Metric) and title[2:] and forms(title[-1]) & rows:
             # «Затраты на ремонт» are just the costs, but «Выручка на клиента» is not the revenue.
-            is_sum = thing.sql and isinstance(card_sql(thing.sql), exp.Sum)
-            phrases += [title[:-2]] if title[-2] in (self._links if is_sum else vocabulary().small) else []
+            is_sum = thing.sql and isinstance(shared_sql(thing.sql), exp.Sum)
+            if title[-2] in vocabulary().small or (is_sum and title[-2] in vocabulary().of_class("preposition")):
+                phrases.append(title[:-2])
         if len(title) > 1 and (head := head_noun(title)) is not None:
             if name.kind == "time" or (name.kind in ("flag", "filter") and forms(title[head]) & rows):
                 phrases.append(tuple(word for word in title if word != title[head] and word not in self._links))

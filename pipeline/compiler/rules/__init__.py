@@ -1,5 +1,7 @@
 """The grammar. Each rule claims the mentions that it can account for and changes the query accordingly."""
 
+from itertools import takewhile
+
 from pipeline.compiler.problems import NotUnderstood
 from pipeline.compiler.rules.amendments import read_amendment, read_removal, read_widening
 from pipeline.compiler.rules.bounds import read_bounds
@@ -41,7 +43,6 @@ MARKS = (
     "correction",
     "anew",
     "everywhere",
-    "back",
     "first_question",
     "previous_question",
     "form",
@@ -54,6 +55,8 @@ def apply_rules(sentence: Sentence, query: Query) -> Query:
     for rule in RULES:
         query = rule(sentence, query)
     sentence.take(*MARKS)
+    # «Вернёмся к…» opens a message. In «клиенты вернулись» the same verb is part of the question.
+    sentence.claim(*takewhile(lambda word: word.kind in (*MARKS, "back"), sentence.mentions))
     if left := sentence.free():
         raise NotUnderstood(*left)
     return query
