@@ -11,7 +11,9 @@ from pipeline.compiler import nature
 from pipeline.compiler.wording import figure_title, labels_of, period_name, summary
 from pipeline.context import Context
 from pipeline.present import formats
-from pipeline.present.charts.waterfall import waterfall
+from pipeline.present.charts.painter import paint
+from pipeline.present.charts.waterfall import cascade
+from pipeline.present.files import new_path
 from pipeline.present.formats import number
 from pipeline.query import Query
 from pipeline.reply import Option, Reply
@@ -47,10 +49,8 @@ async def report(explanation: Explanation, context: Context, folder: Path) -> Re
         for s in [finding.segments[0], *largest[: BARS - 1]]
     ]
     counted = summary(query, context)
-    bars = ((before, start), steps, (now, end))
-    chart = await asyncio.to_thread(
-        waterfall, title, *bars, unit, language, folder, footer=counted, step_unit=_change_unit(unit, language)
-    )
+    bars = cascade(title, (before, start), steps, (now, end), unit, language, counted, _change_unit(unit, language))
+    chart = await asyncio.wrap_future(paint(bars, new_path(folder, title, ".png")))
 
     marks = [formats.say("restricted", language)] if context.knowledge.restricted else []
     text = "\n\n".join(

@@ -2,31 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
 
 from pipeline.present.charts.chart import Chart, Panel, Series
-from pipeline.present.charts.painter import paint
-from pipeline.present.files import new_path
 from pipeline.present.formats import Number, Peers, compact, say
 
 Step = tuple[str, Number]
-
-
-def waterfall(
-    title: str,
-    start: Step,
-    steps: Sequence[Step],
-    end: Step,
-    unit: str,
-    language: str,
-    folder: Path,
-    *,
-    footer: str = "",
-    step_unit: str | None = None,
-) -> Path:
-    """Draws labelled changes between two labelled totals. It waits for the picture, so call it in a thread."""
-    chart = cascade(title, start, steps, end, unit, language, footer, step_unit)
-    return paint(chart, new_path(folder, title, ".png")).result()
 
 
 def cascade(

@@ -13,7 +13,8 @@ from PIL import Image
 from pipeline.plan import Heading
 from pipeline.present.charts.build import build
 from pipeline.present.charts.drawing.axis import spaced
-from pipeline.present.charts.waterfall import cascade, waterfall
+from pipeline.present.charts.painter import paint
+from pipeline.present.charts.waterfall import cascade
 from pipeline.present.choice import choose
 from pipeline.present.prose import CAPTION, MESSAGE, length
 from tests.support.results import CITY, COMPARISON, COUNT, COUNTED, DAY, MONTH, RATE, SALES, cities, days, plain
@@ -86,7 +87,8 @@ def test_one_day_is_a_bar_with_its_figure(shape):
 
 
 def test_a_waterfall_is_drawn(tmp_path):
-    assert area(waterfall("$a/b$", ("April", 100), [("Meat", -20)], ("May", 80), "$", "en", tmp_path), RED) > 5000
+    chart = cascade("$a/b$", ("April", 100), [("Meat", -20)], ("May", 80), "$", "en")
+    assert area(paint(chart, tmp_path / "chart.png").result(), RED) > 5000
 
 
 async def test_bars_are_as_long_as_their_values(show):

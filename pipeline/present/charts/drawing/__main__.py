@@ -20,7 +20,7 @@ KINDS: dict[str, Callable[[Canvas, Chart], None]] = {
 
 
 def main() -> None:
-    gc.freeze()
+    gc.freeze()  # So that the collections below skip the libraries.
     with suppress(EOFError, BrokenPipeError):
         while True:
             chart, path = pickle.load(sys.stdin.buffer)
