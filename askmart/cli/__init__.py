@@ -33,5 +33,5 @@ def askmart() -> None:
 
 
 def main() -> None:
-    gc.set_threshold(20_000)  # An answer makes thousands of short-lived objects: collect between answers, not in each.
+    gc.set_threshold(20_000)  # At the default, an answer's short-lived trees set off the collector many times.
     app()
