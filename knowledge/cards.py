@@ -17,6 +17,9 @@ from pydantic import (
 )
 
 Scalar = bool | int | float | str
+DatePart = Literal["date", "weekday", "weekend", "day_of_month", "month", "hour"]
+Direction = Literal["from", "to"]
+Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 # One word needs no brackets. `a, b` does, or it would pass for one.
 Words = Annotated[tuple[str, ...], BeforeValidator(lambda it: (it,) if isinstance(it, str) and "," not in it else it)]
 
@@ -78,6 +81,20 @@ class Column(Named):
     """How a measure is totalled when the question does not say; `ask` offers the user a choice."""
     samples: tuple[Scalar, ...] = ()
     """A few typical values, for the card's reader."""
+    same_as: str | None = None
+    """`table.column` of another card that holds the same thing, so that one condition can filter both tables."""
+    better: Literal["higher", "lower"] | None = None
+    """Which end of a measure is the best one in a ranking."""
+    balance: bool = False
+    """A level at the end of a day, such as stock. It is read on the last day and never summed over time."""
+    unit_column: str | None = None
+    """The column that holds this measure's currency or unit. Amounts are never added across its values."""
+    fraction: bool = False
+    """Stored from 0 to 1, and shown and asked about as a percentage."""
+    calendar: DatePart | None = None
+    """The part of the table's date that alone decides this column's value."""
+    direction: Direction | None = None
+    """The column is where something comes from, or where it goes to."""
 
 
 class Hidden(BaseModel):
@@ -105,11 +122,50 @@ class Metric(Named):
     unit: str = ""
     better: Literal["higher", "lower"] | None = None
     """Which end is the best one in a ranking."""
+    fraction: bool = False
+    """Worked out from 0 to 1, and shown as a percentage."""
+    plan_of: str | None = None
+    """The metric, as `name` or `table.name`, that this one is the plan for."""
 
 
 class Filter(Named):
     sql: str
     """A condition over the card's columns."""
+    same_as: str | None = None
+    """`table.filter` of another card that means the same."""
+    calendar: DatePart | None = None
+    """The part of the table's date that alone decides whether a row passes."""
+
+
+class Entity(Named):
+    """A thing that the rows belong to and that can be counted, such as an order or a store."""
+
+    key: str
+    """The column that tells one from another."""
+    name: str | None = None
+    """The column that people know it by. Two with the same name stay two."""
+    event: bool = False
+    """Each one happens on a single day, as an order does and a customer does not."""
+
+
+class Versions(Strict):
+    """The table keeps the history of each thing, with one row for each version."""
+
+    since: str | None = None
+    """The column with the first day of a version."""
+    until: str | None = None
+    """The column with the first day after a version; empty while it is current."""
+    through: str | None = None
+    """In place of `until`: the column with the last day of a version."""
+    current: str | None = None
+    """The flag that marks the current version."""
+
+
+class FiscalYear(Strict):
+    starts: int = Field(ge=1, le=12)
+    """Its first month, from 1 to 12."""
+    named_by: Literal["start", "end"] = "end"
+    """Whether it carries the number of the calendar year that it starts in or ends in."""
 
 
 class Join(Strict):
@@ -150,6 +206,24 @@ class Card(Named):
     """The columns that make a row unique; needed to be the target of a join."""
     time: str | None = None
     """The date column that a period filters."""
+    dated_by: str | None = None
+    """In place of `time`: the joined table whose date a period filters, as an order's for its lines."""
+    kind: Literal["events", "directory"] | None = None
+    """A row is something that happened, or a thing that other tables refer to."""
+    entities: dict[str, Entity] = {}
+    """The things that the rows belong to."""
+    grain: Literal["day", "week", "month", "quarter", "year"] = "day"
+    """How long a time one row stands for."""
+    sparse: Words = ()
+    """The columns that name a member of a snapshot, where a member may have no row on some days."""
+    versions: Versions | None = None
+    active: str | None = None
+    """Of a directory: the filter that its active members pass."""
+    fiscal_year: FiscalYear | None = None
+    week_starts: Weekday | None = None
+    """Monday if no card says otherwise."""
+    last_year: Literal["same_dates", "same_weekdays"] = "same_dates"
+    """What a day, a week or a month is compared with in the year before."""
     period: Literal["required", "optional", "snapshot"] = "optional"
     """With no period in the question: ask for one, take everything, or take the latest day."""
     complete_until: date | str | None = Field(default=None, union_mode="left_to_right")
@@ -176,7 +250,7 @@ class Card(Named):
     def model_post_init(self, context: Any) -> None:
         self._file = (context or {}).get("file", self.table)
 
-    @field_validator("metrics", "filters", "columns", mode="before")
+    @field_validator("metrics", "filters", "columns", "entities", mode="before")
     @classmethod
     def _titled_by_name(cls, entries: Any) -> Any:
         if not isinstance(entries, dict):

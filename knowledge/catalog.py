@@ -11,6 +11,7 @@ from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
 
 from knowledge.cards import Card, CardError, Column, Finding, Hidden, Join, Rollup, Scalar
 from knowledge.expressions import Invalid, card_named, match, parse, pick, respell, table_node
+from knowledge.facts import with_facts
 from knowledge.tables import Ref, Table, Tables
 from knowledge.validation import blame, resolve
 from warehouse.protocol import Kind, QueryFailed, Warehouse
@@ -36,6 +37,7 @@ async def build_tables(cards: Mapping[str, Card], warehouse: Warehouse) -> Table
     tables = {table.card.table: table for table in described}
     stored = {name: table.stored for name, table in tables.items()}
     resolved = await asyncio.to_thread(resolve, {name: table.card for name, table in tables.items()}, stored)
+    resolved = with_facts(resolved)
     for remark in (remark for card in resolved.values() for remark in card.remarks):
         log.info("%s", remark)
     return {name: replace(table, card=resolved[name]) for name, table in tables.items()}

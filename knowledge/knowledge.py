@@ -1,9 +1,12 @@
 """Everything that one role knows: the value that the pipeline is handed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
+from knowledge.calendar import Calendar, calendar_of
 from knowledge.cards import Example
 from knowledge.names import Names
+from knowledge.scope import Scope
 from knowledge.tables import Tables
 from knowledge.values import ValueIndex
 
@@ -19,3 +22,13 @@ class Knowledge:
     examples: tuple[Example, ...]  # The cards' and the approved ones, in PostgreSQL's spelling.
     version: str  # The same in every process for the same cards, examples, data stamp and rights.
     restricted: bool = False  # The role sees only some of the rows.
+    _scopes: dict[str, Scope] = field(default_factory=dict, init=False, repr=False)
+
+    def scope(self, table: str) -> Scope:
+        if table not in self._scopes:
+            self._scopes[table] = Scope(self.tables, table)
+        return self._scopes[table]
+
+    @cached_property
+    def calendar(self) -> Calendar:
+        return calendar_of(table.card for table in self.tables.values())

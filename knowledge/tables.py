@@ -31,6 +31,12 @@ class Table:
     def columns(self) -> Mapping[str, Column]:
         return self.card.visible
 
+    @property
+    def alias(self) -> exp.Identifier:
+        """What qualifies its columns in a query."""
+        name: exp.Identifier = self.node.args["alias"].this if self.node.alias else self.node.this
+        return name.copy()
+
 
 Tables = Mapping[str, Table]
 Path = tuple[Join, ...]

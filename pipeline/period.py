@@ -6,11 +6,15 @@ from typing import Literal
 
 from dateutil.relativedelta import relativedelta
 
+from knowledge.calendar import Calendar
+
 Grain = Literal["day", "week", "month", "quarter", "half", "year"]
 Shift = Literal["previous", "year"]
 
 DAY = timedelta(days=1)
 MONTHS: dict[Grain, int] = {"month": 1, "quarter": 3, "half": 6, "year": 12}
+GRAINS: tuple[Grain, ...] = ("day", "week", *MONTHS)  # From fine to coarse.
+USUAL_CALENDAR = Calendar()
 
 
 @dataclass(frozen=True)
@@ -25,12 +29,15 @@ class Period:
         return (self.last - self.first).days + 1
 
     @property
+    def is_open(self) -> bool:
+        return self.first == date.min or self.last == date.max
+
+    @property
     def grain(self) -> Grain | None:
         """The calendar unit that it covers exactly."""
-        grains: tuple[Grain, ...] = ("day", "week", *MONTHS)
-        if self.first == date.min or self.last == date.max:
+        if self.is_open:
             return None
-        return next((grain for grain in grains if whole(grain, self.first) == Period(self.first, self.last)), None)
+        return next((grain for grain in GRAINS if whole(grain, self.first) == Period(self.first, self.last)), None)
 
 
 def step(grain: Grain, count: int = 1) -> relativedelta:
@@ -39,12 +46,13 @@ def step(grain: Grain, count: int = 1) -> relativedelta:
     return relativedelta(days=count * (7 if grain == "week" else 1))
 
 
-def whole(grain: Grain, day: date) -> Period:
+def whole(grain: Grain, day: date, calendar: Calendar = USUAL_CALENDAR, *, fiscal: bool = False) -> Period:
     """The week, month and so on that holds a day."""
     if grain in MONTHS:
-        first = day.replace(month=day.month - (day.month - 1) % MONTHS[grain], day=1)
+        first_month = calendar.fiscal_month if fiscal else 1
+        first = day.replace(day=1) - relativedelta(months=(day.month - first_month) % MONTHS[grain])
     else:
-        first = day - timedelta(days=day.weekday() if grain == "week" else 0)
+        first = day - timedelta(days=(day.weekday() - calendar.first_weekday) % 7 if grain == "week" else 0)
     return Period(first, first + step(grain) - DAY)
 
 

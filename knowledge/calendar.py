@@ -1,0 +1,22 @@
+"""The company's calendar: when its week and its fiscal year begin."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from knowledge.cards import Card, Weekday
+
+
+@dataclass(frozen=True)
+class Calendar:
+    first_weekday: int = 0  # Monday is 0, as in `date.weekday`.
+    fiscal_month: int = 1
+    fiscal_named_by: Literal["start", "end"] = "end"
+
+
+def calendar_of(cards: Iterable[Card]) -> Calendar:
+    """Any card may state it for all of them."""
+    cards = list(cards)
+    week = next((get_args(Weekday).index(card.week_starts) for card in cards if card.week_starts), 0)
+    fiscal = next((card.fiscal_year for card in cards if card.fiscal_year), None)
+    return Calendar(week, fiscal.starts, fiscal.named_by) if fiscal else Calendar(week)
