@@ -97,11 +97,12 @@ functions:
     row range list list_value list_extract list_sort list_distinct list_position list_slice array_slice
   sqlite: >
     date min julianday unixepoch strftime datetime time timediff total printf typeof unicode char hex likely unlikely
+    percentile_cont iso_date
   trino: >
     day_of_week to_unixtime date_add date_diff
     date_parse format_datetime parse_datetime from_iso8601_date from_iso8601_timestamp to_iso8601 week_of_year
     year_of_week yow dow doy with_timezone at_timezone truncate is_finite is_nan every geometric_mean skewness kurtosis
-    row element_at array_distinct array_sort array_position slice regexp_extract_all regexp_count levenshtein_distance
+    row element_at array_agg array_distinct array_sort array_position slice regexp_extract_all regexp_count levenshtein_distance
   clickhouse: >
     todate todate32 todatetime todatetime64 todateornull toyear toquarter tomonth toweek toisoweek toisoyear
     todayofmonth todayofweek todayofyear tohour tominute tosecond toyyyymm toyyyymmdd tomonday tostartofday

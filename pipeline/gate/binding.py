@@ -180,7 +180,8 @@ class _Binder:
         if not isinstance(call, exp.Func) or node.args.get("db"):
             raise Refused("FROM takes tables, subqueries, VALUES, and functions without a schema.")
         self.expressions([call], scope)
-        name = "unnest" if isinstance(call, exp.Unnest) else call.meta.get(CALLED, "generate_series")
+        spelt = call.name.lower() if isinstance(call, exp.Anonymous) else "generate_series"
+        name = "unnest" if isinstance(call, exp.Unnest) else call.meta.get(CALLED, spelt)
         alias = alias or (call.args["alias"].this if call.args.get("alias") else None)
         column = self.engine.key(alias) if alias and self.knowledge.dialect == "postgres" else name
         relation = self.renamed(Relation(FUNCTION_COLUMNS.get(name, [column])), call)

@@ -26,13 +26,22 @@ INSERT INTO facts VALUES
   (6, NULL, NULL, NULL, 'Oslo', NULL, 1, 5.00, 1.5);
 CREATE TABLE "Places" ("order" INTEGER, "Name" VARCHAR);
 INSERT INTO "Places" VALUES (10, 'Омск'), (20, 'Сочи');
+CREATE TABLE imports (id INTEGER, code BIGINT, iso VARCHAR, dotted VARCHAR, yr SMALLINT, mon BIGINT, ratio DOUBLE,
+                      label VARCHAR);
+INSERT INTO imports VALUES
+  (1, 20240229, '2024-02-29', '29.02.2024', 2024, 2, 'NaN', ' СКИДКА 5% '),
+  (2, 19611201, '2024-12-01 10:30:00', '1.2.2024', 1961, 12, 'Infinity', 'скидка 50'),
+  (3, 0, '', '03.04.2025 0:00:00', NULL, 1, '-Infinity', 'Ёж_a!\b*'),
+  (4, NULL, NULL, NULL, 2025, NULL, 2.5, chr(160) || 'ЁжXa' || chr(9));
 """
 KINDS = {
     "id": "integer", "day": "date", "paid": "date", "moment": "timestamp", "Город": "text", "flag": "boolean",
     "units": "integer", "amount": "number", "weight": "number",
 }  # fmt: skip
 _TEXT = (Path(__file__).parents[1] / "warehouse" / "meanings.sql").read_text(encoding="utf-8")
-QUERIES = [pytest.param(sql, id=name) for name, sql in re.findall(r"^-- (.+)\n(SELECT[^;]+);", _TEXT, re.MULTILINE)]
+QUERIES = [
+    pytest.param(sql, id=name) for name, sql in re.findall(r"^-- (.+)\n((?:SELECT|WITH)[^;]+);", _TEXT, re.MULTILINE)
+]
 
 
 def build(folder):
@@ -58,7 +67,8 @@ def expected(postgres_url, sql):
 
 
 def write_cards(folder):
-    for table, columns in {"facts": KINDS, "Places": ("order", "Name")}.items():
+    imports = ("id", "code", "iso", "dotted", "yr", "mon", "ratio", "label")
+    for table, columns in {"facts": KINDS, "Places": ("order", "Name"), "imports": imports}.items():
         card = {"table": table, "title": table, "columns": {name: {"title": name, "role": "id"} for name in columns}}
         (folder / f"{table}.yaml").write_text(yaml.safe_dump(card), encoding="utf-8")
     return folder

@@ -101,3 +101,82 @@ SELECT id FROM facts WHERE "Город" NOT LIKE 'О%' ORDER BY id;
 SELECT id, LOWER("Город"), UPPER("Город"), LENGTH("Город") FROM facts WHERE "Город" ILIKE 'оМ%' ORDER BY id;
 -- text stays text
 SELECT id, 'a\b %s ? :c {d}' FROM facts WHERE "Город" = 'O''Hare \ [2]';
+-- percentiles are exact and interpolated
+SELECT PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY amount), PERCENTILE_CONT(0.333) WITHIN GROUP (ORDER BY amount),
+  PERCENTILE_CONT(0.9) WITHIN GROUP (ORDER BY id), PERCENTILE_CONT(0.1) WITHIN GROUP (ORDER BY weight DESC),
+  PERCENTILE_CONT(0) WITHIN GROUP (ORDER BY units), 2 * PERCENTILE_CONT(1) WITHIN GROUP (ORDER BY units) FROM facts;
+-- percentiles of groups and of chosen rows
+SELECT flag, PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY amount), PERCENTILE_CONT(0.25) WITHIN GROUP (ORDER BY CASE WHEN id > 2 THEN units END),
+  PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY id) FILTER (WHERE units > 0) FROM facts GROUP BY flag ORDER BY flag NULLS LAST;
+-- a percentile of no rows
+SELECT PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY id), PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY amount) FROM facts WHERE id < 0;
+-- parts of a moment are integers
+SELECT CAST(EXTRACT(ISODOW FROM moment) AS TEXT), EXTRACT(DAY FROM moment) - 31, EXTRACT(MONTH FROM moment) % 2,
+  MAKE_DATE(CAST(EXTRACT(YEAR FROM moment) AS INT), 1, 1), EXTRACT(HOUR FROM moment) * 60 + EXTRACT(MINUTE FROM moment) FROM facts ORDER BY id;
+-- the ends of months
+SELECT CAST(day - INTERVAL '3 month' AS DATE), CAST(day + INTERVAL '13 month' AS DATE), CAST(day + INTERVAL '1 year' AS DATE),
+  CAST(day + INTERVAL '-1 month' AS DATE), CAST(day + INTERVAL '364 day' AS DATE), CAST(DATE_TRUNC('hour', moment) AS DATE),
+  CAST(DATE_TRUNC('month', CAST(moment + INTERVAL '1 month' AS DATE)) AS DATE) FROM facts ORDER BY id;
+-- days between aggregates
+SELECT MAX(day) - MIN(day) + 1, DATE '2026-01-01' - MAX(CAST(moment AS DATE)), MAX(COALESCE(paid, day)) - 1 FROM facts;
+-- days between the columns of a subquery
+SELECT CAST(b AS DATE) - CAST(a AS DATE), LEAST(CAST(b AS DATE), DATE '2025-01-01') - GREATEST(CAST(a AS DATE), DATE '2024-02-01')
+  FROM (SELECT id, day AS a, paid AS b FROM facts WHERE paid IS NOT NULL) AS spans ORDER BY id;
+-- a join that matches NULL with NULL, to a CTE that is used twice
+WITH cells AS (SELECT "Город" AS city, flag, id, SUM(amount) AS total FROM facts GROUP BY "Город", flag, id)
+  SELECT c.id, whole.total, whole.n FROM cells AS c
+  LEFT JOIN (SELECT city, flag, SUM(total) AS total, COUNT(*) AS n FROM cells WHERE id > 1 GROUP BY city, flag) AS whole
+  ON c.city IS NOT DISTINCT FROM whole.city AND c.flag IS NOT DISTINCT FROM whole.flag ORDER BY c.id;
+-- IS DISTINCT FROM is never NULL
+SELECT day IS DISTINCT FROM paid, day IS NOT DISTINCT FROM paid, "Город" IS DISTINCT FROM 'Омск' FROM facts ORDER BY id;
+-- branches padded with bare NULLs
+SELECT SUM(a), SUM(b), SUM(c), MAX(d), MAX(e), MAX(f) FROM (
+  SELECT SUM(amount) AS a, NULL AS b, NULL AS c, NULL AS d, NULL AS e, NULL AS f FROM facts
+  UNION ALL SELECT NULL, COUNT(*), SUM(weight), MAX(day), MIN(id), NULL FROM facts
+  UNION ALL SELECT NULL, NULL, NULL, NULL, NULL, MIN("Город") FROM facts WHERE id < 3) AS parts;
+-- branches padded with typed NULLs
+SELECT SUM(a), SUM(b), SUM(c), MAX(d), MAX(e) FROM (
+  SELECT SUM(amount) AS a, CAST(NULL AS NUMERIC) AS b, CAST(NULL AS INT) AS c, CAST(NULL AS DATE) AS d, CAST(NULL AS TEXT) AS e FROM facts
+  UNION ALL SELECT CAST(NULL AS NUMERIC), COUNT(*), CAST(NULL AS INT), CAST(NULL AS DATE), CAST(NULL AS TEXT) FROM facts
+  UNION ALL SELECT 0, 0, SUM(weight), MAX(day), MIN("Город") FROM facts WHERE id < 3) AS parts;
+-- a calendar of eleven years
+SELECT COUNT(*), MIN(d), MAX(d), COUNT(DISTINCT CAST(DATE_TRUNC('month', d) AS DATE)), SUM(EXTRACT(ISODOW FROM d)) FROM (
+  SELECT CAST(d AS DATE) AS d FROM GENERATE_SERIES(DATE '2015-01-01', DATE '2025-12-31', INTERVAL '1 day') AS calendar(d)) AS days;
+-- an empty calendar
+SELECT COUNT(*) FROM GENERATE_SERIES(DATE '2025-01-02', DATE '2025-01-01', INTERVAL '1 day') AS calendar(d);
+-- a calendar crossed with a directory fills the gaps
+WITH days AS (SELECT CAST(calendar.d AS DATE) AS d FROM GENERATE_SERIES(DATE '2024-02-28', DATE '2024-03-01', INTERVAL '1 day') AS calendar(d))
+  SELECT d, place, COALESCE(SUM(total), 0) FROM (
+  SELECT days.d AS d, p."Name" AS place, NULL AS total FROM days CROSS JOIN "Places" AS p
+  UNION ALL SELECT day, "Город", SUM(amount) FROM facts WHERE id = 2 GROUP BY day, "Город") AS parts GROUP BY d, place ORDER BY d, place;
+-- a list of values
+SELECT v.d, v.n, f.id FROM (VALUES (DATE '2024-02-29', 1), (DATE '2024-03-01', 2)) AS v(d, n) LEFT JOIN facts AS f ON f.day = v.d ORDER BY v.n;
+-- windows with partitions and frames
+SELECT ROW_NUMBER() OVER (PARTITION BY flag ORDER BY amount DESC NULLS LAST, id), COUNT(*) OVER (PARTITION BY "Город"),
+  COUNT(units) OVER (ORDER BY id ROWS BETWEEN 2 PRECEDING AND CURRENT ROW),
+  SUM(amount) OVER (PARTITION BY flag ORDER BY day NULLS LAST ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW),
+  SUM(id) OVER (ORDER BY id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING),
+  AVG(amount) OVER (ORDER BY id ROWS BETWEEN 1 PRECEDING AND CURRENT ROW), AVG(id) OVER (PARTITION BY flag),
+  MIN(day) OVER (PARTITION BY flag), MAX(units) OVER (ORDER BY id ROWS BETWEEN 1 FOLLOWING AND 2 FOLLOWING),
+  LEAD(id, 2) OVER (ORDER BY id) FROM facts ORDER BY id;
+-- in a set
+SELECT id FROM facts WHERE "Город" IN (SELECT "Name" FROM "Places") OR day IN (SELECT MAX(day) FROM facts) ORDER BY id;
+-- not in a set that has no NULL
+SELECT id FROM facts WHERE "Город" NOT IN (SELECT "Город" FROM facts WHERE flag AND "Город" IS NOT NULL) ORDER BY id;
+-- in a ranked set
+SELECT id FROM facts WHERE "Город" IN (SELECT "Город" FROM facts GROUP BY "Город" ORDER BY SUM(amount) DESC NULLS LAST LIMIT 1) ORDER BY id;
+-- TRIM takes off plain spaces
+SELECT LOWER(TRIM(label)) FROM imports ORDER BY id;
+-- LIKE with an escape character
+SELECT LOWER(TRIM(label)) LIKE 'скидка 5!%' ESCAPE '!', LOWER(label) LIKE '%ёж!_a!!\b*' ESCAPE '!', label LIKE '%5\%%',
+  label NOT LIKE '%ж\_%' ESCAPE '\', label ILIKE '%ёЖ\_A%', label LIKE '%A%' ESCAPE '!' FROM imports ORDER BY id;
+-- NaN and infinity are outside every range
+SELECT SUM(CASE WHEN ratio BETWEEN -1e308 AND 1e308 THEN ratio END), COUNT(CASE WHEN ratio BETWEEN -1e308 AND 1e308 THEN ratio END) FROM imports;
+-- a decimal is inside that range
+SELECT SUM(CASE WHEN amount BETWEEN -1e308 AND 1e308 THEN amount END) FROM facts;
+-- a date from a number, from text and from its parts
+SELECT TO_DATE(CAST(NULLIF(code, 0) AS TEXT), 'YYYYMMDD'), TO_DATE(NULLIF(iso, ''), 'YYYY-MM-DD'), TO_DATE(dotted, 'DD.MM.YYYY'),
+  MAKE_DATE(yr, CAST(mon AS INT), 1) FROM imports ORDER BY id;
+-- a built date is a date
+SELECT id, CAST(DATE_TRUNC('month', TO_DATE(dotted, 'DD.MM.YYYY')) AS DATE), TO_DATE(dotted, 'DD.MM.YYYY') - MAKE_DATE(2024, 1, 1)
+  FROM imports WHERE TO_DATE(dotted, 'DD.MM.YYYY') >= DATE '2024-02-02' ORDER BY id;

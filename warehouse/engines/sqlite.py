@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from datetime import date, datetime
 from typing import Any
@@ -11,6 +11,7 @@ from sqlglot import exp
 
 from warehouse.engines import files
 from warehouse.engines.blocking import BlockingAdapter, Query, Rows
+from warehouse.engines.sqlite_functions import add_functions
 from warehouse.fetch import fetch
 from warehouse.kinds import kind_of
 from warehouse.protocol import Kind, Limits, QueryFailed, WarehouseDown
@@ -67,8 +68,7 @@ class Adapter(BlockingAdapter):
                 connection.text_factory = _text
                 connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, Limits.bytes)
                 connection.set_authorizer(_authorize)
-                for change in (str.lower, str.upper):  # SQLite's own know only ASCII.
-                    connection.create_function(change.__name__, 1, _on_text(change), deterministic=True)
+                add_functions(connection)
                 cursor = connection.execute(query.sql)
                 yield tuple(column[0] for column in cursor.description or ()), cursor
         except sqlite3.Error as error:
@@ -97,10 +97,6 @@ def _kind(declared: Kind, values: list[Any]) -> Kind:
     if found is None or (found == "integer" and declared in ("boolean", "number")):
         return declared
     return found
-
-
-def _on_text(change: Callable[[str], str]) -> Callable[[Any], str | None]:
-    return lambda value: None if value is None else change(str(value))
 
 
 def _interrupt(connection: sqlite3.Connection) -> None:

@@ -9,22 +9,44 @@ from typing import TypeVar, cast
 from sqlglot import exp
 
 from warehouse.protocol import Kind
-from warehouse.translate import clickhouse, dates, numbers, sqlite, trino
+from warehouse.translate import clickhouse, dates, numbers, percentiles, series, sqlite, text, trino, unions
 from warehouse.translate.nodes import Rule, Type
 
 Tree = TypeVar("Tree", bound=exp.Expr)
-TYPES: dict[Kind, Type] = {"date": Type.DATE, "timestamp": Type.TIMESTAMP, "number": Type.DECIMAL}
+TYPES: dict[Kind, Type] = {
+    "date": Type.DATE,
+    "timestamp": Type.TIMESTAMP,
+    "number": Type.DECIMAL,
+    "integer": Type.INT,
+    "boolean": Type.BOOLEAN,
+}
 
 RULES: dict[str, tuple[Rule, ...]] = {
-    "postgres": (numbers.divide_as_numeric,),
-    "duckdb": (numbers.divide, numbers.numeric_as_double),
+    "postgres": (
+        numbers.divide_as_numeric,
+        dates.whole_parts,
+        dates.narrow_parts,
+        unions.type_leading_nulls,
+    ),
+    "duckdb": (
+        numbers.divide,
+        numbers.numeric_as_double,
+        percentiles.exact(percentiles.on_duckdb),
+        text.trim_spaces,
+        text.name_escape,
+        dates.build_date(dates.reordered("\\")),
+    ),
     "sqlite": (
         numbers.divide_as_double,
         numbers.round_before_cast,
         sqlite.truncate,
         sqlite.add_interval,
         sqlite.compare_moments,
-        sqlite.like_as_glob,
+        sqlite.name_values,
+        text.like_as_glob,
+        percentiles.exact(percentiles.on_sqlite),
+        series.calendar(series.on_sqlite, sqlite.add_days),
+        dates.build_date(sqlite.date_from_text),
         dates.seconds_between(sqlite.extract),
         dates.day_arithmetic(sqlite.add_days, sqlite.days_between),
     ),
@@ -35,6 +57,11 @@ RULES: dict[str, tuple[Rule, ...]] = {
         trino.is_true,
         trino.text_as_moment,
         trino.no_estimates,
+        text.trim_spaces,
+        text.name_escape,
+        percentiles.exact(percentiles.on_trino),
+        series.calendar(series.on_trino, trino.add_days),
+        dates.build_date(dates.reordered("$")),
         dates.seconds_between(trino.extract),
         dates.day_arithmetic(trino.add_days, trino.days_between),
     ),
@@ -46,8 +73,13 @@ RULES: dict[str, tuple[Rule, ...]] = {
         clickhouse.is_true,
         clickhouse.wide_dates,
         clickhouse.change_case,
-        clickhouse.null_beyond_window,
-        clickhouse.exact_percentile,
+        clickhouse.neighbour_row,
+        clickhouse.null_safe_equality,
+        text.escape_with_backslash,
+        unions.bare_nulls,
+        percentiles.exact(percentiles.on_clickhouse),
+        series.calendar(series.on_clickhouse, clickhouse.add_days),
+        clickhouse.build_wide_date,
         clickhouse.order_by_position,
         dates.seconds_between(clickhouse.extract),
         dates.day_arithmetic(clickhouse.add_days, clickhouse.days_between),

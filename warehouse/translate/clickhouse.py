@@ -2,6 +2,7 @@
 
 from sqlglot import exp
 
+from warehouse.translate import dates
 from warehouse.translate.nodes import Type, call, cast, part_of
 
 PARTS = {"ISODOW": "toDayOfWeek", "WEEK": "toISOWeek", "DOY": "toDayOfYear"}
@@ -57,6 +58,11 @@ def wide_dates(node: exp.Expr) -> exp.Expr:
     return node
 
 
+def build_wide_date(node: exp.Expr) -> exp.Expr:
+    built = dates.build_date(dates.reordered("\\"))(node)
+    return node if built is node else wide_dates(built)
+
+
 def change_case(node: exp.Expr) -> exp.Expr:
     """LOWER and UPPER know only ASCII."""
     return call(f"{node.key}UTF8", node.this) if isinstance(node, exp.Lower | exp.Upper) else node
@@ -83,21 +89,25 @@ def days_between(start: exp.Expr, end: exp.Expr) -> exp.Expr:
     return call("age", "day", start, end)
 
 
-def null_beyond_window(node: exp.Expr) -> exp.Expr:
-    """Past the first or last row a column that cannot be NULL gives zero."""
-    if isinstance(node, exp.Lag | exp.Lead):
-        node.set("this", call("toNullable", node.this))
+def neighbour_row(node: exp.Expr) -> exp.Expr:
+    """Servers before 25.6 have no LAG or LEAD. Past the last row, a column that cannot be NULL would give zero."""
+    if isinstance(node, exp.Window) and isinstance(shift := node.this, exp.Lag | exp.Lead):
+        rest = (shift.args[key] for key in ("offset", "default") if shift.args.get(key))
+        node.set("this", call(f"{shift.key}InFrame", call("toNullable", shift.this), *rest))
+        whole = {"start": "UNBOUNDED", "start_side": "PRECEDING", "end": "UNBOUNDED", "end_side": "FOLLOWING"}
+        node.set("spec", exp.WindowSpec(kind="ROWS", **whole))
     return node
 
 
-def exact_percentile(node: exp.Expr) -> exp.Expr:
-    if not (isinstance(node, exp.WithinGroup) and isinstance(node.this, exp.PercentileCont)):
+def null_safe_equality(node: exp.Expr) -> exp.Expr:
+    """Older servers know IS NOT DISTINCT FROM only in the ON of a join, and IS DISTINCT FROM nowhere."""
+    if not isinstance(node, exp.NullSafeEQ | exp.NullSafeNEQ):
         return node
-    key = node.expression.expressions[0]
-    level = 1 - node.this.this if key.args.get("desc") else node.this.this
-    return exp.ParameterizedAgg(
-        this="quantileExactInclusive", expressions=[level], params=[cast(key.this, Type.DOUBLE)]
-    )
+    if isinstance(node, exp.NullSafeEQ) and isinstance(node.find_ancestor(exp.Join, exp.Select), exp.Join):
+        return node
+    both_null = exp.and_(call("isNull", node.left.copy()), call("isNull", node.right.copy()))
+    same = call("ifNull", exp.paren(node.left).eq(exp.paren(node.right)), both_null)
+    return same if isinstance(node, exp.NullSafeEQ) else exp.paren(exp.Not(this=same))
 
 
 def order_by_position(node: exp.Expr) -> exp.Expr:

@@ -16,7 +16,6 @@ STARTS = {
 }  # fmt: skip
 SECONDS = {"SECOND": 1, "MINUTE": 60, "HOUR": 3600, "DAY": 86400, "WEEK": 7 * 86400}
 MONTHS = {"MONTH": 1, "QUARTER": 3, "YEAR": 12}
-WILDCARDS = {"%": "*", "_": "?"}
 
 
 def truncate(node: exp.Expr) -> exp.Expr:
@@ -76,6 +75,21 @@ def days_between(start: exp.Expr, end: exp.Expr) -> exp.Expr:
     return cast(call("JULIANDAY", end) - call("JULIANDAY", start), Type.INT)
 
 
+def date_from_text(text: exp.Expr, pattern: str, groups: list[int]) -> exp.Expr:
+    """The adapter adds this function."""
+    return call("ISO_DATE", text, pattern, *groups)
+
+
+def name_values(node: exp.Expr) -> exp.Expr:
+    """An alias cannot name the columns of VALUES."""
+    if not (isinstance(node, exp.Values) and (alias := node.args.get("alias")) and alias.columns):
+        return node
+    outputs = (exp.column(f"column{place}").as_(name) for place, name in enumerate(alias.columns, 1))
+    return (
+        exp.select(*outputs).from_(exp.Values(expressions=node.expressions)).subquery(exp.TableAlias(this=alias.this))
+    )
+
+
 def compare_moments(node: exp.Expr) -> exp.Expr:
     """As text, a day and its midnight differ. `>=` and `<` with a day are right as they are, and can use an index."""
     if not isinstance(node, exp.EQ | exp.NEQ | exp.GT | exp.GTE | exp.LT | exp.LTE | exp.Between | exp.In):
@@ -87,18 +101,6 @@ def compare_moments(node: exp.Expr) -> exp.Expr:
         for operand in operands:
             operand.replace(call("JULIANDAY", operand.copy()))
     return node
-
-
-def like_as_glob(node: exp.Expr) -> exp.Expr:
-    """SQLite's LIKE ignores the case of Latin letters."""
-    if not (isinstance(node, exp.Like) and node.right.is_string) or isinstance(node.parent, exp.Escape):
-        return node
-    pieces = re.findall(r"\\.|.", node.right.name, re.DOTALL)
-    pattern = "".join(
-        WILDCARDS.get(piece) or (f"[{piece[-1]}]" if piece[-1] in "*?[" else piece[-1]) for piece in pieces
-    )
-    glob = exp.Glob(this=node.left, expression=exp.Literal.string(pattern))
-    return exp.paren(exp.Not(this=glob)) if node.args.get("negate") else glob
 
 
 def _moved(moment: exp.Expr, *modifiers: exp.Expr | str) -> exp.Expr:

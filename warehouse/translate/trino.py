@@ -45,6 +45,6 @@ def text_as_moment(node: exp.Expr) -> exp.Expr:
 
 def no_estimates(node: exp.Expr) -> exp.Expr:
     """sqlglot would answer with an approximate percentile. Under its own name Trino refuses it."""
-    if isinstance(node, exp.PercentileCont | exp.PercentileDisc | exp.Median):
+    if isinstance(node, exp.PercentileDisc | exp.Median):
         return call(node.sql_name(), *node.iter_expressions())
     return node
