@@ -1,6 +1,6 @@
 """The card format: what one table means."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -18,10 +18,15 @@ from pydantic import (
 
 Scalar = bool | int | float | str
 DatePart = Literal["date", "weekday", "weekend", "day_of_month", "month", "hour"]
+DateFormat = Literal[
+    "YYYYMMDD", "YYYY-MM-DD", "YYYY/MM/DD", "YYYY.MM.DD", "DD.MM.YYYY", "DD-MM-YYYY", "DD/MM/YYYY", "MM/DD/YYYY",
+    "YYYYMM", "YYYY-MM",
+]  # fmt: skip
 Direction = Literal["from", "to"]
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 # One word needs no brackets. `a, b` does, or it would pass for one.
 Words = Annotated[tuple[str, ...], BeforeValidator(lambda it: (it,) if isinstance(it, str) and "," not in it else it)]
+NOT_THE_SAME = "none"  # As `same_as`: not the same thing as any column with an equal title.
 
 
 class CardError(Exception):
@@ -68,6 +73,14 @@ class Named(Strict):
         return (self.title, *self.synonyms)
 
 
+class DateParts(Strict):
+    """The stored columns that hold the numbers of a date."""
+
+    year: str
+    month: str
+    day: str | None = None
+
+
 class Column(Named):
     role: Literal["dimension", "flag", "measure", "time", "id"]
     """A dimension's values are indexed; an id is a code or free text that is only matched exactly."""
@@ -76,13 +89,19 @@ class Column(Named):
     """A stored value, and what people say for it."""
     sql: str | None = None
     """Makes it a computed column: an expression over the table's stored columns."""
+    format: DateFormat | None = None
+    """How a date is written in a stored column of numbers or text."""
+    parts: DateParts | None = None
+    """Makes it a date that is built from stored columns."""
+    case_sensitive: bool = False
+    """Values that differ only in letter case or spaces stay apart."""
     unit: str = ""
     aggregate: Literal["sum", "avg", "ask"] | None = None
     """How a measure is totalled when the question does not say; `ask` offers the user a choice."""
     samples: tuple[Scalar, ...] = ()
     """A few typical values, for the card's reader."""
     same_as: str | None = None
-    """`table.column` of another card that holds the same thing, so that one condition can filter both tables."""
+    """`table.column` of another card that holds the same thing, or `none` if no column with its title does."""
     better: Literal["higher", "lower"] | None = None
     """Which end of a measure is the best one in a ranking."""
     balance: bool = False
@@ -132,7 +151,7 @@ class Filter(Named):
     sql: str
     """A condition over the card's columns."""
     same_as: str | None = None
-    """`table.filter` of another card that means the same."""
+    """`table.filter` of another card that means the same, or `none` if no filter with its title does."""
     calendar: DatePart | None = None
     """The part of the table's date that alone decides whether a row passes."""
 
@@ -168,12 +187,23 @@ class FiscalYear(Strict):
     """Whether it carries the number of the calendar year that it starts in or ends in."""
 
 
+class JoinRole(Named):
+    """What the joined row is to this one, such as its sender."""
+
+    name: str | None = Field(default=None, pattern=r"^\w+$")
+    """What qualifies the joined columns in this card's SQL; the table's name and the join's columns if absent."""
+    direction: Direction | None = None
+    """The joined row is where something comes from, or where it goes to."""
+
+
 class Join(Strict):
     """A many-to-one link to a table that has a key."""
 
     table: str
     using: Annotated[Words, Field(min_length=1)] | Annotated[dict[str, str], Field(min_length=1)]
     """The shared columns, or a map of ours to theirs."""
+    role: JoinRole | None = None
+    """Tells apart two joins to one table."""
 
     @property
     def pairs(self) -> dict[str, str]:
@@ -281,6 +311,17 @@ class Card(Named):
         card = self.model_copy(update=keys)
         card._remarks = (*self._remarks, *remarks)
         return card
+
+    def with_entries(self, **sections: Mapping[str, Mapping[str, object]]) -> "Card":
+        """The card with some keys of its columns, metrics or filters set: `columns={name: {key: value}}`."""
+        changes = {
+            section: {
+                name: entry.model_copy(update=keys[name]) if name in keys else entry
+                for name, entry in getattr(self, section).items()
+            }
+            for section, keys in sections.items()
+        }
+        return self.model_copy(update=changes)
 
     @property
     def visible(self) -> dict[str, Column]:

@@ -10,10 +10,12 @@ from sqlglot import exp
 from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
 
 from knowledge.cards import Card, CardError, Column, Finding, Hidden, Join, Rollup, Scalar
-from knowledge.expressions import Invalid, card_named, match, parse, pick, respell, table_node
-from knowledge.facts import with_facts
+from knowledge.copies import with_role_copies
+from knowledge.expressions import Invalid, blame, card_named, match, parse, pick, respell, table_node
+from knowledge.facts import with_stated_facts
+from knowledge.formats import date_sql, is_monthly
 from knowledge.tables import Ref, Table, Tables
-from knowledge.validation import blame, resolve
+from knowledge.validation import resolve
 from warehouse.protocol import Kind, QueryFailed, Warehouse
 
 log = logging.getLogger(__name__)
@@ -34,10 +36,10 @@ _KIND_OF_ROLE: dict[str, Kind] = {"flag": "boolean", "measure": "number", "time"
 async def build_tables(cards: Mapping[str, Card], warehouse: Warehouse) -> Tables:
     """Every name in the result is spelled as the engine spells it. CardError if a card does not fit its table."""
     described = await asyncio.gather(*(describe_card(card, warehouse, cards) for card in cards.values()))
-    tables = {table.card.table: table for table in described}
+    tables = with_role_copies({table.card.table: table for table in described})
     stored = {name: table.stored for name, table in tables.items()}
     resolved = await asyncio.to_thread(resolve, {name: table.card for name, table in tables.items()}, stored)
-    resolved = with_facts(resolved)
+    resolved = await asyncio.to_thread(with_stated_facts, resolved)
     for remark in (remark for card in resolved.values() for remark in card.remarks):
         log.info("%s", remark)
     return {name: replace(table, card=resolved[name]) for name, table in tables.items()}
@@ -65,7 +67,7 @@ async def describe_card(card: Card, warehouse: Warehouse, others: Mapping[str, C
         node, stored = await locate(card.table, warehouse)
     except (Invalid, QueryFailed) as error:
         raise CardError(card.file, "table", unreadable(card.table, error)) from None
-    card = _with_implied_columns(card, stored, others or {})
+    card = _with_date_sql(_with_implied_columns(card, stored, others or {}), stored)
     columns: dict[str, Column | Hidden] = {}
     kinds: dict[str, Kind] = {}
     for written, column in card.columns.items():
@@ -83,6 +85,7 @@ async def describe_card(card: Card, warehouse: Warehouse, others: Mapping[str, C
         node,
         kinds,
         tuple(stored),
+        stored_kinds=stored,
     )
 
 
@@ -106,6 +109,18 @@ def _with_implied_columns(card: Card, stored: Collection[str], others: Mapping[s
     return card.changed(remarks, columns=card.columns | implied)
 
 
+def _with_date_sql(card: Card, stored: Mapping[str, Kind]) -> Card:
+    """A table whose date has no day in it holds one row a month, unless its card says otherwise."""
+    columns = {}
+    for name, column in card.visible.items():
+        with blame(card, f"columns.{name}"):
+            if sql := date_sql(name, column, stored):
+                columns[name] = {"sql": sql}
+    time = card.visible.get(match(card.time or "", card.visible) or "")
+    grain = "month" if time and is_monthly(time) and card.grain == "day" else card.grain
+    return card.with_entries(columns=columns).changed((), grain=grain)
+
+
 def _leads_to(join: Join, card: Card) -> bool:
     return card_named(join.table.split("."), [card.table]) is not None
 
@@ -116,9 +131,10 @@ def _column(name: str, column: Column, stored: Mapping[str, Kind], card: Card) -
         kind = stored[pick(name, stored, "a column of the table in the warehouse")]
     else:
         sql = _over(_expanded(column.sql, stored, card.visible).sql("postgres"), stored)
-        kind = _computed_kind(sql, stored) or _KIND_OF_ROLE.get(column.role, "text")
+        is_built = column.format or column.parts
+        kind = "date" if is_built else _computed_kind(sql, stored) or _KIND_OF_ROLE.get(column.role, "text")
     if column.role == "time" and kind in {"integer", "number", "boolean"}:
-        raise Invalid(f"the role time needs a date or a timestamp, not {kind}; `sql` can compute one")
+        raise Invalid(f"the role time needs a date or a timestamp, not {kind}; `format` or `sql` can make one")
     aliases = {_as_stored(value, kind): words for value, words in column.aliases.items()}
     return column.model_copy(update={"sql": sql, "aliases": aliases}), kind
 

@@ -34,7 +34,7 @@ def row_condition(tables: Tables, start: str, columns: Collection[Ref], values: 
     steps = [tables[start], *(tables[join.table] for join in path)]
 
     def value(step: int, name: str) -> exp.Expr:
-        return column_sql(steps[step], name, steps[step].node.this if step else None)
+        return column_sql(steps[step], name, steps[step].alias if step else None)
 
     is_text = steps[-1].kinds.get(column.name) == "text"
     allowed = [exp.convert(str(each) if is_text else each) for each in values]

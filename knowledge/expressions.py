@@ -1,12 +1,13 @@
 """The SQL that a card may hold, and the names in it."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 from sqlglot import exp
 from sqlglot.errors import ParseError, SqlglotError
 
-from knowledge.cards import Card
+from knowledge.cards import Card, CardError
 from knowledge.tables import Ref, card_sql
 
 _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Neg, exp.Paren, exp.Column, exp.Identifier)
@@ -14,6 +15,14 @@ _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Neg, exp.Paren, exp.Colum
 
 class Invalid(ValueError):
     """The cause of a card's fault. Whoever catches it adds the file and the key."""
+
+
+@contextmanager
+def blame(card: Card, key: str) -> Iterator[None]:
+    try:
+        yield
+    except Invalid as cause:
+        raise CardError(card.file, key, str(cause)) from None
 
 
 def match(name: str, names: Collection[str]) -> str | None:

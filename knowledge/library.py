@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,11 +11,14 @@ from knowledge.additions import Addition, lay_over
 from knowledge.cards import Example
 from knowledge.catalog import build_tables
 from knowledge.examples import within_rights
+from knowledge.facts import with_found_facts
+from knowledge.facts.probes import Probe
 from knowledge.knowledge import Knowledge
 from knowledge.loading import read_cards
 from knowledge.names import Names
 from knowledge.rights import Role, narrow
 from knowledge.scan import Counts, Scan, digest, scan
+from knowledge.spellings import with_one_spelling
 from knowledge.tables import Ref, Table, Tables
 from knowledge.values import ValueIndex
 from warehouse.protocol import Warehouse
@@ -37,6 +40,7 @@ async def load_library(
     tables = await build_tables(cards, warehouse)
     stamp, since = warehouse.stamp(), time.time() if refresh else 0
     scans = {name: await scan(table, warehouse, cache_dir, since=since) for name, table in tables.items()}
+    tables = await with_found_facts(tables, scans, Probe(warehouse, cache_dir, scans))
     return Library(tables, tuple(examples), _Indexes(warehouse, cache_dir, stamp, scans))
 
 
@@ -82,6 +86,8 @@ class _Indexes:
                 for name, table in tables.items():
                     found = (await self._scan(whole[name], table)).values
                     values |= {Ref(name, column): found[column] for column in table.columns if column in found}
+                tables, respelled = await asyncio.to_thread(with_one_spelling, tables, values)
+                values |= await self._read_again(tables, respelled)
                 self._built[role] = await asyncio.to_thread(self._build, tables, values)
         return self._built[role]
 
@@ -91,6 +97,15 @@ class _Indexes:
             return everything
         rows = replace(whole, condition=seen.condition)
         return await scan(rows, self._warehouse, self._cache_dir, since=everything.read_at)
+
+    async def _read_again(self, tables: Tables, columns: Sequence[Ref]) -> dict[Ref, Counts]:
+        """Only the engine can tell what its own UPPER makes of a value."""
+        values: dict[Ref, Counts] = {}
+        for name in dict.fromkeys(ref.table for ref in columns):
+            only, since = [ref.name for ref in columns if ref.table == name], self._scans[name].read_at
+            found = await scan(tables[name], self._warehouse, self._cache_dir, since=since, only=only)
+            values |= {Ref(name, column): counts for column, counts in found.values.items()}
+        return values
 
     def _build(self, tables: Tables, values: Mapping[Ref, Counts]) -> Knowledge:
         tables = {name: _without_others_values(table, values) for name, table in tables.items()}

@@ -10,13 +10,14 @@ import yaml
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from knowledge.cards import Card, CardError, Column, Example, Join, Metric, Rollup
+from knowledge.cards import Card, CardError, Column, Entity, Example, FiscalYear, Join, Metric, Rollup, Versions
 
 __all__ = ["MAX_BYTES", "CardError", "Loader", "card_files", "parse_card", "parse_yaml", "read_card", "read_cards"]
 
 MAX_BYTES = 2**20
 _MAX_DEPTH = 16
-_KEYS = {key for model in (Card, Column, Metric, Join, Rollup, Example) for key in model.model_fields}
+_MODELS = (Card, Column, Metric, Join, Rollup, Example, Entity, Versions, FiscalYear)
+_KEYS = {key for model in _MODELS for key in model.model_fields}
 _CAUSES = {
     "missing": "this key is required",
     "tuple_type": "should be a list, such as [a, b]",

@@ -17,7 +17,7 @@ SHORTENED = 2  # The unlikeness of a name that is said without its small words.
 
 
 class Name(NamedTuple):
-    kind: str  # "table", "metric", "filter", a column's role, or "counted" for the noun of a metric "Number of …".
+    kind: str  # "table", "metric", "filter", "entity", a column's role, or "counted" for the noun in "Number of …".
     ref: Ref
 
 
@@ -140,4 +140,5 @@ def _things(table: Table) -> Iterator[tuple[Name, Named]]:
     yield Name("table", Ref(card.table, "")), card
     yield from ((Name("metric", Ref(card.table, name)), metric) for name, metric in card.metrics.items())
     yield from ((Name("filter", Ref(card.table, name)), named) for name, named in card.filters.items())
+    yield from ((Name("entity", Ref(card.table, name)), entity) for name, entity in card.entities.items())
     yield from ((Name(column.role, Ref(card.table, name)), column) for name, column in table.columns.items())

@@ -3,10 +3,8 @@
 import asyncio
 import hashlib
 import json
-import logging
 import math
 import time
-import uuid
 from collections.abc import Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -15,15 +13,14 @@ from pathlib import Path
 
 from sqlglot import exp
 
+from knowledge import cache
 from knowledge.cards import CardError, Scalar
 from knowledge.tables import Table, card_sql
 from warehouse.protocol import QueryFailed, QueryTimedOut, Warehouse
 from warehouse.translate import translate
 
-log = logging.getLogger(__name__)
-
 MAX_VALUES = 2_000_000
-_SECONDS = 900
+SECONDS = 900
 _FORMAT = 1
 # GROUPING SETS reads many columns in one pass. The other engines read a column cheaply, or lack the clause.
 _COLUMNS_PER_SCAN = {"postgres": 32, "trino": 32}
@@ -42,16 +39,23 @@ def digest(*parts: object) -> str:
 
 
 async def scan(
-    table: Table, warehouse: Warehouse, cache_dir: Path, *, since: float = 0, limit: int = MAX_VALUES
+    table: Table,
+    warehouse: Warehouse,
+    cache_dir: Path,
+    *,
+    since: float = 0,
+    limit: int = MAX_VALUES,
+    only: Sequence[str] = (),
 ) -> Scan:
     """From the cache, if it was filled no earlier than `since` by the same reading of the same data."""
-    columns = {name: column.sql for name, column in table.columns.items() if column.role == "dimension"}
+    names = list(only) or [name for name, column in table.columns.items() if column.role == "dimension"]
     condition = table.condition.sql("postgres") if table.condition else None
-    path = cache_dir / "values" / f"{digest(table.card.table, condition)}.json"
-    key = digest(_FORMAT, warehouse.stamp(), sorted(columns.items()), [table.kinds[name] for name in sorted(columns)])
-    if (kept := await asyncio.to_thread(_load, path, key)) and kept.read_at >= since:
+    path = cache_dir / "values" / f"{digest(table.card.table, condition, *only)}.json"
+    columns = [(name, table.columns[name].sql, table.kinds[name]) for name in sorted(names)]
+    key = digest(_FORMAT, warehouse.stamp(), table.node.sql(), columns)
+    if kept := await asyncio.to_thread(_load, path, key, since):
         return kept
-    names, width = list(columns), _COLUMNS_PER_SCAN.get(warehouse.dialect, 1)
+    width = _COLUMNS_PER_SCAN.get(warehouse.dialect, 1)
     fresh = Scan({}, time.time())
     for start in range(0, len(names), width):
         fresh.values.update(await _read(table, names[start : start + width], warehouse, limit))
@@ -68,9 +72,9 @@ def scalar(cell: object) -> Scalar | None:
 
 async def _read(table: Table, names: Sequence[str], warehouse: Warehouse, limit: int) -> dict[str, Counts]:
     values: dict[str, Counts] = {name: {} for name in names}
-    sql = translate(_counting(table, names), warehouse.dialect, table.kinds).sql(warehouse.dialect)
+    sql = translate(_counting(table, names), warehouse.dialect, table.stored_kinds).sql(warehouse.dialect)
     try:
-        async with aclosing(warehouse.stream(sql, _SECONDS)) as batches:
+        async with aclosing(warehouse.stream(sql, SECONDS)) as batches:
             async for batch in batches:
                 for *cells, count in batch.rows:
                     for name, cell in zip(names, cells, strict=True):
@@ -102,22 +106,12 @@ def _counting(table: Table, names: Sequence[str]) -> exp.Select:
     return counted.group_by(sets if len(names) > 1 else exp.column(labels[0]))
 
 
-def _load(path: Path, key: str) -> Scan | None:
-    try:
-        kept = json.loads(path.read_bytes())
-        if kept["key"] != key:
-            return None
-        return Scan({name: dict(zip(*pair, strict=True)) for name, pair in kept["values"].items()}, kept["read_at"])
-    except (OSError, ValueError, KeyError, TypeError):
+def _load(path: Path, key: str, since: float) -> Scan | None:
+    if not (kept := cache.load(path, key, since)):
         return None
+    return Scan({name: dict(zip(*pair, strict=True)) for name, pair in kept["values"].items()}, kept["read_at"])
 
 
 def _save(path: Path, key: str, found: Scan) -> None:
     values = {name: (list(counts), list(counts.values())) for name, counts in found.values.items()}
-    draft = path.with_suffix(f".{uuid.uuid4().hex}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(json.dumps({"key": key, "read_at": found.read_at, "values": values}))
-        draft.replace(path)
-    except OSError as error:
-        log.warning("The values cannot be cached, so the next start will read them again: %s", error)
+    cache.save(path, key, {"read_at": found.read_at, "values": values})

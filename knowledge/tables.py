@@ -1,7 +1,7 @@
 """Cards joined with what the warehouse says about them, as one role sees them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -18,6 +18,12 @@ class Ref(NamedTuple):
     table: str
     name: str
 
+    @classmethod
+    def parse(cls, dotted: str) -> "Ref":
+        """From `table.name`, where the table may have a schema."""
+        table, _, name = dotted.rpartition(".")
+        return cls(table, name)
+
 
 @dataclass(frozen=True, eq=False)
 class Table:
@@ -26,6 +32,8 @@ class Table:
     kinds: Mapping[str, Kind]  # Of every visible column, computed ones too.
     stored: tuple[str, ...]  # Every column in the warehouse, in order, hidden ones too.
     condition: exp.Expr | None = None  # The rows that the role may see, in PostgreSQL's spelling.
+    copy_of: str | None = None  # For the target of a join with a role: the card of the table that it reads.
+    stored_kinds: Mapping[str, Kind] = field(default_factory=dict)  # What a computed column or `condition` reads.
 
     @cached_property
     def columns(self) -> Mapping[str, Column]:
@@ -43,17 +51,21 @@ Path = tuple[Join, ...]
 
 
 def reachable(tables: Tables, start: str) -> dict[str, Path]:
+    return paths_from({name: table.card for name, table in tables.items()}, start)
+
+
+def paths_from(cards: Mapping[str, Card], start: str) -> dict[str, Path]:
     """The tables that declared joins lead to, nearest first.
 
-    A table with two equally short ways to it (a sender and a receiver) is left out: either could be meant.
+    A table with two equally short ways to it (two joins with no `role`) is left out: either could be meant.
     """
     found: dict[str, Path] = {start: ()}
     seen, level = {start}, dict(found)
     while level:
         ways: dict[str, list[Path]] = {}
         for name, path in level.items():
-            for join in tables[name].card.joins:
-                if join.table in tables and join.table not in seen:
+            for join in cards[name].joins:
+                if join.table in cards and join.table not in seen:
                     ways.setdefault(join.table, []).append((*path, join))
         seen.update(ways)
         level = {name: paths[0] for name, paths in ways.items() if len(paths) == 1}

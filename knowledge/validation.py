@@ -1,7 +1,6 @@
 """What cards refer to, in themselves and in each other: checked, and spelled one way."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -11,8 +10,9 @@ from sqlglot import exp
 
 from knowledge import expressions
 from knowledge.cards import Card, CardError, Example, Filter, Finding, Join, Metric, Rollup
-from knowledge.expressions import Invalid, card_named, match, pick, respell, table_node
-from knowledge.tables import Ref, Table, card_sql, reachable
+from knowledge.expressions import Invalid, blame, card_named, match, pick, respell, table_node
+from knowledge.references import with_checked_facts
+from knowledge.tables import Ref, card_sql, paths_from
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -37,15 +37,7 @@ def resolve(cards: Mapping[str, Card], stored: Mapping[str, Collection[str]] | N
     joined = {name: _Scope(card, cards, stored).with_joins() for name, card in cards.items()}
     resolved = {name: _Scope(card, joined, stored).with_the_rest() for name, card in joined.items()}
     _check_formulas(resolved)
-    return resolved
-
-
-@contextmanager
-def blame(card: Card, key: str) -> Iterator[None]:
-    try:
-        yield
-    except Invalid as cause:
-        raise CardError(card.file, key, str(cause)) from None
+    return {name: with_checked_facts(card, resolved) for name, card in resolved.items()}
 
 
 @dataclass(frozen=True)
@@ -105,8 +97,7 @@ class _Scope:
     @cached_property
     def _reach(self) -> dict[str, int]:
         """This card and those that its joins lead to, each with its distance."""
-        tables = {name: Table(card, exp.Table(), {}, ()) for name, card in self.cards.items()}
-        return {name: len(path) for name, path in reachable(tables, self.card.table).items()}
+        return {name: len(path) for name, path in paths_from(self.cards, self.card.table).items()}
 
     @property
     def _lost_a_join(self) -> bool:
@@ -151,18 +142,11 @@ class _Scope:
             raise Invalid(f"{table} needs a `key` in {target.file}: without one a join may multiply rows")
         if not all(match(name, pairs.values()) for name in target.key):
             raise Invalid(f"should use the whole key of {table} ({', '.join(target.key)}), or it multiplies rows")
-        return Join(table=table, using=tuple(pairs) if list(pairs) == list(pairs.values()) else pairs)
+        return Join(table=table, using=tuple(pairs) if list(pairs) == list(pairs.values()) else pairs, role=join.role)
 
     def _time(self) -> str | None:
         card = self.card
         if card.time is None:
-            needs = {
-                "period": card.period != "optional",
-                "complete_until": card.complete_until,
-                "max_days": card.max_days,
-            }
-            if key := next((key for key, is_set in needs.items() if is_set), None):
-                raise CardError(card.file, key, "needs `time`, the date column")
             return None
         with blame(card, "time"):
             if card.visible[name := self._own(card.time)].role != "time":
@@ -207,8 +191,6 @@ class _Scope:
             with blame(self.card, f"columns.{name}.sql"):
                 if column.sql is not None and expressions.row_expression(column.sql).find(exp.Query):
                     raise Invalid("a computed column cannot hold a subquery")
-            if column.aggregate and column.role != "measure":
-                raise CardError(self.card.file, f"columns.{name}.aggregate", "is only for a measure")
 
     def _check_last_day(self) -> None:
         if isinstance(until := self.card.complete_until, str):

@@ -25,6 +25,7 @@ def _guard(node: exp.Table, reading: Reading, dialect: str) -> None:
     used = [name for key, name in source.columns.items() if reading.whole or key in keys]
     alias = node.args.get("alias") or exp.TableAlias(this=node.this.copy())
     stored = table.node.copy()
+    stored.set("alias", None)
     for clause in ("only", "sample"):
         stored.set(clause, node.args.get(clause))
     # These two could reach a system column, or one that the table has gained since the cards were loaded.
@@ -45,7 +46,7 @@ def _visible_part(table: Table, stored: exp.Table, used: list[str], dialect: str
     columns: list[exp.Expr] = []
     for name in used:
         if table.columns[name].sql:
-            value = translate(column_sql(table, name, stored.this), dialect, table.kinds)
+            value = translate(column_sql(table, name, stored.this), dialect, table.stored_kinds)
             columns.append(exp.alias_(value, name, quoted=True, copy=False))
         else:
             columns.append(column_sql(table, name))
@@ -56,7 +57,7 @@ def _visible_part(table: Table, stored: exp.Table, used: list[str], dialect: str
         for column in condition.find_all(exp.Column):
             if not column.table:
                 column.set("table", stored.this.copy())
-        select.set("where", exp.Where(this=translate(condition, dialect, table.kinds)))
+        select.set("where", exp.Where(this=translate(condition, dialect, table.stored_kinds)))
     return select
 
 

@@ -46,7 +46,12 @@ def find_source(node: exp.Table, knowledge: Knowledge) -> Source:
         return given
     if knowledge not in _indexes:
         _indexes[knowledge] = _index(knowledge)
-    found = _indexes[knowledge].get(_path(node, ENGINES[knowledge.dialect]), [])
+    engine = ENGINES[knowledge.dialect]
+    found = _indexes[knowledge].get(_path(node, engine), [])
+    # The copy that a join with a role reads is the table under the copy's own alias, and has its own row limits.
+    alias = engine.key(node.args["alias"].this) if node.alias else None
+    copies = [source for source in found if source.table.copy_of and engine.key(source.table.alias) == alias]
+    found = copies or [source for source in found if not source.table.copy_of]
     found = [source for source in found if len(source.table.node.parts) == len(node.parts)] or found
     if len(found) != 1:
         name = ".".join(part.name for part in node.parts)

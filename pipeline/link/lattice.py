@@ -82,7 +82,7 @@ class _Message:
         """The closest names of each kind. A noun also keeps the metrics that count it, and «штуки» its unit."""
         grouped: dict[tuple[tuple[int, ...], str], dict[int, list[Name]]] = defaultdict(lambda: defaultdict(list))
         for match in self.context.knowledge.names.find(self.split):
-            for name in match.names:
+            for name in (name for name in match.names if name.kind != "entity"):
                 grouped[match.places, name.kind][match.unlikeness].append(name)
         closest = {key: tuple(dict.fromkeys(names[min(names)])) for key, names in grouped.items()}
         units = {word.places: word.mention.detail for word in closed if word.mention.kind == "unit"}

@@ -120,7 +120,7 @@ async def test_values_are_read_again_only_on_a_refresh_and_then_for_every_role(l
 
 async def test_a_damaged_cache_is_filled_again(load, tmp_path):
     await load()
-    [file] = (tmp_path / "cache").rglob("*.json")
+    [file] = (tmp_path / "cache" / "values").rglob("*.json")
     file.write_text('{"key": ')
     assert (await (await load()).view()).values.of(CITY)["Тула"] == 2
 
