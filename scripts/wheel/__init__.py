@@ -1,0 +1,1 @@
+"""Builds a wheel that adds only the name `askmart` to an environment."""
