@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pipeline.plan import Form, Planner
-from pipeline.query import Query
+from pipeline.query.flat import Query
 from pipeline.reply import Option
 
 REMEMBERED_TOPICS = 10

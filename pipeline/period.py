@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
@@ -12,6 +12,7 @@ Grain = Literal["day", "week", "month", "quarter", "half", "year"]
 Shift = Literal["previous", "year"]
 
 DAY = timedelta(days=1)
+DAYS: dict[Grain, int] = {"day": 1, "week": 7}
 MONTHS: dict[Grain, int] = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 GRAINS: tuple[Grain, ...] = ("day", "week", *MONTHS)  # From fine to coarse.
 USUAL_CALENDAR = Calendar()
@@ -41,9 +42,7 @@ class Period:
 
 
 def step(grain: Grain, count: int = 1) -> relativedelta:
-    if grain in MONTHS:
-        return relativedelta(months=MONTHS[grain] * count)
-    return relativedelta(days=count * (7 if grain == "week" else 1))
+    return distance_of(grain, count).delta
 
 
 def whole(grain: Grain, day: date, calendar: Calendar = USUAL_CALENDAR, *, fiscal: bool = False) -> Period:
@@ -54,6 +53,46 @@ def whole(grain: Grain, day: date, calendar: Calendar = USUAL_CALENDAR, *, fisca
     else:
         first = day - timedelta(days=(day.weekday() - calendar.first_weekday) % 7 if grain == "week" else 0)
     return Period(first, first + step(grain) - DAY)
+
+
+class Distance(NamedTuple):
+    """How far a period is moved."""
+
+    months: int = 0
+    days: int = 0
+
+    def plus(self, other: "Distance") -> "Distance":
+        return Distance(self.months + other.months, self.days + other.days)
+
+    @property
+    def delta(self) -> relativedelta:
+        return relativedelta(months=self.months, days=self.days)
+
+
+def distance_of(grain: Grain, count: int = 1) -> Distance:
+    return Distance(months=MONTHS[grain] * count) if grain in MONTHS else Distance(days=count * DAYS[grain])
+
+
+def previous_distance(period: Period) -> Distance:
+    """How far back the period before lies. The first days of a month or a week follow those of the one before."""
+    if period.first.day == 1 and period.days not in (1, DAYS["week"]):
+        return Distance(months=(period.last.year - period.first.year) * 12 + period.last.month - period.first.month + 1)
+    starts_week = period.first.weekday() == 0 and 1 < period.days < DAYS["week"]
+    return Distance(days=DAYS["week"] if starts_week else period.days)
+
+
+def moved_back(period: Period, distance: Distance) -> Period:
+    """Whole months stay whole, so June goes back to all 31 days of May. An open end stays open."""
+    first = period.first if period.first == date.min else period.first - distance.delta
+    if period.last == date.max:
+        return Period(first, period.last)
+    is_whole = period.first.day == 1 and (period.last + DAY).day == 1
+    return Period(first, period.last + DAY - distance.delta - DAY if is_whole else period.last - distance.delta)
+
+
+def overlap(one: Period, other: Period) -> Period | None:
+    first, last = max(one.first, other.first), min(one.last, other.last)
+    return Period(first, last) if first <= last else None
 
 
 def earlier(period: Period, shift: Shift) -> Period:

@@ -8,10 +8,13 @@ from sqlglot import exp
 
 from knowledge.cards import Scalar
 from pipeline.period import Grain, Period
+from pipeline.query import Node, Query
 
 Planner = Literal["compiler", "template", "model"]
 # "chart" leaves the kind of chart to the result's shape.
 Form = Literal["text", "chart", "bar", "line", "pie", "waterfall", "table"]
+# A label names a row even if it is a number, such as a code or a year. A change is a figure shown with its sign.
+Role = Literal["label", "time", "figure", "change"]
 
 
 @dataclass(frozen=True)
@@ -19,12 +22,12 @@ class Heading:
     """One column of a result, as users know it."""
 
     title: str
-    # A label names a row even if it is a number, such as a code or a year. A change is a figure shown with its sign.
-    role: Literal["label", "time", "figure", "change"]
+    role: Role
     unit: str = ""
     grain: Grain | None = None
     labels: Mapping[Scalar, str] = field(default_factory=dict)  # Words to show in place of stored codes.
     additive: bool = False  # The rows are parts of one whole, so a pie can show them.
+    node: Node | None = None  # The key or the figure that the column holds. Raw SQL has none.
 
 
 @dataclass(frozen=True)
@@ -37,3 +40,4 @@ class Plan:
     form: Form | None = None  # The planner's proposal.
     sentence: str = ""  # A model's sentence for a one-row result, with `{0}`, `{1}` in place of its cells.
     notes: tuple[str, ...] = ()  # What the reader must know before acting on the figures.
+    query: Query | None = None  # As it is read: with the periods that were really compared. Raw SQL has none.

@@ -14,7 +14,7 @@ from pipeline.context import Context
 from pipeline.link import stock_readings
 from pipeline.link.scope import Scope, scope_of
 from pipeline.period import earlier
-from pipeline.query import Query
+from pipeline.query.flat import Query
 from pipeline.reply import Option
 from pipeline.texts import Texts
 

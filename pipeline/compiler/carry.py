@@ -8,7 +8,7 @@ from pipeline.compiler.problems import NotUnderstood
 from pipeline.compiler.sentence import Sentence
 from pipeline.context import Context
 from pipeline.link.mentions import NOUNS, RANKING, Mention, Reading
-from pipeline.query import Query
+from pipeline.query.flat import Query
 
 POINTING_BACK = {"remove", "back", "first_question", "previous_question"}
 

@@ -16,7 +16,7 @@ from pipeline.link.mentions import Reading
 from pipeline.link.readings import readings
 from pipeline.link.scope import scope_of
 from pipeline.plan import Form
-from pipeline.query import Query
+from pipeline.query.flat import Query
 
 READING = "?"  # What a clarification is about when it offers whole questions.
 Problem = NotUnderstood | Ambiguous | Unanswerable

@@ -6,7 +6,7 @@ from knowledge.knowledge import Knowledge
 from knowledge.tables import Ref
 from pipeline.compiler import nature
 from pipeline.link.scope import Scope, scope_of
-from pipeline.query import Query
+from pipeline.query.flat import Query
 
 
 def laid_out(query: Query, knowledge: Knowledge) -> Query:

@@ -9,7 +9,7 @@ from knowledge.cards import Card, Column, Metric
 from knowledge.morphology import forms, head_noun, lemmas, words
 from knowledge.tables import Ref, Tables, card_sql, shared_sql
 from knowledge.vocabulary import vocabulary
-from pipeline.query import Aggregate, Figure
+from pipeline.query.flat import Aggregate, Figure
 
 CURRENCIES = ("rouble", "dollar", "euro")
 

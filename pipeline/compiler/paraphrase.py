@@ -12,7 +12,7 @@ from pipeline.compiler.problems import NotUnderstood, Unknown
 from pipeline.compiler.sentence import listed, touching
 from pipeline.link.mentions import Mention, Reading
 from pipeline.link.scope import scope_of
-from pipeline.query import Figure, Query
+from pipeline.query.flat import Figure, Query
 
 
 def paraphrased(reading: Reading, knowledge: Knowledge, base: Query | None) -> Reading:

@@ -15,7 +15,7 @@ from pipeline.compiler.wording import headings, summary
 from pipeline.link.scope import scope_of
 from pipeline.period import Period
 from pipeline.plan import Plan
-from pipeline.query import Query
+from pipeline.query.flat import Query
 from warehouse.protocol import Result
 
 

@@ -16,7 +16,7 @@ from pipeline.context import Context
 from pipeline.gate import approve
 from pipeline.link.scope import Scope, scope_of
 from pipeline.period import Grain, Period
-from pipeline.query import Condition
+from pipeline.query.flat import Condition
 from pipeline.run import Runner
 from warehouse.protocol import Row
 from warehouse.translate import translate

@@ -5,7 +5,7 @@ from pipeline.compiler import nature
 from pipeline.compiler.layout import laid_out
 from pipeline.compiler.problems import NotUnderstood
 from pipeline.link.scope import scope_of
-from pipeline.query import Query
+from pipeline.query.flat import Query
 
 
 def check_sense(asked: Query, knowledge: Knowledge) -> None:

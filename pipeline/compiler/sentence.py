@@ -9,7 +9,7 @@ from pipeline.compiler.problems import Ambiguous, NotUnderstood, choose
 from pipeline.context import Context
 from pipeline.link.mentions import Mention, Reading
 from pipeline.link.scope import Scope
-from pipeline.query import Figure
+from pipeline.query.flat import Figure
 from pipeline.texts import Texts
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from sqlglot import exp
 from knowledge.tables import Ref, card_sql
 from pipeline.link.scope import Scope
 from pipeline.period import DAY, Grain, Period
-from pipeline.query import Condition, Operator
+from pipeline.query.flat import Condition, Operator
 
 COMPARISONS: dict[Operator, type[exp.Binary]] = {">": exp.GT, ">=": exp.GTE, "<": exp.LT, "<=": exp.LTE, "=": exp.EQ}
 

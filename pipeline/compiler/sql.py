@@ -18,7 +18,7 @@ from pipeline.compiler.sense import can_sum_rows, is_timeless
 from pipeline.compiler.source import COMPARISONS, Source
 from pipeline.link.scope import scope_of
 from pipeline.period import Period
-from pipeline.query import Figure, Query
+from pipeline.query.flat import Figure, Query
 
 # For a snapshot table and the index of a compared period: the days to read in place of that period.
 Days = Mapping[tuple[str, int], Sequence[Period]]

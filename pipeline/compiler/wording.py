@@ -11,7 +11,7 @@ from pipeline.link.scope import scope_of
 from pipeline.period import Period
 from pipeline.plan import Heading
 from pipeline.present import formats
-from pipeline.query import Condition, Figure, Query
+from pipeline.query.flat import Condition, Figure, Query
 
 SIGNS = {">=": "≥", "<=": "≤"}
 

@@ -15,7 +15,7 @@ from pipeline.link.periods import renewed
 from pipeline.link.scope import scope_of
 from pipeline.period import earlier
 from pipeline.plan import Form
-from pipeline.query import Query
+from pipeline.query.flat import Query
 from pipeline.reply import Option, Reply
 from pipeline.stages.consult import known_values
 from pipeline.stages.work import Work

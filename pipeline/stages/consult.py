@@ -13,7 +13,7 @@ from pipeline.compiler.wording import figure_title
 from pipeline.dialog import Pending
 from pipeline.link.mentions import Mention
 from pipeline.link.scope import scope_of
-from pipeline.query import Figure, Query
+from pipeline.query.flat import Figure, Query
 from pipeline.reply import Reply
 from pipeline.request import Turn
 from pipeline.stages.understand import link_words

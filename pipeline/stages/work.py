@@ -12,7 +12,7 @@ from pipeline.dialog import Dialog, Topic
 from pipeline.gate import Approved
 from pipeline.link.mentions import Reading
 from pipeline.plan import Form, Plan
-from pipeline.query import Query
+from pipeline.query.flat import Query
 from pipeline.reply import Reply
 from pipeline.request import Request, Turn
 from pipeline.run import Runner

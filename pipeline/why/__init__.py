@@ -9,7 +9,7 @@ from pipeline.compiler.sense import check_sense
 from pipeline.compiler.wording import figure_title
 from pipeline.coverage import coverage_notes
 from pipeline.period import earlier
-from pipeline.query import Condition, Query
+from pipeline.query.flat import Condition, Query
 from pipeline.reply import Reply
 from pipeline.why.report import Explanation, report, say
 from pipeline.why.search import breakdowns, measure, sides, strongest

@@ -15,7 +15,7 @@ from pipeline.present.charts.painter import paint
 from pipeline.present.charts.waterfall import cascade
 from pipeline.present.files import new_path
 from pipeline.present.formats import number
-from pipeline.query import Query
+from pipeline.query.flat import Query
 from pipeline.reply import Option, Reply
 from pipeline.texts import Texts
 from pipeline.why.search import Finding

@@ -18,7 +18,7 @@ from pipeline.compiler.sense import check_sense
 from pipeline.gate import approve
 from pipeline.link.scope import scope_of
 from pipeline.plan import Plan
-from pipeline.query import Figure, Query
+from pipeline.query.flat import Figure, Query
 from pipeline.rollups import reroute
 from pipeline.why.split import Measured, Pair, Segment, split
 

@@ -14,7 +14,7 @@ from pipeline.compiler.rules.time import read_grain, read_periods
 from pipeline.compiler.rules.units import read_units
 from pipeline.compiler.rules.verbs import read_light_verbs, read_takings
 from pipeline.compiler.sentence import Sentence
-from pipeline.query import Query
+from pipeline.query.flat import Query
 
 RULES = (
     read_removal,

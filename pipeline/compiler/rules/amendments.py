@@ -6,7 +6,7 @@ from pipeline.compiler.problems import NotUnderstood
 from pipeline.compiler.sentence import Sentence
 from pipeline.compiler.wording import summary
 from pipeline.link.mentions import Mention
-from pipeline.query import Condition, Query
+from pipeline.query.flat import Condition, Query
 
 
 def read_removal(sentence: Sentence, query: Query) -> Query:

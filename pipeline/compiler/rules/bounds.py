@@ -14,7 +14,7 @@ from pipeline.compiler.sentence import Sentence, touching
 from pipeline.link.calendar import YEARS
 from pipeline.link.mentions import NOUNS, Mention
 from pipeline.link.numbers import multiplier
-from pipeline.query import Condition, Figure, Operator, Query, Threshold
+from pipeline.query.flat import Condition, Figure, Operator, Query, Threshold
 
 OPERATORS = (">", ">=", "<", "<=", "=")
 UNITS = ("unit", "grain")

@@ -12,7 +12,7 @@ from pipeline.compiler.problems import NotRoutine, NotUnderstood
 from pipeline.compiler.rules.values import coded_values, shared_columns, stored_values
 from pipeline.compiler.sentence import Sentence, listed, touching
 from pipeline.link.mentions import NOUNS, RANKING, Mention
-from pipeline.query import Condition, Query
+from pipeline.query.flat import Condition, Query
 
 CODES = ("number", "code")
 

@@ -10,7 +10,7 @@ from pipeline.compiler.nature import is_count, is_directory
 from pipeline.compiler.problems import NotRoutine
 from pipeline.compiler.sentence import Sentence, touching
 from pipeline.link.mentions import NOUNS, Mention
-from pipeline.query import Query
+from pipeline.query.flat import Query
 
 STEM = 5  # Letters that «закрыли» and «закрытие» share at least.
 

@@ -11,7 +11,7 @@ from pipeline.compiler.problems import NotRoutine, NotUnderstood
 from pipeline.compiler.sentence import Sentence, listed, touching
 from pipeline.compiler.wording import figure_title
 from pipeline.link.mentions import NOUNS, RANKING, SORTING, Mention
-from pipeline.query import Aggregate, Figure, Query
+from pipeline.query.flat import Aggregate, Figure, Query
 
 COUNTING = ("count", "number_of")
 MODIFIERS = (*COUNTING, "sum", "overall", "amount", "avg", "max", "min")

@@ -9,7 +9,7 @@ from pipeline.compiler.problems import NotRoutine, NotUnderstood
 from pipeline.compiler.rules.ranking import with_first_metric
 from pipeline.compiler.sentence import Sentence, listed, touching
 from pipeline.link.mentions import NOUNS, RANKING, SORTING, Mention
-from pipeline.query import Query
+from pipeline.query.flat import Query
 
 
 def read_groups(sentence: Sentence, query: Query) -> Query:

@@ -7,7 +7,7 @@ from pipeline.compiler import nature
 from pipeline.compiler.problems import NotRoutine, NotUnderstood
 from pipeline.compiler.sentence import Sentence, touching
 from pipeline.link.mentions import NOUNS, RANKING, SORTING, Mention
-from pipeline.query import Figure, Query, Ranking
+from pipeline.query.flat import Figure, Query, Ranking
 
 USUAL_TOP = 10
 

@@ -9,7 +9,7 @@ from pipeline.compiler.rules.ranking import with_first_metric
 from pipeline.compiler.sentence import Sentence, touching
 from pipeline.link.mentions import Mention
 from pipeline.link.scope import scope_of
-from pipeline.query import Query
+from pipeline.query.flat import Query
 
 
 def read_share(sentence: Sentence, query: Query) -> Query:

@@ -14,7 +14,7 @@ from pipeline.link.mentions import NOUNS, RANKING, Mention
 from pipeline.link.periods import read_period
 from pipeline.period import Grain, Period, Shift, earlier, whole
 from pipeline.present import formats
-from pipeline.query import Query
+from pipeline.query.flat import Query
 
 COMPARING = ("compare", "against", "change", "year_before", "period_before")
 LONGEST_DAILY_TREND = 62

@@ -8,7 +8,7 @@ from knowledge.vocabulary import vocabulary
 from pipeline.compiler import nature
 from pipeline.compiler.sentence import Sentence, listed
 from pipeline.link.mentions import RANKING, Mention
-from pipeline.query import Figure, Query
+from pipeline.query.flat import Figure, Query
 
 
 def read_units(sentence: Sentence, query: Query) -> Query:

@@ -6,7 +6,7 @@ from knowledge.vocabulary import vocabulary
 from pipeline.compiler import nature
 from pipeline.compiler.sentence import Sentence
 from pipeline.link.mentions import Mention
-from pipeline.query import Figure, Query
+from pipeline.query.flat import Figure, Query
 
 
 def read_takings(sentence: Sentence, query: Query) -> Query:

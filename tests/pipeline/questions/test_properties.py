@@ -18,7 +18,7 @@ from pipeline.compiler.sense import check_sense
 from pipeline.context import Context
 from pipeline.gate import approve
 from pipeline.period import Period
-from pipeline.query import Condition, Figure, Query, Ranking, Threshold
+from pipeline.query.flat import Condition, Figure, Query, Ranking, Threshold
 from pipeline.run import Runner
 from tests.pipeline.questions.conftest import DESK
 from tests.support.demo_copy import to_postgres, to_sqlite

@@ -1,0 +1,106 @@
+"""A figure worked out for each day, store or other unit, and then summarised over those units."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from sqlglot import exp
+
+from knowledge.knowledge import Knowledge
+from pipeline.query.figures.figure import Figure, Read, require_number
+from pipeline.query.figures.measure import with_own_rows
+from pipeline.query.frame import Frame
+from pipeline.query.keys import Key, TimeKey
+from pipeline.query.sql import trees
+from pipeline.query.sql.rows import PRESENT, VALUE, Rows, ref
+from pipeline.query.threshold import Threshold
+from pipeline.query.top import Top
+from pipeline.query.unfit import Reason, Unfit
+
+if TYPE_CHECKING:
+    from pipeline.query.sql.level import Level
+    from pipeline.query.wording import Words
+
+Summary = Literal["count", "sum", "avg", "min", "max", "percentile"]
+
+
+@dataclass(frozen=True)
+class Across(Figure):
+    """A unit with an empty label, or with an unknown figure, is left out.
+
+    Where a unit is also a key of the row, the figure is over the row's peers: the average product of its department.
+    """
+
+    how: Summary
+    units: tuple[Key, ...]
+    figure: Figure
+    keep: tuple[Threshold, ...] = ()
+    top: Top | None = None
+    percentile: float = 50
+
+    @property
+    def name(self) -> str:
+        return f"{self.how}_{self.units[-1].name if self.how == 'count' else self.figure.name}"
+
+    def inner(self, frame: Frame) -> Frame:
+        return frame.with_keys((*frame.without_keys(self.units).keys, *self.units, *frame.keys))
+
+    def reads(self, frame: Frame, knowledge: Knowledge) -> Iterator[Read]:
+        if not self.units:
+            raise Unfit(Reason.NEEDS_KEY, self.figure)
+        if not 0 <= self.percentile <= 100:
+            raise Unfit(Reason.BAD_NUMBER)
+        inner = self.inner(frame)
+        reads = list(self.figure.reads(inner, knowledge))
+        if self.how != "count":
+            require_number(self.figure, knowledge)
+        if self.how == "sum" and not self.figure.is_zero_when_empty(knowledge):
+            raise Unfit(Reason.NOT_ADDITIVE, self.figure)
+        over_time = any(isinstance(unit, TimeKey) for unit in self.units)
+        if self.how == "sum" and over_time and any(read.figure.is_balance(read.table, knowledge) for read in reads):
+            raise Unfit(Reason.BALANCE_OVER_TIME, self.figure)
+        for part in (*self.keep, *filter(None, [self._ranking(frame)])):
+            reads += part.reads(inner, knowledge)
+        yield from with_own_rows(reads, inner)
+
+    def sql(self, frame: Frame, level: Level) -> exp.Expr:
+        outer = frame.without_keys(self.units)
+        value = level.nested_value((self, frame), outer.keys, lambda: self._rows(frame, outer, level))
+        reads = list(self.figure.reads(self.inner(frame), level.knowledge))
+        return level.zero_if_loaded(value, reads) if self.is_zero_when_empty(level.knowledge) else value
+
+    def _rows(self, frame: Frame, outer: Frame, level: Level) -> Rows:
+        # Units with no rows change neither a sum nor a count of those seen.
+        counts_absent = self.how not in ("sum", "count") and self.figure.is_zero_when_empty(level.knowledge)
+        rows, chosen = level.below(self.inner(frame)).choose(
+            {VALUE: self.figure}, self.keep, self._ranking(frame), units=self.units, counts_absent=counts_absent
+        )
+        units = rows.define({VALUE: trees.only_if(chosen, ref(VALUE))}).nested(level.lowering.alias("units"))
+        summary = {VALUE: trees.aggregate(self.how, ref(VALUE), self.percentile), PRESENT: trees.any_row()}
+        return units.grouped(level.lowering.key_names(outer.keys), summary)
+
+    def _ranking(self, frame: Frame) -> Top | None:
+        """Units are ranked apart for each row of the answer."""
+        return self.top and self.top.within(frame.without_keys(self.units).keys)
+
+    def title(self, words: Words) -> str:
+        units, figure = " × ".join(words.unit_title(unit) for unit in self.units), self.figure.title(words)
+        if self.how == "count":
+            text = words.say("distinct", title=units)
+        else:
+            is_time = len(self.units) == 1 and isinstance(self.units[0], TimeKey) and self.how == "avg"
+            text = words.say(f"per_{self.units[0].name}", figure=figure) if is_time else ""
+            text = text or words.say("across", figure=words.aggregated(self.how, figure, self.percentile), unit=units)
+        chosen = [part.phrase(words) for part in (*self.keep, *filter(None, [self.top]))]
+        return words.say("where", figure=text, tests=", ".join(chosen)) if chosen else text
+
+    def unit(self, knowledge: Knowledge) -> str:
+        return "" if self.how == "count" else self.figure.unit(knowledge)
+
+    def is_additive(self, knowledge: Knowledge) -> bool:
+        return self.how == "sum" and not self.keep and not self.top and self.figure.is_additive(knowledge)
+
+    def is_zero_when_empty(self, knowledge: Knowledge) -> bool:
+        return self.how in ("count", "sum")
