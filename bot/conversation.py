@@ -11,12 +11,12 @@ from time import perf_counter
 
 from redis.exceptions import RedisError
 
-from bot.access import EVERY_RIGHT, Rights
+from bot.access import Rights
 from bot.actions import route
 from bot.desk import Desk
 from bot.digests.sending import send_digest
 from bot.errors import AccessError, StoreDown, Unavailable
-from bot.exchange import Declined, Exchange, language_of
+from bot.exchange import Declined, Exchange, language_of, rights_of
 from bot.messages import Incoming, Outgoing
 from bot.state import Session, new_id
 from bot.store import subscriptions
@@ -80,7 +80,13 @@ class Conversation:
             return []
         slots = asyncio.Semaphore(DIGESTS_AT_ONCE)
         sent = await asyncio.gather(*(self._digest(subscription, now, slots) for subscription in found))
-        return [outgoing for messages in sent for outgoing in messages]
+        # The first ones have waited for the last, and their owners' rights may have changed meanwhile.
+        return [
+            outgoing
+            for subscription, (rights, messages) in zip(found, sent, strict=True)
+            if rights == rights_of(_owner(subscription), self._desk)
+            for outgoing in messages
+        ]
 
     async def upkeep(self, now: datetime) -> None:
         """Follows other instances, and does the chores that are due. Never raises."""
@@ -90,15 +96,11 @@ class Conversation:
             except Exception as error:
                 _explain(error)
 
-    async def _digest(self, subscription: Subscription, now: datetime, slots: asyncio.Semaphore) -> Sequence[Outgoing]:
-        desk, digest = self._desk, subscription.digest
-        owner = Incoming(
-            subscription.chat_id,
-            subscription.user_id,
-            group=digest.group,
-            language=digest.language,
-            local=subscription.local,
-        )
+    async def _digest(
+        self, subscription: Subscription, now: datetime, slots: asyncio.Semaphore
+    ) -> tuple[Rights | None, Sequence[Outgoing]]:
+        """Its messages, and the rights that they were made under."""
+        desk, digest, owner = self._desk, subscription.digest, _owner(subscription)
         async with slots:
             try:
                 # Until rights and cards can be read, it stays due.
@@ -109,13 +111,11 @@ class Conversation:
                 )
             except Exception as error:
                 _explain(error)
-                return []
-            if not claimed or self._rights(owner) is None:
-                return []
-            return await self._exchange(owner, partial(send_digest, subscription=subscription), now)
-
-    def _rights(self, incoming: Incoming) -> Rights | None:
-        return EVERY_RIGHT if incoming.local else self._desk.current.rights(incoming.user, incoming.group)
+                return None, []
+            rights = rights_of(owner, desk)
+            if not claimed or rights is None:
+                return None, []
+            return rights, await self._exchange(owner, partial(send_digest, subscription=subscription), now)
 
     async def _exchange(
         self,
@@ -131,14 +131,16 @@ class Conversation:
             session, stamps = await desk.state.load(incoming.chat, incoming.user)
             language = session.language or language
             await desk.current.follow(stamps)
-            rights = self._rights(incoming)
+            rights = rights_of(incoming, desk)
             if rights is None:
                 raise Declined("closed_group" if incoming.group else "stranger", id=incoming.group or incoming.user)
             if session.rights != rights.fingerprint:
                 session = Session(session.language, rights.fingerprint)
             exchange = Exchange(desk, incoming, rights, session, language, now)
             await work(exchange)
-            await desk.state.save(incoming.chat, incoming.user, exchange.session if remember else None, exchange.sent)
+            kept = exchange.session if remember else None
+            await desk.current.follow(await desk.state.save(incoming.chat, incoming.user, kept, exchange.sent))
+            exchange.require_same_rights()  # They may have been taken away while the answer was worked out.
             replies = exchange.outgoing
         except Exception as error:
             language = exchange.language if exchange else language_of(incoming, desk.rules) or language
@@ -149,6 +151,11 @@ class Conversation:
         if exchange and exchange.asked is not None:
             desk.journal.add(now, incoming, exchange.asked, replies[-1])
         return replies
+
+
+def _owner(subscription: Subscription) -> Incoming:
+    chat, user, digest = subscription.chat_id, subscription.user_id, subscription.digest
+    return Incoming(chat, user, group=digest.group, language=digest.language, local=subscription.local)
 
 
 def _clean(text: str) -> str:

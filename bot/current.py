@@ -1,21 +1,28 @@
 """The rights and knowledge that are in force, kept the same on every instance."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import structlog
+
 from bot.access import Policy, Rights, check_roles
 from bot.cache import RedisCache
+from bot.errors import AccessError
 from bot.state import Stamps, State
 from bot.store import shared
 from bot.store.database import Store
 from bot.store.shared import Stored
 from knowledge.additions import Addition
+from knowledge.cards import Card, CardError
 from knowledge.knowledge import Knowledge
 from knowledge.library import Library, load_library
+from knowledge.loading import read_cards
 from knowledge.rights import Role
-from warehouse.protocol import Warehouse
+from warehouse.protocol import Warehouse, WarehouseError
+
+log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,17 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Files:
+    """The cards and the access file, read at one time.
+
+    A role may hide what a card shows, so neither is ever read again without the other.
+    """
+
+    cards: Mapping[str, Card]
+    policy: Policy
+
+
+@dataclass(frozen=True)
 class Loaded:
     library: Library
     additions: Sequence[Addition]
@@ -35,20 +53,26 @@ class Loaded:
 
 
 class Current:
-    """Whatever it knows to be out of date and cannot read again, it raises for: nothing runs on stale rights."""
+    """Grants that are known to be out of date and cannot be read again make it raise. Files that cannot be used
+    leave the earlier ones in force."""
 
     def __init__(
         self, source: Source, read_policy: Callable[[], Policy], store: Store, state: State, cache: RedisCache
     ) -> None:
-        self.policy = read_policy()
         self.stored = Stored()
         self.values_stale = False  # Another instance has reloaded, and this one has not read the values since.
         self._source, self._read_policy = source, read_policy
         self._store, self._state, self._cache = store, state, cache
+        self._files = self._read_files()
+        self._loaded: Loaded | None = None  # Always built from `_files`.
         self._seen: Stamps | None = None
         self._store_stale = True
-        self._loaded: Loaded | None = None
+        self._files_stale = False
         self._following, self._loading = asyncio.Lock(), asyncio.Lock()
+
+    @property
+    def policy(self) -> Policy:
+        return self._files.policy
 
     def rights(self, user: str, group: str | None) -> Rights | None:
         return self.policy.rights(user, group, self.stored.grants)
@@ -57,44 +81,47 @@ class Current:
         return await (await self.library()).view(role)
 
     async def library(self) -> Library:
+        """The one that belongs with `policy` at the moment it returns."""
         if self._loaded and self._loaded.stored is self.stored:
             return self._loaded.library
         async with self._loading:
             while not (self._loaded and self._loaded.stored is self.stored):
-                stored, policy, loaded = self.stored, self.policy, self._loaded
+                stored, files, loaded = self.stored, self._files, self._loaded
                 if loaded is None or loaded.additions != stored.additions():
                     loaded = await self.load(stored.additions())
                 examples, library = tuple(stored.examples.values()), loaded.library
                 if library.examples != examples:
                     library = library.with_examples(examples)
-                if policy is self.policy:  # Otherwise the files were reloaded meanwhile.
+                if files is self._files:  # Otherwise they were reloaded meanwhile.
                     self._loaded = replace(loaded, library=library, stored=stored)
             return self._loaded.library
 
-    async def load(self, additions: Sequence[Addition], policy: Policy | None = None, refresh: bool = False) -> Loaded:
-        """Reads and checks the cards, and puts nothing in force."""
-        source, examples = self._source, self.stored.examples.values()
+    async def load(self, additions: Sequence[Addition], files: Files | None = None, refresh: bool = False) -> Loaded:
+        """Builds and checks a library, by default from the files in force. It puts nothing in force."""
+        source, files, examples = self._source, files or self._files, self.stored.examples.values()
         library = await load_library(
-            source.cards, source.warehouse, source.cache_dir, refresh=refresh, examples=examples, additions=additions
+            files.cards, source.warehouse, source.cache_dir, refresh=refresh, examples=examples, additions=additions
         )
-        await asyncio.to_thread(check_roles, (policy or self.policy).file, library.tables)
+        await asyncio.to_thread(check_roles, files.policy.file, library.tables)
         return Loaded(library, additions)
 
     async def reload(self) -> None:
         """Swaps in the cards, values and access file as a whole, or raises and keeps the old ones."""
-        policy = await asyncio.to_thread(self._read_policy)
-        loaded = await self.load(self.stored.additions(), policy, refresh=True)
+        files = await asyncio.to_thread(self._read_files)
+        loaded = await self.load(self.stored.additions(), files, refresh=True)
         await loaded.library.view()
         await self._cache.clear()
         async with self._following:
             stamp = await self._state.announce("files")
-            self.policy, self._loaded, self._seen = policy, loaded, (self._seen or Stamps())._replace(files=stamp)
+            self._seen = (self._seen or Stamps())._replace(files=stamp)
+            self._files, self._loaded, self._files_stale = files, loaded, False
 
     async def refresh_values(self) -> None:
-        policy = self.policy
+        """Reads the warehouse again, but not the files."""
+        files = self._files
         loaded = await self.load(self.stored.additions(), refresh=True)
         await loaded.library.view()
-        if policy is self.policy:
+        if files is self._files:
             self._loaded, self.values_stale = loaded, False
 
     async def follow(self, stamps: Stamps) -> None:
@@ -104,24 +131,41 @@ class Current:
         async with self._following:
             stamps = await self._state.stamps()  # They may have moved on during the wait.
             seen = self._seen or Stamps()
-            if stamps.files and stamps.files != seen.files:
-                self.policy = await asyncio.to_thread(self._read_policy)
-                self._loaded, self.values_stale = None, self.values_stale or self._loaded is not None
-            self._seen = seen._replace(files=stamps.files)
             if self._store_stale or stamps.store != seen.store:
                 await self._read_store()
+            if stamps.files and stamps.files != seen.files:
+                await self._follow_reload()
             self._seen = stamps
 
-    async def reread_store(self) -> None:
-        """Finds what was never announced here: the writes of a process with another Redis, or with none."""
+    async def catch_up(self) -> None:
+        """Also retries a reload that could not be followed, and finds writes to the store that were never announced
+        here: those of a process with another Redis, or with none."""
+        must_retry = self._files_stale
+        await self.follow(await self._state.stamps())
         async with self._following:
             await self._read_store()
+            if must_retry and self._files_stale:
+                await self._follow_reload()
 
     async def store_changed(self) -> None:
         async with self._following:
             self._store_stale = True
         await self._state.announce("store")
         await self.follow(Stamps())
+
+    async def _follow_reload(self) -> None:
+        try:
+            files = await asyncio.to_thread(self._read_files)
+            loaded = await self.load(self.stored.additions(), files) if self._loaded else None
+        except (AccessError, CardError, WarehouseError) as error:
+            log.error("reload_not_followed", cause=str(error), in_force="the earlier cards and rights")
+            self._files_stale = True
+        else:
+            self._files, self._loaded, self._files_stale = files, loaded, False
+            self.values_stale = loaded is not None
+
+    def _read_files(self) -> Files:
+        return Files(read_cards(self._source.cards), self._read_policy())
 
     async def _read_store(self) -> None:
         stored = await shared.read(self._store)

@@ -31,6 +31,10 @@ def language_of(incoming: Incoming, rules: Rules) -> str | None:
     return detect(words[: rules.message_chars]) if words else None
 
 
+def rights_of(incoming: Incoming, desk: Desk) -> Rights | None:
+    return EVERY_RIGHT if incoming.local else desk.current.rights(incoming.user, incoming.group)
+
+
 @dataclass
 class Exchange:
     desk: Desk
@@ -49,7 +53,13 @@ class Exchange:
         return self.desk.rules.day_of(self.now)
 
     async def context(self) -> Context:
-        return Context(await self.desk.current.view(self.rights.role), self.today, self.language, meter=self.meter)
+        library = await self.desk.current.library()
+        self.require_same_rights()  # A reload since the message came must not give new cards to an old role.
+        return Context(await library.view(self.rights.role), self.today, self.language, meter=self.meter)
+
+    def require_same_rights(self) -> None:
+        if rights_of(self.incoming, self.desk) != self.rights:
+            raise Declined("rights_changed")
 
     def say(self, key: str, /, **fields: object) -> str:
         return say(key, self.language, **fields)

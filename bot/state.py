@@ -4,7 +4,7 @@ These values are stored as JSON: add fields only with defaults, or else raise th
 """
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import Literal, NamedTuple, TypeVar
@@ -104,13 +104,15 @@ class State:
         (stored,) = await self._get(f"{PREFIX}sent:{message_id}")
         return _read(SENT, stored)
 
-    async def save(self, chat: str, user: str, session: Session | None, sent: Mapping[str, Sent]) -> None:
+    async def save(self, chat: str, user: str, session: Session | None, sent: Mapping[str, Sent]) -> Stamps:
+        """Gives the stamps as they are now, which saves a round trip."""
         writes = self.redis.pipeline(transaction=False)
         if session:
             writes.set(_session_key(chat, user), SESSION.dump_json(session), ex=self.dialog_life)
         for message_id, each in sent.items():
             writes.set(f"{PREFIX}sent:{message_id}", SENT.dump_json(each), ex=self.button_life)
-        await writes.execute()
+        writes.mget(STAMP_KEYS)
+        return Stamps(*_as_bytes((await writes.execute())[-1]))
 
     async def count_question(self, user: str, now: datetime) -> int:
         """How many the person has asked in this minute, this one included."""
@@ -129,7 +131,11 @@ class State:
         return value
 
     async def _get(self, *keys: str) -> list[bytes | None]:
-        return [value.encode() if isinstance(value, str) else value for value in await self.redis.mget(keys)]
+        return _as_bytes(await self.redis.mget(keys))
+
+
+def _as_bytes(values: Iterable[bytes | str | None]) -> list[bytes | None]:
+    return [value.encode() if isinstance(value, str) else value for value in values]
 
 
 def _session_key(chat: str, user: str) -> str:

@@ -26,10 +26,8 @@ class Upkeep:
         return self._catch_up, self._refresh, self._tidy
 
     async def _catch_up(self, now: datetime) -> None:
-        current = self.desk.current
-        await current.follow(await self.desk.state.stamps())
-        await current.reread_store()
-        await current.library()
+        await self.desk.current.catch_up()
+        await self.desk.current.library()
 
     async def _refresh(self, now: datetime) -> None:
         current, every = self.desk.current, self.desk.rules.refresh_every

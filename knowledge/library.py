@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from knowledge.additions import Addition, lay_over
-from knowledge.cards import Example
+from knowledge.cards import Card, Example
 from knowledge.catalog import build_tables
 from knowledge.examples import within_rights
 from knowledge.facts import with_found_facts
@@ -16,8 +16,9 @@ from knowledge.facts.probes import Probe
 from knowledge.knowledge import Knowledge
 from knowledge.loading import read_cards
 from knowledge.names import Names
-from knowledge.rights import Role, narrow
+from knowledge.rights import Role, clear_examples, narrow
 from knowledge.scan import Counts, Scan, digest, scan
+from knowledge.secrecy import OthersValues, without_others_values
 from knowledge.spellings import with_one_spelling
 from knowledge.tables import Ref, Table, Tables
 from knowledge.values import ValueIndex
@@ -27,7 +28,7 @@ _EVERYONE = Role()
 
 
 async def load_library(
-    folder: Path,
+    cards: Path | Mapping[str, Card],
     warehouse: Warehouse,
     cache_dir: Path,
     *,
@@ -35,9 +36,12 @@ async def load_library(
     examples: Iterable[Example] = (),
     additions: Iterable[Addition] = (),
 ) -> "Library":
-    """Raises CardError, or WarehouseDown. `refresh` reads the values again even if they are cached."""
-    cards = await asyncio.to_thread(lambda: lay_over(read_cards(folder), additions))
-    tables = await build_tables(cards, warehouse)
+    """From a folder of cards, or from cards already read. Raises CardError, or WarehouseDown.
+
+    `refresh` reads the values again even if they are cached.
+    """
+    read = await asyncio.to_thread(read_cards, cards) if isinstance(cards, Path) else cards
+    tables = await build_tables(await asyncio.to_thread(lay_over, read, additions), warehouse)
     stamp, since = warehouse.stamp(), time.time() if refresh else 0
     scans = {name: await scan(table, warehouse, cache_dir, since=since) for name, table in tables.items()}
     tables = await with_found_facts(tables, scans, Probe(warehouse, cache_dir, scans))
@@ -54,15 +58,17 @@ class Library:
     async def view(self, role: Role = _EVERYONE) -> Knowledge:
         if role not in self._views:
             indexed = await self._indexes.of(role, self.tables)
-            self._views.setdefault(role, await asyncio.to_thread(self._with_own_examples, indexed))
+            self._views.setdefault(role, await asyncio.to_thread(self._with_own_examples, *indexed))
         return self._views[role]
 
     def with_examples(self, examples: Iterable[Example]) -> "Library":
         """The same library with these approved examples in place of the present ones."""
         return Library(self.tables, tuple(examples), self._indexes)
 
-    def _with_own_examples(self, knowledge: Knowledge) -> Knowledge:
+    def _with_own_examples(self, knowledge: Knowledge, others: OthersValues | None) -> Knowledge:
         approved = within_rights(self.examples, knowledge.tables, knowledge.values)
+        if others:
+            approved = clear_examples(approved, others.absent_from)
         return replace(
             knowledge,
             examples=tuple(dict.fromkeys((*knowledge.examples, *approved))),
@@ -75,10 +81,10 @@ class _Indexes:
 
     def __init__(self, warehouse: Warehouse, cache_dir: Path, stamp: str, scans: Mapping[str, Scan]) -> None:
         self._warehouse, self._cache_dir, self._stamp, self._scans = warehouse, cache_dir, stamp, scans
-        self._built: dict[Role, Knowledge] = {}
+        self._built: dict[Role, tuple[Knowledge, OthersValues | None]] = {}
         self._locks: defaultdict[Role, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def of(self, role: Role, whole: Tables) -> Knowledge:
+    async def of(self, role: Role, whole: Tables) -> tuple[Knowledge, OthersValues | None]:
         async with self._locks[role]:
             if role not in self._built:
                 tables = await asyncio.to_thread(narrow, whole, role)
@@ -88,7 +94,12 @@ class _Indexes:
                     values |= {Ref(name, column): found[column] for column in table.columns if column in found}
                 tables, respelled = await asyncio.to_thread(with_one_spelling, tables, values)
                 values |= await self._read_again(tables, respelled)
-                self._built[role] = await asyncio.to_thread(self._build, tables, values)
+                index, others = await asyncio.to_thread(ValueIndex, tables, values), None
+                if role != _EVERYONE:
+                    everyones, _ = await self.of(_EVERYONE, whole)
+                    others = OthersValues(whole, everyones.values, index)
+                    tables = await asyncio.to_thread(without_others_values, tables, role, others)
+                self._built[role] = await asyncio.to_thread(self._build, tables, index), others
         return self._built[role]
 
     async def _scan(self, whole: Table, seen: Table) -> Scan:
@@ -107,9 +118,7 @@ class _Indexes:
             values |= {Ref(name, column): counts for column, counts in found.values.items()}
         return values
 
-    def _build(self, tables: Tables, values: Mapping[Ref, Counts]) -> Knowledge:
-        tables = {name: _without_others_values(table, values) for name, table in tables.items()}
-        index = ValueIndex(tables, values)
+    def _build(self, tables: Tables, index: ValueIndex) -> Knowledge:
         shown = {name: within_rights(table.card.examples, tables, index) for name, table in tables.items()}
         tables = {n: replace(t, card=t.card.model_copy(update={"examples": shown[n]})) for n, t in tables.items()}
         rights = [(t.card.model_dump_json(), t.kinds, t.condition and t.condition.sql()) for t in tables.values()]
@@ -122,15 +131,3 @@ class _Indexes:
             version=digest(self._stamp, rights),
             restricted=any(table.condition is not None for table in tables.values()),
         )
-
-
-def _without_others_values(table: Table, values: Mapping[Ref, Counts]) -> Table:
-    """A card's aliases name values, which may lie in rows that the role cannot see."""
-    if table.condition is None:
-        return table
-    columns = dict(table.card.columns)
-    for name, column in table.columns.items():
-        own = values.get(Ref(table.card.table, name), {})
-        aliases = {value: words for value, words in column.aliases.items() if value in own}
-        columns[name] = column.model_copy(update={"aliases": aliases})
-    return replace(table, card=table.card.model_copy(update={"columns": columns}))

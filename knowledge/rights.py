@@ -1,14 +1,14 @@
 """Roles, and what is left of the tables for one of them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 from sqlglot import exp
 
-from knowledge.cards import Join, Scalar, Strict
+from knowledge.cards import Example, Join, Scalar, Strict
 from knowledge.conditions import row_condition
 from knowledge.expressions import card_named
 from knowledge.tables import Ref, Table, Tables, card_sql, reachable
@@ -59,9 +59,14 @@ def narrow(tables: Tables, role: Role) -> Tables:
             kept[name] = replace(table, condition=exp.and_(*conditions) if conditions else None)
 
     kept = {name: _with_whole_joins(table, kept) for name, table in kept.items()}
-    kept = _with_whole_formulas({name: _with_whole_rules(name, tables, kept) for name in kept})
+    kept = with_whole_formulas({name: _with_whole_rules(name, tables, kept) for name in kept})
     secret = _words(tables) - _words(kept)
-    return {name: _without_mentions(table, secret) for name, table in kept.items()}
+
+    def is_clear(text: str) -> bool:
+        text = text.casefold()
+        return not any(word in text and re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text) for word in secret)
+
+    return {name: without_mentions(table, is_clear) for name, table in kept.items()}
 
 
 def columns_named(tables: Tables, name: str, key: str) -> set[Ref]:
@@ -78,7 +83,7 @@ def columns_named(tables: Tables, name: str, key: str) -> set[Ref]:
     return found
 
 
-def _changed(table: Table, **keys: object) -> Table:
+def changed(table: Table, **keys: object) -> Table:
     return replace(table, card=table.card.model_copy(update=keys))
 
 
@@ -90,7 +95,7 @@ def _without_columns(table: Table, hidden: set[str]) -> Table:
         if name not in hidden and not (column.sql and hidden & {each.name for each in _mentions(column.sql)})
     }
     undated = {} if card.time is None or card.time in columns else dict.fromkeys(("time", "complete_until", "max_days"))
-    return _changed(
+    return changed(
         replace(table, kinds={name: table.kinds[name] for name in columns}),
         columns=columns,
         key=card.key if set(card.key) <= columns.keys() else (),
@@ -103,7 +108,7 @@ def _with_whole_joins(table: Table, kept: Tables) -> Table:
         target = kept.get(join.table)
         return target is not None and all(a in table.columns and b in target.columns for a, b in join.pairs.items())
 
-    return _changed(table, joins=tuple(filter(holds, table.card.joins)))
+    return changed(table, joins=tuple(filter(holds, table.card.joins)))
 
 
 def _with_whole_rules(name: str, tables: Tables, kept: Tables) -> Table:
@@ -125,7 +130,7 @@ def _with_whole_rules(name: str, tables: Tables, kept: Tables) -> Table:
         return True
 
     card = table.card
-    return _changed(
+    return changed(
         table,
         metrics={key: metric for key, metric in card.metrics.items() if holds(metric.sql)},
         filters={key: rule for key, rule in card.filters.items() if holds(rule.sql)},
@@ -153,7 +158,7 @@ def _is_readable(subquery: exp.Query, tables: Tables, kept: Tables) -> bool:
     )
 
 
-def _with_whole_formulas(tables: Tables) -> dict[str, Table]:
+def with_whole_formulas(tables: Tables) -> dict[str, Table]:
     """Drops the formulas, and the parts of rollups, that stand on a metric that is gone."""
     formulas = {Ref(n, key): each.formula for n, table in tables.items() for key, each in table.card.metrics.items()}
 
@@ -174,7 +179,7 @@ def _with_whole_formulas(tables: Tables) -> dict[str, Table]:
             )
             for rollup in table.card.rollups
         )
-        return _changed(table, metrics=metrics, rollups=tuple(rollup for rollup in rollups if rollup.metrics))
+        return changed(table, metrics=metrics, rollups=tuple(rollup for rollup in rollups if rollup.metrics))
 
     return {name: mended(name, table) for name, table in tables.items()}
 
@@ -194,12 +199,9 @@ def _words(tables: Tables) -> set[str]:
     return {word.casefold() for word in words}
 
 
-def _without_mentions(table: Table, secret: set[str]) -> Table:
+def without_mentions(table: Table, is_clear: Callable[[str], bool]) -> Table:
+    """Keeps only the descriptions, hints and examples that are clear of secrets."""
     card = table.card
-
-    def is_clear(text: str) -> bool:
-        text = text.casefold()
-        return not any(word in text and re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text) for word in secret)
 
     def described(items: Mapping[str, Strict], **keys: object) -> dict[str, Strict]:
         return {
@@ -209,12 +211,16 @@ def _without_mentions(table: Table, secret: set[str]) -> Table:
 
     # Samples are taken from all the rows.
     columns = described(table.columns, samples=()) if table.condition else described(table.columns)
-    return _changed(
+    return changed(
         table,
         description=card.description if is_clear(card.description) else "",
         columns=columns,
         metrics=described(card.metrics),
         filters=described(card.filters),
         hints=tuple(filter(is_clear, card.hints)),
-        examples=tuple(each for each in card.examples if is_clear(each.question) and is_clear(each.sql)),
+        examples=clear_examples(card.examples, is_clear),
     )
+
+
+def clear_examples(examples: Iterable[Example], is_clear: Callable[[str], bool]) -> tuple[Example, ...]:
+    return tuple(each for each in examples if is_clear(each.question) and is_clear(each.sql))

@@ -1,6 +1,11 @@
+import asyncio
+from datetime import timedelta
+
+import psycopg
 import pytest
 
-from tests.support.office import ADMIN, GROUP, NORTHERNER, STRANGER, USER, Person, figure
+from bot.messages import Document, Incoming
+from tests.support.office import ADMIN, CARD, GROUP, NORTHERNER, STRANGER, USER, Person, figure
 
 
 async def test_a_stranger_is_told_their_id(app):
@@ -93,10 +98,126 @@ async def test_a_failed_reload_changes_nothing(office, app, file, old, new):
     assert figure(await Person(app, NORTHERNER).say("выручка за вчера")) == 30
 
 
-async def test_an_instance_that_cannot_follow_answers_nothing(office):
+@pytest.mark.parametrize(
+    ("file", "good", "bad"),
+    [("access.yaml", "rows", "lines"), ("access.yaml", "[cost]", "[kost]"), ("cards/orders.yaml", "(cost)", "(kost)")],
+)
+async def test_an_instance_that_cannot_follow_keeps_what_it_had_until_it_can(office, file, good, bad):
     admin, other = Person(await office.start(), ADMIN), Person(await office.start(), NORTHERNER)
+    office.edit("access.yaml", "Север", "Юг")
+    office.edit("cards/orders.yaml", "SUM(amount)", "SUM(amount) * 2")
     await admin.say("/reload")
-    office.edit("access.yaml", "rows", "lines")
-    assert (await other.say("выручка за вчера")).reply.kind == "error"
-    office.edit("access.yaml", "lines", "rows")
+    office.edit(file, good, bad)
     assert figure(await other.say("выручка за вчера")) == 30
+    await other.app.conversation.upkeep(office.now)
+    assert figure(await other.say("выручка за вчера")) == 30
+    office.edit(file, bad, good)
+    await other.app.conversation.upkeep(office.now)
+    assert figure(await other.say("выручка за вчера")) == 200
+
+
+COSTS = "сумма себестоимости за вчера"
+
+
+@pytest.fixture
+def show_cost(office):
+    """The card hides the cost at first. This makes it visible there, and hides it from the role in its place."""
+    office.edit("cards/orders.yaml", "  spent: {title: Затраты, sql: SUM(cost)}\n", "")
+    office.edit("cards/orders.yaml", "{title: Себестоимость,", "{hidden: true, title: Себестоимость,")
+    office.edit("access.yaml", "    hidden: [cost]\n", "")
+
+    def show():
+        office.edit("cards/orders.yaml", "hidden: true, ", "")
+        office.edit("access.yaml", "    rows:", "    hidden: [cost]\n    rows:")
+
+    return show
+
+
+async def test_only_a_reload_reads_the_files_and_then_it_reads_both(office, show_cost):
+    apps = [await office.start(), await office.start()]
+    admin = Person(apps[0], ADMIN)
+
+    async def who_sees_it():
+        asked = [Person(app, user) for app in apps for user in (USER, NORTHERNER)]
+        return [person.user for person in asked if (await person.say(COSTS)).reply.kind == "answer"]
+
+    await apps[0].conversation.upkeep(office.now)
+    show_cost()
+    await apps[0].conversation.upkeep(office.now + timedelta(days=2))
+    assert await who_sees_it() == []
+    for command in ("/synonym навар = выручка", "/alias тропики = Юг"):
+        added = await admin.say(command)
+        assert await who_sees_it() == []
+    await admin.press(added, "Отменить")
+    assert await who_sees_it() == []
+    await admin.say("/reload")
+    assert await who_sees_it() == [USER, USER]
+
+
+async def test_a_card_from_the_chat_comes_under_the_rights_in_force(office, app):
+    office.edit("access.yaml", "    hidden: [cost]\n", "")
+    added = await Person(app, ADMIN).send(document=Document("orders.yaml", CARD.encode()))
+    assert added.reply.kind == "answer"
+    assert (await Person(app, NORTHERNER).say(COSTS)).reply.kind == "decline"
+
+
+async def test_a_start_without_the_warehouse_does_not_read_the_cards_later_than_the_rights(office, show_cost):
+    file = office.folder / "orders.duckdb"
+    away = file.rename(office.folder / "away")
+    northerner = Person(await office.start(), NORTHERNER)
+    show_cost()
+    away.rename(file)
+    assert (await northerner.say(COSTS)).reply.kind == "decline"
+
+
+async def test_a_message_from_before_a_reload_is_not_shown_the_new_cards(office, show_cost):
+    app, seen = await office.start(), []
+
+    async def slow_work(exchange):
+        show_cost()
+        await Person(app, ADMIN).say("/reload")
+        seen.append(await exchange.context())
+
+    [refusal] = await app.conversation._exchange(Incoming(NORTHERNER, NORTHERNER), slow_work, office.now)
+    assert (refusal.reply.kind, seen) == ("decline", [])
+
+
+@pytest.fixture
+def database(office, postgres_url):
+    office.settings["warehouse_url"] = postgres_url
+    with psycopg.connect(postgres_url) as connection:
+        connection.execute("CREATE TABLE orders (day date, region text, product text, amount int, cost int)")
+        connection.execute("INSERT INTO orders VALUES ('2025-06-18', 'Юг', 'Утюг', 777, 1)")
+        connection.execute("INSERT INTO orders VALUES ('2025-06-18', 'Север', 'Утюг', 0, 1)")
+        connection.commit()
+        yield connection
+
+
+async def during(work, database, admin, command):
+    """The work's outcome, when the command comes while its query waits in the warehouse."""
+    database.execute("LOCK TABLE orders")
+    task = asyncio.create_task(work)
+    async with asyncio.timeout(20):
+        while not database.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchone():
+            await asyncio.sleep(0.01)
+    await admin.say(command)
+    database.rollback()
+    return await task
+
+
+async def test_an_answer_in_flight_is_withheld_if_its_rights_have_changed(office, database):
+    admin, app = Person(await office.start(), ADMIN), await office.start(cache_seconds=0)
+    user = Person(app, USER)
+    assert figure(await during(user.say("выручка за вчера"), database, admin, "/revoke 3")) == 777
+    for command in ("/revoke 2", "/grant 2 north"):
+        await admin.say("/grant 2 all")
+        reply = (await during(user.say("выручка за вчера"), database, admin, command)).reply
+        assert (reply.kind, reply.result) == ("decline", None) and "777" not in reply.text
+
+
+async def test_so_is_a_digest(office, database):
+    admin, app = Person(await office.start(), ADMIN), await office.start(cache_seconds=0)
+    for text in ("выручка за 18 июня 2025", "присылай каждый день", "да"):
+        await Person(app, USER).say(text)
+    assert [figure(each) for each in await app.conversation.due(office.now + timedelta(days=1))] == [777]
+    assert await during(app.conversation.due(office.now + timedelta(days=2)), database, admin, "/revoke 2") == []
