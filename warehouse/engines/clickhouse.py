@@ -12,7 +12,7 @@ from clickhouse_connect.driver.exceptions import ClickHouseError, OperationalErr
 from sqlglot import exp
 
 from warehouse.deadline import CONNECT_SECONDS, STOP_SECONDS
-from warehouse.engines import servers
+from warehouse.engines import clickhouse_sources, servers
 from warehouse.engines.blocking import BlockingAdapter, Query, Rows
 from warehouse.fetch import fetch
 from warehouse.kinds import kind_of
@@ -26,9 +26,14 @@ STANDARD_SQL = {
     "prefer_column_name_to_alias": 1,
     "enable_positional_arguments": 1,
     "enable_extended_results_for_datetime_functions": 1,
+    "final": 1,  # A ReplacingMergeTree keeps a row's old versions until a merge. Plain tables are not affected.
 }
 # A server's profile may ask for part of a result in place of an error.
 WHOLE_OR_NOTHING = {f"{limit}_overflow_mode": "throw" for limit in ("timeout", "result", "read", "group_by", "sort")}
+SOURCES = """
+    SELECT database, table, name, type,
+           (database, table) IN (SELECT database, name FROM system.tables WHERE engine = 'View' AND name IN %(names)s)
+    FROM system.columns WHERE table IN %(names)s AND database IN %(databases)s ORDER BY position"""
 
 
 class Adapter(BlockingAdapter):
@@ -67,13 +72,16 @@ class Adapter(BlockingAdapter):
             "max_execution_time": math.ceil(query.seconds + STOP_SECONDS),
             "cancel_http_readonly_queries_on_client_close": 1,
             "query_id": query_id,
-            **({"readonly": 1} if _writable(client) else {}),  # An account that is read-only may not set it.
+            **_distributed_joins(client),
         }
         try:
-            with client.query_rows_stream(query.sql, settings=settings, query_tz=self._timezone) as rows:
+            sql = self._isolated(client, query.sql)
+            if _writable(client):  # An account that is read-only may not set it.
+                settings["readonly"] = 1 if sql == query.sql else 2  # Under 1, a subquery's settings are ignored.
+            with client.query_rows_stream(sql, settings=settings, query_tz=self._timezone) as rows:
                 # An empty result may come without the names of its columns.
                 names = rows.source.column_names or (
-                    column[0] for column in client.query(f"DESCRIBE ({query.sql}\n)", settings=settings).result_rows
+                    column[0] for column in client.query(f"DESCRIBE ({sql}\n)", settings=settings).result_rows
                 )
                 try:
                     yield tuple(names), map(tuple, rows)
@@ -86,6 +94,23 @@ class Adapter(BlockingAdapter):
             raise WarehouseDown(f"ClickHouse at {self._address}: {error}") from error
         except ClickHouseError as error:
             raise QueryFailed(str(error)) from error
+
+    def _isolated(self, client: Client, sql: str) -> str:
+        tree = clickhouse_sources.parse(sql)
+        tables = clickhouse_sources.named_tables(tree)
+        if not tables:
+            return sql
+        database, server_zone = client.query("SELECT currentDatabase(), serverTimezone()").result_rows[0]
+        keys = [(table.db or database, table.name) for table in tables]
+        sources = _sources(client, keys)
+        own = {name: client.server_settings[name].value for name in (*STANDARD_SQL, "session_timezone")}
+        zone = None if server_zone == self._timezone else self._timezone
+        changed = [
+            clickhouse_sources.isolate(table, sources[key], own, zone)
+            for table, key in zip(tables, keys, strict=True)
+            if key in sources
+        ]
+        return tree.sql(self.dialect) if any(changed) else sql
 
     def _connected(self) -> Client:
         address = self._address
@@ -106,6 +131,23 @@ class Adapter(BlockingAdapter):
             except ClickHouseError as error:
                 raise WarehouseDown(f"ClickHouse at {address}: {error}") from error
         return self._client
+
+
+def _sources(client: Client, keys: list[tuple[str, str]]) -> dict[tuple[str, str], clickhouse_sources.Source]:
+    """Asked anew for each query, since a table may be replaced by a view at any time."""
+    databases, names = zip(*keys, strict=True)
+    types: dict[tuple[str, str, bool], dict[str, str]] = {}
+    for database, table, column, type_name, is_view in client.query(
+        SOURCES, {"databases": databases, "names": names}
+    ).result_rows:
+        types.setdefault((database, table, bool(is_view)), {})[column] = type_name
+    return {key[:2]: clickhouse_sources.Source(key[2], columns) for key, columns in types.items()}
+
+
+def _distributed_joins(client: Client) -> dict[str, str]:
+    """By default a join of two Distributed tables is refused. A company that has chosen a mode keeps it."""
+    is_denied = client.server_settings["distributed_product_mode"].value == "deny"
+    return {"distributed_product_mode": "global"} if is_denied else {}
 
 
 def _writable(client: Client) -> bool:
