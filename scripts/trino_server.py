@@ -14,8 +14,8 @@ PLUGINS = ("memory", "postgresql", "tpch")  # The other forty only slow the star
 
 
 @contextmanager
-def trino_server(catalogs: Mapping[str, Mapping[str, str]]) -> Iterator[Server]:
-    """`catalogs` gives the properties of each catalog."""
+def trino_server(catalogs: Mapping[str, Mapping[str, str]], config: Mapping[str, str]) -> Iterator[Server]:
+    """`catalogs` gives the properties of each catalog, and `config` more of the server's."""
     prefix = install("trino-server")
     home = prefix / "opt" / "trino-server"
     port = free_port()
@@ -40,7 +40,7 @@ def trino_server(catalogs: Mapping[str, Mapping[str, str]]) -> Iterator[Server]:
             "http-server.http.port": str(port),
             "discovery.uri": http,
         }
-        _write_properties(folder / "etc" / "config.properties", node)
+        _write_properties(folder / "etc" / "config.properties", {**node, **config})
         for catalog, properties in {**catalogs, "tpch": {"connector.name": "tpch"}}.items():
             _write_properties(folder / "etc" / "catalog" / f"{catalog}.properties", properties)
         command: list[str | Path] = [

@@ -1,10 +1,13 @@
 """Trino and ClickHouse. `make test-engines` runs this folder."""
 
 import re
+import subprocess
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
 
+from scripts.services import free_port
 from scripts.trino_server import trino_server
 from tests.engines.clickhouse_http import clickhouse_server
 from tests.support import demo_copy, meanings
@@ -22,7 +25,20 @@ def postgres(make_database, meanings_path):
 
 
 @pytest.fixture(scope="session")
-def trino(postgres):
+def https(tmp_path_factory):
+    """Trino's second port, and a folder with certificates for it and for a client, and the key that signs tokens."""
+    folder = tmp_path_factory.mktemp("https")
+    for name in ("server", "analyst"):
+        request = f"req -x509 -newkey rsa:2048 -nodes -subj /CN={name} -addext subjectAltName=IP:127.0.0.1"
+        files = ["-keyout", f"{name}.key", "-out", f"{name}.crt"]
+        subprocess.run(["openssl", *request.split(), *files], cwd=folder, check=True, capture_output=True)
+    (folder / "server.pem").write_text((folder / "server.key").read_text() + (folder / "server.crt").read_text())
+    (folder / "jwt.key").write_text("c2VjcmV0" * 8)
+    return SimpleNamespace(port=free_port(), folder=folder)
+
+
+@pytest.fixture(scope="session")
+def trino(postgres, https):
     """Trino reads PostgreSQL's tables, but is handed nothing but whole columns: it does every calculation itself."""
     address = urlsplit(postgres)
     tables = {
@@ -35,7 +51,18 @@ def trino(postgres):
         "join-pushdown.enabled": "false",
         "complex-expression-pushdown.enabled": "false",
     }
-    with trino_server({"lake": tables, "memory": {"connector.name": "memory"}}) as server:
+    config = {
+        "http-server.https.enabled": "true",
+        "http-server.https.port": https.port,
+        "http-server.https.keystore.path": https.folder / "server.pem",
+        "http-server.https.truststore.path": https.folder / "analyst.crt",
+        "http-server.authentication.type": "CERTIFICATE,JWT",
+        "http-server.authentication.certificate.user-mapping.pattern": "CN=(.*)",
+        "http-server.authentication.jwt.key-file": https.folder / "jwt.key",
+        "http-server.authentication.allow-insecure-over-http": "true",
+        "internal-communication.shared-secret": "only-for-tests",
+    }
+    with trino_server({"lake": tables, "memory": {"connector.name": "memory"}}, config) as server:
         yield f"{server.url}/lake/public"
 
 

@@ -20,6 +20,8 @@ SERVERS = ["postgresql", "trino", "clickhouse"]
         "duckdb:///:memory:",
         "sqlite://",
         "trino://user:hunter2@127.0.0.1:8080/lake",
+        "trino://127.0.0.1:8080/lake?token=hunter2",
+        "trino://user:hunter2@127.0.0.1:8443/lake?token=hunter2",
         "clickhouse://",
         "postgresql://user:a@hunter2@127.0.0.1/db",
         "postgresql://user:%hunter2@127.0.0.1/db",
