@@ -35,10 +35,12 @@ def count(outgoing: Outgoing) -> None:
     MODEL_SECONDS.inc(outgoing.meter.model_ms / 1000)
 
 
-def endpoints(checks: Mapping[str, Check]) -> web.Application:
+def endpoints(checks: Mapping[str, Check], is_loading: Callable[[], bool] = lambda: False) -> web.Application:
     async def health(_: web.Request) -> web.Response:
         passed = await asyncio.gather(*(_passes(name, check) for name, check in checks.items()))
         parts = {name: "ok" if ok else "down" for name, ok in zip(checks, passed, strict=True)}
+        if is_loading():  # Not a fault: a probe that restarted the bot for it would never let the loading end.
+            parts["knowledge"] = "loading"
         return web.json_response(parts, status=200 if all(passed) else 503)
 
     async def metrics(_: web.Request) -> web.Response:

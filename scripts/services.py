@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -117,6 +118,50 @@ def redis_server() -> Iterator[Server]:
         options = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--appendonly", "yes"]
         with Server(url, port, [program, *options], Path(folder), ready).running() as server:
             yield server
+
+
+@contextmanager
+def sentinel_server(service: str, primary: Server, password: str) -> Iterator[Server]:
+    program = install("redis-server") / "bin" / "redis-server"
+    port = free_port()
+    with TemporaryDirectory(prefix="askmart-sentinel-") as name:
+        config = Path(name, "sentinel.conf")
+        lines = ["bind 127.0.0.1", f"port {port}", f"requirepass {password}"]
+        config.write_text("\n".join([*lines, f"sentinel monitor {service} 127.0.0.1 {primary.port} 1", ""]))
+        url = f"redis+sentinel://127.0.0.1:{port}/{service}?sentinel_password={password}"
+        with Server(
+            url, port, [program, config, "--sentinel"], config.parent, partial(_listens, port)
+        ).running() as server:
+            yield server
+
+
+@contextmanager
+def pgbouncer_server(postgres: Server) -> Iterator[Server]:
+    """Pools by transaction, with one connection for each database. conda-forge lacks it, so it must be installed."""
+    program = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+    if program is None:
+        raise RuntimeError("pgbouncer is not installed: apt-get install pgbouncer")
+    port = free_port()
+    with TemporaryDirectory(prefix="askmart-pgbouncer-", dir="/tmp") as name:
+        folder = Path(name)
+        folder.chmod(0o755)
+        lines = [
+            *("[databases]", f"* = host=127.0.0.1 port={postgres.port} user=postgres"),
+            *("[pgbouncer]", "listen_addr = 127.0.0.1", f"listen_port = {port}", "unix_socket_dir ="),
+            *("auth_type = any", "pool_mode = transaction", "default_pool_size = 1", ""),
+        ]
+        (folder / "pgbouncer.ini").write_text("\n".join(lines))
+        url = f"postgresql://postgres@127.0.0.1:{port}/postgres"
+        with Server(
+            url, port, [program, "pgbouncer.ini"], folder, partial(_listens, port), POSTGRES_USER
+        ).running() as server:
+            yield server
+
+
+def _listens(port: int) -> bool:
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+        return True
+    return False
 
 
 def install(package: str) -> Path:
