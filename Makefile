@@ -10,7 +10,7 @@ Q ?= продажи жвачки за вчера
 override Q := $(value Q)
 export Q
 
-.PHONY: install ask demo test test-browser test-engines test-llama lint check-wheel chaos bench
+.PHONY: install ask demo test test-browser test-pgbouncer test-engines test-llama lint check-wheel chaos bench
 
 install: .venv/.installed
 
@@ -26,6 +26,10 @@ test: install
 # Needs Chromium on the PATH.
 test-browser: install
 	$(BIN)/pytest tests/browser
+
+# Needs PgBouncer.
+test-pgbouncer: install
+	$(BIN)/pytest tests/warehouse/pgbouncer
 
 # Downloads Trino with its Java, and ClickHouse's engine.
 test-engines: install

@@ -16,6 +16,7 @@ from sqlglot import exp
 from knowledge import cache
 from knowledge.cards import CardError, Scalar
 from knowledge.tables import Table, card_sql
+from warehouse.fetch import fetch
 from warehouse.protocol import QueryFailed, QueryTimedOut, Warehouse
 from warehouse.translate import translate
 
@@ -24,6 +25,7 @@ SECONDS = 900
 _FORMAT = 1
 # GROUPING SETS reads many columns in one pass. The other engines read a column cheaply, or lack the clause.
 _COLUMNS_PER_SCAN = {"postgres": 32, "trino": 32}
+_GREENPLUM_NAMES = ("Greenplum", "Greengage", "Cloudberry")
 
 Counts = dict[Scalar, int]
 
@@ -55,7 +57,7 @@ async def scan(
     key = digest(_FORMAT, warehouse.stamp(), table.node.sql(), columns)
     if kept := await asyncio.to_thread(_load, path, key, since):
         return kept
-    width = _COLUMNS_PER_SCAN.get(warehouse.dialect, 1)
+    width = await _columns_per_scan(warehouse) if len(names) > 1 else 1
     fresh = Scan({}, time.time())
     for start in range(0, len(names), width):
         fresh.values.update(await _read(table, names[start : start + width], warehouse, limit))
@@ -68,6 +70,15 @@ def scalar(cell: object) -> Scalar | None:
     if isinstance(cell, Decimal | float):
         return None if not math.isfinite(cell) else int(cell) if cell == int(cell) else float(cell)
     return cell if cell is None or isinstance(cell, bool | int | str) else str(cell)
+
+
+async def _columns_per_scan(warehouse: Warehouse) -> int:
+    """Greenplum reads the rows again for each grouping set, so there a narrow query for each column costs less."""
+    if warehouse.dialect == "postgres":
+        [(version,)] = (await fetch(warehouse, "SELECT version()")).rows
+        if any(name in version for name in _GREENPLUM_NAMES):
+            return 1
+    return _COLUMNS_PER_SCAN.get(warehouse.dialect, 1)
 
 
 async def _read(table: Table, names: Sequence[str], warehouse: Warehouse, limit: int) -> dict[str, Counts]:

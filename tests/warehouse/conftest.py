@@ -3,6 +3,8 @@ import pytest
 from tests.support import demo_copy, meanings
 from warehouse.connect import connect
 
+collect_ignore = ["pgbouncer"]  # It needs a program that only the system can install: see `make test-pgbouncer`.
+
 
 @pytest.fixture(scope="session")
 def urls(tmp_path_factory, make_database):

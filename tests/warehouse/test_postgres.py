@@ -7,6 +7,7 @@ import psycopg
 import pytest
 from sqlglot import exp
 
+from knowledge.tables import Ref
 from scripts import services
 from warehouse.engines import postgres
 from warehouse.fetch import fetch
@@ -175,3 +176,22 @@ async def test_the_manuals_role_reads_its_tables_and_nothing_else(opened, postgr
     run(postgres_url, "GRANT UPDATE (a) ON mart.sales TO askmart_reader")
     assert await reader.can_write()
     assert await opened(postgres_url).can_write()
+
+
+@pytest.mark.parametrize(("version", "in_one_pass"), [("PostgreSQL 18", True), ("9.4 (Greenplum Database 6)", False)])
+async def test_greenplums_values_are_read_a_column_at_a_time(
+    opened, postgres_url, make_knowledge, tmp_path, version, in_one_pass
+):
+    run(
+        postgres_url,
+        f"""CREATE FUNCTION public.version() RETURNS text LANGUAGE sql AS $$SELECT '{version}'$$;
+        CREATE TABLE t AS SELECT 'x' AS a, 'y' AS b""",
+    )
+    columns = "{a: {title: A, role: dimension}, b: {title: B, role: dimension}}"
+    (tmp_path / "t.yaml").write_text(f"{{table: t, title: T, columns: {columns}}}")
+    warehouse, sent = opened(f"{postgres_url}?options=-c%20search_path%3Dpublic,pg_catalog"), []
+    stream = warehouse.stream
+    warehouse.stream = lambda sql, seconds: sent.append(sql) or stream(sql, seconds)
+    knowledge = await make_knowledge(warehouse, tmp_path)
+    assert [list(knowledge.values.of(Ref("t", name))) for name in "ab"] == [["x"], ["y"]]
+    assert any("GROUPING SETS" in sql for sql in sent) == in_one_pass

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing, suppress
 from typing import Any, cast
@@ -31,8 +32,10 @@ DEFAULTS = {
 CHUNK_ROWS = 50
 
 # The server's own timeout ends the query if this process dies. The gate's quoting needs conforming strings.
-BEGIN = SQL("""BEGIN READ ONLY; SET LOCAL statement_timeout = {}; SET LOCAL TimeZone = {};
+BEGIN = SQL("""BEGIN READ ONLY; {} SET LOCAL statement_timeout = {}; SET LOCAL TimeZone = {};
     SET LOCAL standard_conforming_strings = on; SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = postgres""")
+SET_LOCAL = SQL("SELECT set_config({}, {}, true);")
+OPTION = re.compile(r"\s*(?:-c\s*|--)([\w.-]+)=((?:\\.|[^\s\\])*)")  # As libpq writes a setting in `options`.
 END = "ROLLBACK; SELECT pg_advisory_unlock_all()"  # Advisory locks outlive a rollback.
 
 COLUMNS = SQL("""
@@ -54,14 +57,16 @@ class Adapter:
 
     def __init__(self, address: str, timezone: str, connections: int) -> None:
         self._parameters = _parse(address)
+        self._options = str(self._parameters.get("options", ""))
+        self._settings = _take_settings(self._parameters)
         self._timezone = timezone
         self._slots = asyncio.Semaphore(connections)
         # psycopg_pool connects in the background and backs off, so there an outage is a slow timeout with no cause.
         self._idle: list[Connection] = []
 
     def stamp(self) -> str:
-        parts = (str(self._parameters.get(key, "")) for key in ("service", "user", "host", "port", "dbname", "options"))
-        return ":".join(("postgres", *parts, self._timezone))
+        parts = (str(self._parameters.get(key, "")) for key in ("service", "user", "host", "port", "dbname"))
+        return ":".join(("postgres", *parts, self._options, self._timezone))
 
     async def describe(self, table: exp.Table) -> Mapping[str, Kind]:
         result = await fetch(self, COLUMNS.format(table.sql(self.dialect)).as_string())
@@ -81,7 +86,8 @@ class Adapter:
         connection = batches = None
         try:
             async with deadline.enforced():
-                connection = await self._begin(BEGIN.format(math.ceil((seconds + STOP_SECONDS) * 1000), self._timezone))
+                milliseconds = math.ceil((seconds + STOP_SECONDS) * 1000)
+                connection = await self._begin(BEGIN.format(self._settings, milliseconds, self._timezone))
             batches = _batches(connection, sql)
             while True:
                 async with deadline.enforced():
@@ -165,6 +171,15 @@ def _names(cursor: psycopg.AsyncCursor[Row]) -> tuple[str, ...]:
 def _explain(error: psycopg.Error) -> str:
     message = error.diag.message_primary or str(error)
     return " ".join(f"{message} {error.diag.message_hint or ''}".split())
+
+
+def _take_settings(parameters: dict[str, Any]) -> Composed:
+    """PgBouncer refuses `options` when connecting, so the settings in it are made in each transaction instead."""
+    options = parameters.pop("options", "")
+    if rest := OPTION.sub("", options).strip():
+        parameters["options"] = rest
+    settings = ((name.replace("-", "_"), re.sub(r"\\(.)", r"\1", value)) for name, value in OPTION.findall(options))
+    return Composed([SET_LOCAL.format(name, value) for name, value in settings])
 
 
 def _parse(address: str) -> dict[str, Any]:
