@@ -4,11 +4,13 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import date
+from pathlib import Path
 
 from askmart import demo
 from askmart.settings import Settings, SettingsError, reveal
 from bot.current import Source
 from warehouse.connect import connect
+from warehouse.engines.files import file_path
 from warehouse.protocol import Limits
 
 SPARE_CONNECTIONS = 2  # Reading values and health checks do not wait for users' queries.
@@ -34,6 +36,17 @@ async def open_source(settings: Settings) -> AsyncIterator[Source]:
         yield Source(warehouse, cards, settings.data_dir / "cache")
     finally:
         await warehouse.close()
+
+
+def own_database(settings: Settings) -> Path | None:
+    """The DuckDB file that files load into, or None if the warehouse is of another kind."""
+    scheme, _, address = (reveal(settings.warehouse_url) or "").partition("://")
+    if scheme.lower() != "duckdb":
+        return None if settings.warehouse_url else settings.files_database
+    try:
+        return file_path(address, "duckdb")
+    except ValueError as error:
+        raise SettingsError(f"WAREHOUSE_URL: {error}") from None
 
 
 def fixed_today(settings: Settings) -> date | None:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pipeline.model.client import Client
 
 FILES = "Reading a file"
+NOT_DUCKDB = "a file loads only into DuckDB: unset WAREHOUSE_URL, or set it to duckdb:///file.duckdb"
 
 
 def _file_option(metavar: str | None, text: str) -> object:
@@ -23,7 +24,7 @@ def _file_option(metavar: str | None, text: str) -> object:
 
 def onboard(
     sources: Annotated[
-        list[str] | None, typer.Argument(metavar="TABLE|FILE...", help="Tables, or CSV, XLSX or Parquet files.")
+        list[str] | None, typer.Argument(metavar="TABLE|FILE...", help="Tables, or CSV, Excel, ODS or Parquet files.")
     ] = None,
     schema: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Every table and view of a schema.")] = None,
     dbt: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A dbt schema.yml with descriptions.")] = None,
@@ -35,10 +36,25 @@ def onboard(
     empty: Annotated[list[str] | None, _file_option("VALUE", "A cell to read as empty.")] = None,
     text: Annotated[list[str] | None, _file_option("COLUMN", "A column to keep as text.")] = None,
     totals: Annotated[Literal["drop", "keep"] | None, _file_option(None, "What to do with rows of totals.")] = None,
+    year: Annotated[int | None, _file_option("YEAR", "The year of months that are named without one.")] = None,
+    wide: Annotated[bool, _file_option(None, "Leave a column for each month as it is.")] = False,
+    replace: Annotated[str | None, _file_option("TABLE", "Put the file in this table's place.")] = None,
+    extend: Annotated[str | None, _file_option("TABLE", "Add the file's rows to this table.")] = None,
+    overlap: Annotated[
+        Literal["replace", "keep"] | None, _file_option(None, "For the table's rows on the file's days that it lacks.")
+    ] = None,
+    remove: Annotated[str | None, _file_option("TABLE", "Remove a loaded table and its card.")] = None,
 ) -> None:
     """Write cards for tables, or load files and write theirs. A second run keeps your edits."""
     from onboarding.files import Reading
 
+    if remove:
+        if sources or schema:
+            fail("--remove takes one table, and nothing else")
+        run(_remove(remove))
+        return
+    if replace and extend:
+        fail("give --replace or --extend, not both")
     if not sources and not schema:
         fail("name a table, a file, or a schema with --schema")
     reading = Reading(
@@ -50,6 +66,11 @@ def onboard(
         empty=tuple(empty or ()),
         text=tuple(text or ()),
         totals=totals,
+        year=year,
+        wide=wide,
+        replace=replace,
+        extend=extend,
+        overlap=overlap,
     )
     run(_onboard(sources or [], schema or [], dbt or [], reading))
 
@@ -72,6 +93,8 @@ async def _onboard(sources: list[str], schemas: list[str], dbt: list[Path], read
     tables = {source: Declared() for source in sources if not _is_file(source)}
     if files:
         tables |= _load(files, settings, reading)
+    elif reading.replace or reading.extend:
+        fail("--replace and --extend need a file to load")
     if settings.demo:
         fail("WAREHOUSE_URL is not set, so there are no tables to read. Set it, or name a CSV, XLSX or Parquet file")
     async with open_source(settings) as source:
@@ -109,30 +132,44 @@ def _is_file(source: str) -> bool:
 
 
 def _load(files: list[Path], settings: "Settings", reading: "Reading") -> "dict[str, Declared]":
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    from askmart.source import own_database
     from onboarding.declared import Declared
     from onboarding.files import FileError, load_files
 
+    database, console = own_database(settings) or fail(NOT_DUCKDB), Console(stderr=True)
     try:
-        loaded = load_files(files, _database(settings), reading)
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+            task = bar.add_task("", total=1)
+
+            def show(file: str, share: float) -> None:
+                bar.update(task, description=f"Loading {escape(file)}", completed=share)
+
+            loaded = load_files(files, database, reading, show)
     except FileError as error:
         fail(str(error))
     for each in loaded:
-        typer.echo("\n  ".join((f"Loaded {each.file} into the table {each.table}. Rows: {each.rows:,}.", *each.notes)))
+        notes = (note.text("en") for note in each.notes)
+        typer.echo("\n  ".join((f"Loaded {each.file} into the table {each.table}. Rows: {each.rows:,}.", *notes)))
     return {each.table: Declared(title=each.title, titles=each.titles, units=each.units) for each in loaded}
 
 
-def _database(settings: "Settings") -> Path:
-    from warehouse.engines.files import file_path
+async def _remove(name: str) -> None:
+    from askmart.settings import load_settings
+    from askmart.source import own_database
+    from onboarding.files import FileError
+    from onboarding.removing import remove
 
-    if not settings.warehouse_url:
-        return settings.files_database
-    scheme, _, address = settings.warehouse_url.get_secret_value().partition("://")
-    if scheme.lower() != "duckdb":
-        fail("a file loads only into DuckDB: unset WAREHOUSE_URL, or set it to duckdb:///file.duckdb")
+    settings = load_settings()
+    database = own_database(settings) or fail(NOT_DUCKDB)
     try:
-        return file_path(address, "duckdb")
-    except ValueError as error:
-        fail(f"WAREHOUSE_URL: {error}")
+        table = remove(name, database, settings.cards_dir, is_disposable=not settings.warehouse_url)
+    except FileError as error:
+        fail(str(error))
+    typer.echo(f"Removed the table {table} and its card. /reload updates a running bot.")
 
 
 def _client(settings: "Settings") -> "Client | None":

@@ -1,6 +1,6 @@
-"""CSV, XLSX and Parquet files as tables of a DuckDB file."""
+"""Text files, workbooks and Parquet files as tables of a DuckDB file."""
 
-from onboarding.files.loading import SUFFIXES, Loaded, load_files
-from onboarding.files.sheet import FileError, Reading
+from onboarding.files.loading import SUFFIXES, Loaded, load_files, remove_table
+from onboarding.files.messages import FileError, Reading
 
-__all__ = ["SUFFIXES", "FileError", "Loaded", "Reading", "load_files"]
+__all__ = ["SUFFIXES", "FileError", "Loaded", "Reading", "load_files", "remove_table"]

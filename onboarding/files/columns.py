@@ -1,18 +1,20 @@
 """What a column's cells mean, taken together."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
 from decimal import Decimal
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from onboarding.files.dates import as_date, as_month, orders_allowed
+from onboarding.files.messages import Choice, FileError, Mark, Note, Order, Reading
 from onboarding.files.numbers import as_number, marks_shown
-from onboarding.files.sheet import Cell, Figure, FileError, Mark, Order, Reading, written
+from onboarding.files.sheet import Cell, Figure, written
 
 _MISSING = {"", "-", "--", "–", "—", "n/a", "na", "nan", "null", "none", "\\n", "н/д", "нет данных"}
-_ERROR = re.compile(r"#[A-ZА-Я/0_]+[!?]|#N/A|#Н/Д|###+")
+_ERROR = re.compile(r"#[A-ZА-Я/0_]+[!?]|#N/A|#Н/Д|###+|(Err|Ошибка):5\d\d")
 _TRUTHS = {"true": "true", "false": "false", "истина": "true", "ложь": "false"}
 _CODE = re.compile(r"0\d[\d.]*|\d{16,}|\+\d{11,}")
 _CODE_TITLE = re.compile(
@@ -22,14 +24,29 @@ _DATE_TITLE = re.compile(r"(\b|_)(date|day|month|period|дата|день|мес
 MAX_SCALE = 9  # More decimals than this come from a calculation, not from a price.
 
 
+class Seen(NamedTuple):
+    times: int
+    line: int  # The first.
+
+
 @dataclass(frozen=True)
 class Raw:
     title: str
-    cells: Sequence[Cell]
+    cells: Sequence[Cell]  # Of a large file, only a sample.
     lines: Sequence[int]
+    unusual: Mapping[Cell, Seen] = field(default_factory=dict)  # A large file's cells that are unlike the sample's.
 
-    def refuse(self, cell: Cell, why: str) -> NoReturn:
-        raise FileError(f"line {self.lines[self.cells.index(cell)]}, column {self.title!r}: {written(cell)!r} {why}")
+    def times(self, cell: Cell) -> int:
+        return self.unusual[cell].times if cell in self.unusual else self.cells.count(cell)
+
+    def refuse(self, cell: Cell, key: str, *choices: Choice, **fields: object) -> NoReturn:
+        line = self.unusual[cell].line if cell in self.unusual else self.lines[self.cells.index(cell)]
+        places = (Note("in_line", line=line), Note("in_column", title=self.title))
+        raise FileError(Note(key, cell=written(cell), **fields), *choices, places=places)
+
+    @property
+    def as_text(self) -> Choice:
+        return Choice(Note("as_text"), "text", self.title)
 
 
 @dataclass(frozen=True)
@@ -37,6 +54,10 @@ class Typed:
     type: str  # DuckDB's.
     values: Mapping[Cell, str]  # Each cell as DuckDB reads it. One that is not here is NULL.
     unit: str = ""
+
+    @property
+    def is_blank(self) -> bool:
+        return all(map(is_missing, self.values))
 
 
 @dataclass(frozen=True)
@@ -51,57 +72,59 @@ def is_missing(cell: Cell) -> bool:
     return isinstance(cell, str) and (cell.lower() in _MISSING or bool(_ERROR.fullmatch(cell)))
 
 
-def type_column(column: Raw, reading: Reading, habits: Habits, notes: list[str]) -> Typed:
-    distinct = [cell for cell in dict.fromkeys(column.cells) if cell]
-    text = Typed("VARCHAR", {cell: written(cell) for cell in distinct})
+def type_column(column: Raw, reading: Reading, habits: Habits, notes: list[Note]) -> Typed:
+    distinct = [cell for cell in dict.fromkeys((*column.cells, *column.unusual)) if cell]
     present = [cell for cell in distinct if not is_missing(cell)]
-    if column.title in reading.text or not present:
-        return text
-    if all(written(cell).lower() in _TRUTHS for cell in present):
-        typed = Typed("BOOLEAN", {cell: _TRUTHS[written(cell).lower()] for cell in present})
-    elif _DATE_TITLE.search(column.title) and all(map(as_month, present)):
-        typed = _moments(column, {cell: month for cell in present if (month := as_month(cell))})
-    elif _share(column, present, as_date) >= 0.5:
-        _refuse_strays(column, present, as_date, "a date")
-        typed = _moments(column, _dates(column, present, reading, habits))
-    elif (share := _share(column, present, as_number)) >= 0.5:
-        is_code = _CODE_TITLE.search(column.title)
-        if code := next((cell for cell in present if _CODE.fullmatch(written(cell)) and isinstance(cell, str)), ""):
-            if not is_code:
-                notes.append(f"Column {column.title!r} stays text, as it holds codes such as {code!r}.")
-            return text
-        if is_code and share < 1:
-            return text
-        _refuse_strays(column, present, as_number, "a number")
-        figures = _figures(column, present, reading, habits)
-        if days := _day_numbers(column, figures):
-            notes.append(f"Column {column.title!r} holds dates written as numbers. --text keeps them as they are.")
-        typed = _moments(column, days) if days else _numbers(column, figures)
-    else:
-        if share > 0.1:
-            notes.append(f"Column {column.title!r} stays text: only {share:.0%} of its cells are numbers.")
-        return text
+    typed = None if column.title in reading.text or not present else _typed(column, present, reading, habits, notes)
+    if typed is None:
+        return Typed("VARCHAR", {cell: written(cell) for cell in distinct})
     for cell in (written(cell) for cell in distinct if cell not in typed.values):
         if _ERROR.fullmatch(cell):
-            column.refuse(cell, f"is a spreadsheet error. Correct it, or read it as empty with --empty {cell!r}.")
-        notes.append(f"Column {column.title!r}: read {cell!r} as empty in {column.cells.count(cell)} of its cells.")
+            column.refuse(cell, "spreadsheet_error", _as_empty(cell))
+        notes.append(Note("emptied", title=column.title, cell=cell, cells=column.times(cell)))
     return typed
 
 
+def _typed(column: Raw, present: Sequence[Cell], reading: Reading, habits: Habits, notes: list[Note]) -> Typed | None:
+    """None for a column of text."""
+    if all(written(cell).lower() in _TRUTHS for cell in present):
+        return Typed("BOOLEAN", {cell: _TRUTHS[written(cell).lower()] for cell in present})
+    # 2011-12 may be a season, so months in digits count only under a title that says so.
+    if all(map(as_month, present)) and (_DATE_TITLE.search(column.title) or written(present[0])[0].isalpha()):
+        return _moments(column, {cell: month for cell in present if (month := as_month(cell))})
+    if _share(column, present, as_date) >= 0.5:
+        _refuse_strays(column, present, as_date, "not_a_date")
+        return _moments(column, _dates(column, present, reading, habits))
+    if (share := _share(column, present, as_number)) < 0.5:
+        notes += [Note("few_numbers", title=column.title, share=share)] * (share > 0.1)
+        return None
+    is_code = _CODE_TITLE.search(column.title)
+    if code := next((cell for cell in present if isinstance(cell, str) and _CODE.fullmatch(cell)), ""):
+        notes += [Note("codes", title=column.title, code=code)] * (not is_code)
+        return None
+    if is_code and not all(map(as_number, present)):
+        return None
+    _refuse_strays(column, present, as_number, "not_a_number")
+    figures = _figures(column, present, reading, habits)
+    if days := _day_numbers(column, figures):
+        notes.append(Note("day_numbers", title=column.title))
+    return _moments(column, days) if days else _numbers(column, figures)
+
+
+def _as_empty(cell: Cell) -> Choice:
+    return Choice(Note("as_empty"), "empty", written(cell))
+
+
 def _share(column: Raw, present: Sequence[Cell], parse: Callable[[Cell], object]) -> float:
-    parsed = {cell: bool(parse(cell)) for cell in present}
-    votes = [parsed[cell] for cell in column.cells if cell in parsed]
-    return sum(votes) / len(votes)
+    known = set(present)
+    votes = Counter(cell for cell in column.cells if cell in known) or Counter(present)
+    return sum(times for cell, times in votes.items() if parse(cell)) / votes.total()
 
 
-def _refuse_strays(column: Raw, present: Sequence[Cell], parse: Callable[[Cell], object], kind: str) -> None:
+def _refuse_strays(column: Raw, present: Sequence[Cell], parse: Callable[[Cell], object], key: str) -> None:
     for cell in present:
         if not parse(cell):
-            column.refuse(
-                cell,
-                f"is not {kind}, unlike the rest of the column. Correct it, read it as empty with "
-                f"--empty {written(cell)!r}, or keep the column as text with --text {column.title!r}.",
-            )
+            column.refuse(cell, key, _as_empty(cell), column.as_text)
 
 
 def _figures(column: Raw, present: Sequence[Cell], reading: Reading, habits: Habits) -> dict[Cell, Figure]:
@@ -113,8 +136,8 @@ def _figures(column: Raw, present: Sequence[Cell], reading: Reading, habits: Hab
         if len(meant) > 1:
             meant = {readings[mark] for mark in marks}
         if len(meant) != 1:
-            point, comma = (f"{readings[mark].value.normalize():f} with --decimal {mark}" for mark in readings)
-            column.refuse(cell, f"can be read in two ways: {point}, or {comma}.")
+            values = {mark: Note("as_written", value=f"{it.value.normalize():f}") for mark, it in readings.items()}
+            column.refuse(cell, "two_readings", *(Choice(value, "decimal", mark) for mark, value in values.items()))
         figures[cell] = meant.pop()
     return figures
 
@@ -124,20 +147,12 @@ def _numbers(column: Raw, figures: Mapping[Cell, Figure]) -> Typed:
     for cell, figure in figures.items():
         # Beside 25%, a bare 0.3 may be 30% or 0.3%. Beside $25, it is in dollars.
         if figure.unit != unit and (figure.unit or (unit == "%" and figure.value)):
-            column.refuse(
-                cell,
-                f"is not in {unit}, unlike other cells of the column, so they cannot be added up. "
-                f"Bring them to one unit, or keep the column as text with --text {column.title!r}.",
-            )
+            column.refuse(cell, "other_unit", column.as_text, unit=unit)
     values = {cell: _without_noise(figure.value) for cell, figure in figures.items()}
     scale = max(len(f"{value:f}".partition(".")[2].rstrip("0")) for value in values.values())
     largest = max(values, key=lambda cell: abs(values[cell]))
     if scale == 0 and abs(values[largest]) >= 10**15 and _CODE_TITLE.search(column.title):
-        column.refuse(
-            largest,
-            "is a long code that was saved as a number, of which a spreadsheet keeps 15 digits. "
-            f"Export the column as text, or take it as it is with --text {column.title!r}.",
-        )
+        column.refuse(largest, "rounded_code", column.as_text)
     if scale > MAX_SCALE or abs(values[largest]) >= 10**18:
         return Typed("DOUBLE", {cell: str(value) for cell, value in values.items()}, unit)
     exact = {cell: f"{value:.{scale}f}" for cell, value in values.items()}
@@ -173,14 +188,14 @@ def _dates(column: Raw, present: Sequence[Cell], reading: Reading, habits: Habit
         readings = as_date(cell)
         possible = orders & set(readings)
         if not possible:
-            column.refuse(cell, f"is not a date in the order that --dates {reading.dates} names.")
+            column.refuse(cell, "not_in_order", order=reading.dates)
         if len({readings[order] for order in possible}) > 1:
             # Nobody who writes dates with dots puts the month first.
             dotted = "dmy" in possible and re.match(r"\d+\.", written(cell))
             possible = {"dmy"} if dotted else possible & habits.orders or possible
         if len({readings[order] for order in possible}) > 1:
-            ways = ", or ".join(f"{readings[order]:%d %B %Y} with --dates {order}" for order in sorted(possible))
-            column.refuse(cell, f"can be read in more than one way: {ways}.")
+            days = {order: Note("as_day", day=readings[order]) for order in sorted(possible)}
+            column.refuse(cell, "two_readings", *(Choice(day, "dates", order) for order, day in days.items()))
         dates[cell] = readings[min(possible)]
     return dates
 
@@ -189,13 +204,13 @@ def _refuse_mixed_orders(column: Raw, present: Sequence[Cell]) -> None:
     orders = orders_allowed(())
     for cell in present:
         if not (orders := orders & set(as_date(cell))):
-            column.refuse(cell, "has its day and month in another order than the dates above it. Correct the file.")
+            column.refuse(cell, "mixed_orders")
 
 
 def _moments(column: Raw, moments: Mapping[Cell, datetime]) -> Typed:
     local = [cell for cell, moment in moments.items() if not moment.tzinfo]
     if local and len(local) < len(moments):
-        column.refuse(local[0], "has no time zone, unlike other cells of the column. Write them all in one way.")
+        column.refuse(local[0], "no_zone")
     if local and all(moment.time() == time() for moment in moments.values()):
         return Typed("DATE", {cell: moment.date().isoformat() for cell, moment in moments.items()})
     return Typed("TIMESTAMP" if local else "TIMESTAMPTZ", {cell: each.isoformat() for cell, each in moments.items()})

@@ -4,71 +4,93 @@ import glob
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
+from typing import Any
 
 import duckdb
 from filelock import FileLock
 from sqlglot import exp
 
-from onboarding.files.sheet import FileError
+from onboarding.files.messages import FileError, Note
+from onboarding.files.sql import call, column, select, tree
 
-ORIGIN = "Loaded from "  # Starts the comment of a table that a later load may replace.
+ORIGIN = "Loaded from "  # Starts the comment of a table that a later load may change.
+MEMORY_LIMIT = "500MB"  # What does not fit goes to disk, beside the copy.
 
 
-class Draft:
-    """A private copy of the database."""
+class Copy:
+    """A private copy of the database, with a folder for scratch files."""
 
     def __init__(self, connection: duckdb.DuckDBPyConnection, scratch: Path) -> None:
-        self._connection = connection
-        self._scratch = scratch
+        self._connection, self._numbers = connection, count()
+        self.scratch = scratch
         keywords = "SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category IN ('reserved', 'type_function')"
         self.reserved: set[str] = {word for (word,) in connection.sql(keywords).fetchall()}
 
-    def parquet(self, path: Path) -> duckdb.DuckDBPyRelation:
-        return self._connection.read_parquet(glob.escape(str(path.resolve())), hive_partitioning=False)
+    def fetch(self, statement: exp.Expr) -> list[Any]:
+        return self._connection.execute(statement.sql("duckdb")).fetchall()
 
-    def rows(self, types: Sequence[str], columns: Sequence[Sequence[str | None]]) -> duckdb.DuckDBPyRelation:
+    def rows(self, table: str) -> exp.Select:
+        return exp.select("*").from_(exp.table_(table, quoted=True))
+
+    def count(self, rows: exp.Query) -> int:
+        return int(self.fetch(select([("rows", exp.Count(this=exp.Star()))], rows))[0][0])
+
+    def types(self, rows: exp.Query) -> dict[str, str]:
+        relation = self._connection.sql(rows.sql("duckdb"))
+        return dict(zip(relation.columns, map(str, relation.types), strict=True))
+
+    def keep(self, rows: exp.Query) -> exp.Select:
+        """Runs a query once, and gives one that reads its result."""
+        table = exp.table_(f"kept {next(self._numbers)}", quoted=True)
+        temporary = exp.Properties(expressions=[exp.TemporaryProperty()])
+        self.fetch(exp.Create(this=table, kind="TABLE", expression=rows.copy(), properties=temporary))
+        return self.rows(table.name)
+
+    def texts(self, names: Sequence[str], rows: Iterable[Sequence[str | None]]) -> exp.Select:
         # Through a file, as DuckDB inserts Python values a hundred times slower than it reads them.
-        path, names = self._scratch / "rows.jsonl", [f"c{index}" for index in range(len(types))]
+        path = self.scratch / "rows.jsonl"
         with path.open("w", encoding="utf-8") as file:
-            for row in zip(*columns, strict=True):
-                print(json.dumps(dict(zip(names, row, strict=True))), file=file)
-        texts = self._connection.read_json(
-            glob.escape(str(path)), columns=dict.fromkeys(names, "VARCHAR"), hive_partitioning=False
-        )
-        casts = [exp.cast(name, kind, dialect="duckdb").as_(name) for name, kind in zip(names, types, strict=True)]
-        return texts.project(*(duckdb.SQLExpression(cast.this.sql("duckdb")).alias(cast.alias) for cast in casts))
+            file.writelines(json.dumps(row) + "\n" for row in rows)
+        options = "format = 'newline_delimited', records = false, columns = {'cells': 'VARCHAR[]'}"
+        source = exp.Table(this=tree(f"read_json($path, {options}, hive_partitioning = false)", path=pattern(path)))
+        cells = [(name, call("list_extract", column("cells"), number)) for number, name in enumerate(names, 1)]
+        return self.keep(select(cells, source))
 
-    def put(self, table: str, names: Sequence[str], source: duckdb.DuckDBPyRelation, file: str) -> int:
+    def put(self, table: str, rows: exp.Query, origin: str) -> int:
         """Creates or replaces a table, and returns its row count."""
-        if table in (comments := self._comments()) and not (comments[table] or "").startswith(ORIGIN):
-            raise FileError(
-                f"the database already has a table {table!r} that no file was loaded into. Rename the file."
-            )
+        if table in self._comments() and table not in self.loaded():
+            raise FileError(Note("foreign_table", table=table))
         target = exp.table_(table, quoted=True)
-        renamed = (
-            exp.column(old, quoted=True).as_(new, quoted=True) for old, new in zip(source.columns, names, strict=True)
-        )
-        self._connection.register("loaded rows", source)
-        rows = exp.select(*renamed).from_(exp.table_("loaded rows", quoted=True))
-        create = exp.Create(this=target, kind="TABLE", replace=True, expression=rows)
-        [(count,)] = self._connection.execute(create.sql("duckdb")).fetchall()
-        comment = exp.Comment(this=target.copy(), kind="TABLE", expression=exp.Literal.string(ORIGIN + file))
-        self._connection.execute(comment.sql("duckdb"))
-        return int(count)
+        [(stored,)] = self.fetch(exp.Create(this=target, kind="TABLE", replace=True, expression=rows.copy()))
+        self.fetch(exp.Comment(this=target.copy(), kind="TABLE", expression=exp.Literal.string(ORIGIN + origin)))
+        return int(stored)
 
-    def has(self, table: str) -> bool:
-        return table in self._comments()
+    def drop(self, table: str) -> None:
+        self.fetch(tree("DROP TABLE $table", table=exp.to_identifier(table, quoted=True)))
+
+    def loaded(self) -> list[str]:
+        """The tables that came from files."""
+        return sorted(name for name, comment in self._comments().items() if (comment or "").startswith(ORIGIN))
+
+    def is_empty(self) -> bool:
+        return not self._connection.sql("FROM information_schema.tables").fetchall()
 
     def _comments(self) -> Mapping[str, str | None]:
         query = "SELECT lower(table_name), table_comment FROM information_schema.tables WHERE table_schema = 'main'"
         return dict(self._connection.sql(query).fetchall())
 
 
+def pattern(path: Path) -> str:
+    """DuckDB takes a file's name as a glob."""
+    return glob.escape(str(path.resolve()))
+
+
 @contextmanager
-def replacing(database: Path) -> Iterator[Draft]:
+def replacing(database: Path) -> Iterator[Copy]:
     """A copy that takes the database's place in one step, and only if the block ends well."""
     database = database.resolve()
     database.parent.mkdir(parents=True, exist_ok=True)
@@ -80,8 +102,9 @@ def replacing(database: Path) -> Iterator[Draft]:
             shutil.copy(database, copy)
             if log.exists():  # Left by a writer that crashed, with changes that it had committed.
                 shutil.copy(log, f"{copy}.wal")
-        with duckdb.connect(copy) as connection:
-            yield Draft(connection, Path(scratch))
+        with duckdb.connect(copy, config={"memory_limit": MEMORY_LIMIT}) as connection:
+            connection.execute("SET enable_progress_bar = false")
+            yield Copy(connection, Path(scratch))
         copy.replace(database)
         log.unlink(missing_ok=True)
 
@@ -94,4 +117,4 @@ def _refuse_if_in_use(database: Path) -> None:
                 f"ATTACH {exp.Literal.string(str(database)).sql('duckdb')} AS probed (TYPE DUCKDB, READ_ONLY)"
             )
     except duckdb.Error as error:
-        raise FileError(f"{database} is open for writing, or is not a DuckDB file: {error}") from None
+        raise FileError(Note("in_use", database=database, error=error)) from None

@@ -9,11 +9,12 @@ from functools import lru_cache
 from babel.dates import get_month_names
 from dateutil import parser
 
-from onboarding.files.sheet import Cell, Order
+from onboarding.files.messages import Order
+from onboarding.files.sheet import Cell
 
 ORDERS: tuple[Order, ...] = ("dmy", "mdy", "ymd")
 _YEARS = parser.parserinfo()  # Reads a two-digit year as the nearest such year.
-_MONTHS = {
+MONTHS = {
     name.lower()[:length]: str(number)
     for locale in ("en", "ru")
     for names in (get_month_names("wide", "format", locale), get_month_names("wide", "stand-alone", locale))
@@ -27,7 +28,7 @@ _WORDS = re.compile(
     r",?[- ](?P<year>\d{4}|\d\d)(?: ?г(?:ода|\.)?)?" + _CLOCK
 )
 _MONTH = re.compile(
-    r"(?P<month>\d\d?|[^\W\d]+)\.?[-./ ](?P<year>\d{4})(?: ?г\.?)?|(?P<year_first>\d{4})[-/](?P<month_second>\d\d)"
+    r"(?P<month>\d\d?|[^\W\d]+)\.?,?[-./ ](?P<year>\d{4})(?: ?г\.?)?|(?P<year_first>\d{4})[-/](?P<month_second>\d\d)"
 )
 
 
@@ -44,7 +45,7 @@ def as_month(cell: Cell) -> datetime | None:
     if not found:
         return None
     month = found["month"] or found["month_second"]
-    return as_date(f"{found['year'] or found['year_first']}-{_MONTHS.get(month, month)}-1").get("ymd")
+    return as_date(f"{found['year'] or found['year_first']}-{MONTHS.get(month, month)}-1").get("ymd")
 
 
 def orders_allowed(cells: Iterable[Cell]) -> set[Order]:
@@ -63,7 +64,7 @@ def _parsed(text: str) -> Mapping[Order, datetime]:
             days = {"dmy": (third, second, first), "mdy": (third, first, second)}
             if len(first) == len(third) == 2 and between == "-":
                 days["ymd"] = (first, second, third)
-    elif (found := _WORDS.fullmatch(text)) and (month := _MONTHS.get((found["month"] or found["month_first"]).lower())):
+    elif (found := _WORDS.fullmatch(text)) and (month := MONTHS.get((found["month"] or found["month_first"]).lower())):
         days = dict.fromkeys(ORDERS, (found["year"], month, found["day"] or found["day_second"]))
     readings = {}
     for order, (year, month, day) in days.items():

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from onboarding.files.columns import is_missing
-from onboarding.files.dates import as_date
+from onboarding.files.dates import as_date, as_month
+from onboarding.files.messages import Choice, FileError, Note, listed
 from onboarding.files.numbers import as_number
-from onboarding.files.sheet import Cell, FileError, Row, Sheet, listed, written
+from onboarding.files.sheet import Cell, Row, Sheet, written
 from onboarding.units import UNITS
 
 LOOKED_AT = 200  # Rows.
+_HEADER_HINT = "The column names are on another line: --header LINE"
 
 
 @dataclass(frozen=True)
@@ -19,16 +21,17 @@ class Layout:
     titles: Sequence[str]  # Empty where a column has no name.
     units: Sequence[str]
     body: Sequence[Row]
+    above: Sequence[Row] = ()  # The report's heading, and any upper rows of the header.
 
 
-def find_layout(sheet: Sheet, header_line: int | None, notes: list[str]) -> Layout:
+def find_layout(sheet: Sheet, header_line: int | None, notes: list[Note]) -> Layout:
     rows, width = sheet.rows, max(len(row.cells) for row in sheet.rows)
     if header_line == 0:
         return Layout([""] * width, [""] * width, rows)
     at = _header_index(rows[:LOOKED_AT], width) if header_line is None else _index_of(header_line, rows)
     header, body = rows[at], rows[at + 1 :]
     if at:
-        notes.append(f"The column names are on line {header.line}; what is above them is not data.")
+        notes.append(Note("header_line", line=header.line))
     units = [""] * width
     if body and _holds_units(body[0], header):
         units, body = [_unit(body[0].at(index)) for index in range(width)], body[1:]
@@ -36,13 +39,13 @@ def find_layout(sheet: Sheet, header_line: int | None, notes: list[str]) -> Layo
     body = _without_remarks([row for row in body if row.cells != header.cells], header, notes)
     if sheet.separator:
         _check_lengths(body, header, sheet.separator, notes)
-    return Layout(_titles(header, groups, width), units, body)
+    return Layout(_titles(header, groups, width), units, body, rows[:at])
 
 
 def _index_of(line: int, rows: Sequence[Row]) -> int:
     lines = [row.line for row in rows]
     if line not in lines:
-        raise FileError(f"line {line}, which --header names, is empty.")
+        raise FileError(Note("empty_header", line=line))
     return lines.index(line)
 
 
@@ -64,7 +67,9 @@ def _header_index(rows: Sequence[Row], width: int) -> int:
         cells = [row.at(index) for index in typed]
         years = [int(text) for text in map(written, cells) if len(text) == 4 and text.isdecimal()]
         run = len(years) > 1 and 1900 < years[0] < 2100 and years == list(range(years[0], years[0] + len(years)))
-        return sum(_kind(row.at(index)) not in ("", "number", kind) for index, kind in typed.items()) + run * len(years)
+        months = [cell for cell in cells if as_number(cell) and as_month(cell)]  # Such as 03.2024.
+        words = sum(_kind(row.at(index)) not in ("", "number", kind) for index, kind in typed.items())
+        return words + run * len(years) + (len(months) > 1) * len(months)
 
     def is_data(row: Row) -> bool:
         values = sum(_kind(row.at(index)) == kind for index, kind in typed.items())
@@ -75,8 +80,10 @@ def _header_index(rows: Sequence[Row], width: int) -> int:
     if not above or (typed and not any(map(names, above))):
         first = next(filter(is_data, wide), wide[0])
         raise FileError(
-            f"line {first.line} looks like data ({', '.join(map(written, first.filled[:4]))}), and no column names "
-            "were found above it. Give their line with --header, or --header 0 if there are none."
+            Note("no_header", cells=first.start),
+            Choice(Note("without_header"), "header", 0),
+            hint=_HEADER_HINT,
+            places=[Note("in_line", line=first.line)],
         )
     if not typed:
         # With only text to go by, the header is the first row, unless that one is narrower and stands apart.
@@ -121,7 +128,7 @@ def _titles(header: Row, groups: Row, width: int) -> list[str]:
     return titles
 
 
-def _without_remarks(body: Sequence[Row], header: Row, notes: list[str]) -> Sequence[Row]:
+def _without_remarks(body: Sequence[Row], header: Row, notes: list[Note]) -> Sequence[Row]:
     """Drops signatures and footnotes: lone texts under a table, set apart from it or in a column of other values."""
     end = len(body)
     while end and len(header.filled) > 1 and [_kind(cell) for cell in body[end - 1].filled] == ["text"]:
@@ -131,19 +138,17 @@ def _without_remarks(body: Sequence[Row], header: Row, notes: list[str]) -> Sequ
         text = written(row.filled[0])
         misplaced = _kind(last.at(row.cells.index(text))) in ("number", "date")
         if row.line > body[at - 1].line + 1 or misplaced or len(row.cells) == 1 < len(header.cells) - 1:
-            notes.append(f"Left out the text under the table, from line {row.line}: {text!r}.")
+            notes.append(Note("remarks", line=row.line, text=text))
             return body[:at]
     return body
 
 
-def _check_lengths(body: Sequence[Row], header: Row, separator: str, notes: list[str]) -> None:
+def _check_lengths(body: Sequence[Row], header: Row, separator: str, notes: list[Note]) -> None:
     width = len(header.cells)
     usual = Counter(len(row.cells) for row in body).most_common(1)
     for row in body:
         if len(row.cells) > width and (any(row.cells[width:]) or len(row.cells) > usual[0][0]):
-            raise FileError(
-                f"line {row.line} has {len(row.cells)} cells and the header on line {header.line} has {width}. "
-                f"Put quotes around a value that holds {separator!r}, or give the header's line with --header."
-            )
+            cause = Note("too_long_row", cells=len(row.cells), header=header.line, width=width, separator=separator)
+            raise FileError(cause, hint=_HEADER_HINT, places=[Note("in_line", line=row.line)])
     if short := [row.line for row in body if any(header.cells[len(row.cells) :])]:
-        notes.append(f"Fewer cells than the header on {listed(short)}: the last columns are empty there.")
+        notes.append(Note("short_rows", lines=listed(short)))

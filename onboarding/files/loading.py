@@ -1,168 +1,173 @@
-"""From a file to tables: read the cells, find the header, drop the totals, type the columns, store."""
+"""From files to tables: read the cells, understand each sheet, combine the months, store."""
 
-import re
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import duckdb
 
-from onboarding.files.columns import Habits, Raw, Typed, type_column
-from onboarding.files.database import Draft, replacing
-from onboarding.files.dates import orders_allowed
+from onboarding.files import bulk
+from onboarding.files.combining import combined_files, combined_sheets, extended, fit
+from onboarding.files.crosstab import unpivoted
+from onboarding.files.database import Copy, replacing
 from onboarding.files.delimited import read_delimited
-from onboarding.files.header import find_layout
-from onboarding.files.numbers import as_number, marks_shown
-from onboarding.files.sheet import Cell, FileError, Mark, Reading, Row, Sheet, tidy, written
-from onboarding.files.totals import without_totals
+from onboarding.files.messages import Choice, FileError, Note, Reading
+from onboarding.files.periods import has_period, without_period
+from onboarding.files.sheet import Sheet
+from onboarding.files.sql import plain_names
+from onboarding.files.table import Table, from_parquet, from_sheet
+from onboarding.files.workbook import read_workbook
 
-WORKBOOKS = (".xlsx", ".xlsm")
-OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods")
-SUFFIXES = (".csv", ".tsv", ".txt", ".parquet", *WORKBOOKS, *OTHER_WORKBOOKS)
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+TEXTS = (".csv", ".tsv", ".txt")
+SUFFIXES = (*TEXTS, ".parquet", *WORKBOOKS, ".xlsb")  # The last is known only to be refused by its name.
+
+Progress = Callable[[str, float], None]  # A file's name, and the share of it that is done.
 
 
 @dataclass(frozen=True)
 class Loaded:
     file: str
     table: str
-    title: str
+    title: str  # Empty if the table keeps the title that it had.
     titles: Mapping[str, str]  # A column's name in the table, and in the file.
     units: Mapping[str, str]
     rows: int
-    notes: tuple[str, ...]  # What was left out or assumed. The user must see these.
+    notes: tuple[Note, ...]  # What was left out or assumed. The user must see these.
 
 
-@dataclass(frozen=True)
-class _Found:
-    title: str
-    titles: Sequence[str]
-    units: Sequence[str]
-    rows: duckdb.DuckDBPyRelation
-    notes: list[str]
-
-
-def load_files(paths: Sequence[Path], database: Path, reading: Reading = Reading()) -> list[Loaded]:  # noqa: B008
+def load_files(
+    paths: Sequence[Path],
+    database: Path,
+    reading: Reading = Reading(),  # noqa: B008
+    progress: Progress = lambda file, share: None,
+) -> list[Loaded]:
     """Loads every table of the files, or none. Tables from an earlier load of them are replaced."""
-    loaded: list[Loaded] = []
+    with _changing(database) as copy:
+        tables: list[Table] = []
+        for path in paths:
+            with _at(Note("in_file", name=path.name)):
+                tables += _read(path, reading, copy, partial(progress, path.name))
+        if absent := set(reading.text) - {each.title for table in tables for each in table.columns.values()}:
+            raise FileError(Note("no_column", title=min(absent)))
+        tables = combined_files(tables, reading, copy)
+        if (target := reading.replace or reading.extend) and len(tables) > 1:
+            raise FileError(Note("several_tables", count=len(tables), table=target))
+        if not target and len(tables) == 1:
+            tables = [_compared_with_loaded(tables[0], reading, copy)]
+        loaded: list[Loaded] = []
+        for table in tables:
+            with _at(Note("in_file", name=table.files[0].name)):
+                loaded.append(_store(table, reading, copy, taken=[each.table for each in loaded]))
+            progress(table.files[-1].name, 1)
+    return loaded
+
+
+def remove_table(name: str, database: Path) -> tuple[str, bool]:
+    """Drops a table that came from a file. Returns its name in the database, and whether that is now empty."""
+    if not database.exists():
+        raise FileError(Note("no_table", table=name, tables="—"))
+    with _changing(database) as copy:
+        copy.drop(table := _loaded_table(name, copy))
+        return table, copy.is_empty()
+
+
+@contextmanager
+def _changing(database: Path) -> Iterator[Copy]:
     try:
-        with replacing(database) as draft:
-            for path in paths:
-                loaded += _load_beside(loaded, path, draft, reading)
-            if absent := set(reading.text).difference(*(each.titles.values() for each in loaded)):
-                raise FileError(f"--text names {min(absent)!r}, and there is no such column.")
+        with replacing(database) as copy:
+            yield copy
     except (OSError, duckdb.Error) as error:
-        raise FileError(f"{database} cannot be written: {error}") from None
-    return loaded
+        raise FileError(Note("unwritable", database=database, error=error)) from None
 
 
-def _load_beside(others: Sequence[Loaded], path: Path, draft: Draft, reading: Reading) -> list[Loaded]:
+@contextmanager
+def _at(place: Note | None) -> Iterator[None]:
+    """Says where a fault was met."""
     try:
-        loaded = _load(path, draft, reading)
-        if taken := {each.table for each in loaded} & {each.table for each in others}:
-            raise FileError(f"another of these files also makes the table {min(taken)}. Rename one.")
+        yield
     except (FileError, OSError, duckdb.Error) as error:
-        raise FileError(f"{path.name}: {error}") from None
-    return loaded
+        fault = error if isinstance(error, FileError) else FileError(Note("failed", error=error))
+        raise (fault.within(place) if place else fault) from None
 
 
-def _load(path: Path, draft: Draft, reading: Reading) -> list[Loaded]:
-    if path.suffix.lower() in OTHER_WORKBOOKS or path.suffix.lower() not in SUFFIXES:
-        raise FileError("this format is not read. Save it as XLSX, CSV or Parquet.")
+def _read(path: Path, reading: Reading, copy: Copy, progress: Callable[[float], None]) -> list[Table]:
+    suffix, notes = path.suffix.lower(), list[Note]()
+    if suffix not in (*TEXTS, ".parquet", *WORKBOOKS):
+        raise FileError(Note("unknown_format"))
     if not path.is_file():
-        raise FileError("there is no such file.")
-    stem, notes = tidy(path.stem), list[str]()
-    if path.suffix.lower() == ".parquet":
-        rows = draft.parquet(path)
-        found = _Found(stem, rows.columns, [""] * len(rows.columns), rows, notes)
-        return [_store(found, _names([stem], "table", draft.reserved)[0], path, draft)]
-    if path.suffix.lower() in WORKBOOKS:
-        from onboarding.files.workbook import read_workbook  # openpyxl is slow to import.
-
+        raise FileError(Note("no_file"))
+    progress(0)
+    if suffix == ".parquet":
+        return [from_parquet(path, copy)]
+    large = None
+    if suffix in WORKBOOKS:
         sheets = _with_tables(read_workbook(path, reading.sheets, notes), reading, notes)
-    else:
+    elif path.stat().st_size < bulk.MIN_BYTES:
         sheets = [read_delimited(path, reading.encoding, notes)]
-    titles = [tidy(sheet.name) if len(sheets) > 1 else stem for sheet in sheets]
-    tables = _names([f"{stem} {title}" for title in titles] if len(sheets) > 1 else titles, "table", draft.reserved)
-    loaded = []
-    for sheet, title, table in zip(sheets, titles, tables, strict=True):
-        if sheet.rows and (not reading.sheets or sheet.separator or sheet.name in reading.sheets):
-            try:
-                loaded.append(_store(_understand(sheet, title, reading, draft, notes), table, path, draft))
-            except FileError as error:
-                raise FileError(f"sheet {sheet.name!r}, {error}" if len(sheets) > 1 else error) from None
-            notes = []
-    if not loaded:
-        raise FileError("it holds no data.")
-    return loaded
+    else:
+        large = bulk.open_bulk(path, reading, copy, notes, progress)
+        sheets = [large.sample]
+    wanted = [it for it in sheets if it.rows and (not reading.sheets or it.separator or it.name in reading.sheets)]
+    if not wanted:
+        raise FileError(Note("no_data"))
+    tables = []
+    for sheet in wanted:
+        with _at(Note("in_sheet", name=sheet.name) if len(sheets) > 1 else None):
+            tables.append(unpivoted(from_sheet(path, sheet, reading, copy, notes, large), reading, copy))
+        notes = []
+    # A sheet that is picked out of several has the name that it would have among them.
+    return tables if len(wanted) == 1 < len(sheets) else combined_sheets(tables, reading, copy)
 
 
-def _with_tables(sheets: Sequence[Sheet], reading: Reading, notes: list[str]) -> Sequence[Sheet]:
+def _with_tables(sheets: Sequence[Sheet], reading: Reading, notes: list[Note]) -> Sequence[Sheet]:
     """Leaves out covers and remarks, unless there is nothing else."""
     tables = [s for s in sheets if s.name in reading.sheets or sum(len(row.filled) > 1 for row in s.rows[:200]) > 1]
     if tables:
-        skipped = [sheet.name for sheet in sheets if sheet not in tables]
-        notes += [f"Skipped the sheet {name!r}, which holds no table. --sheet loads it." for name in skipped]
+        notes += [Note("tableless_sheet", name=sheet.name) for sheet in sheets if sheet not in tables]
     return tables or sheets
 
 
-def _understand(sheet: Sheet, title: str, reading: Reading, draft: Draft, notes: list[str]) -> _Found:
-    layout = find_layout(sheet, reading.header, notes)
-    body = without_totals(_blanked(layout.body, reading.empty), reading, notes)
-    if not body:
-        raise FileError("it has column names and no rows under them.")
-    lines, columns, units = [row.line for row in body], list[Raw](), []
-    for index, name in enumerate(layout.titles):
-        cells = [row.at(index) for row in body]
-        if name or any(cells):
-            name = name or f"Column {len(columns) + 1}"
-            repeats = layout.titles[:index].count(name)
-            columns.append(Raw(f"{name} {repeats + 1}" if repeats else name, cells, lines))
-            units.append(layout.units[index])
-    habits = _habits(columns, sheet.separator)
-    typed: list[Typed] = [type_column(column, reading, habits, notes) for column in columns]
-    values = [list(map(each.values.get, column.cells)) for each, column in zip(typed, columns, strict=True)]
-    units = [each.unit or unit for each, unit in zip(typed, units, strict=True)]
-    return _Found(title, [c.title for c in columns], units, draft.rows([each.type for each in typed], values), notes)
+def _name(table: Table, copy: Copy) -> str:
+    return plain_names([f"{table.stem} {table.sheet}"], "table", copy.reserved)[0]
 
 
-def _blanked(rows: Sequence[Row], empty: Collection[str]) -> Sequence[Row]:
-    """A row of nothing but dashes is an empty one."""
-    if empty:
-        rows = [Row(row.line, ["" if written(cell) in empty else cell for cell in row.cells]) for row in rows]
-    return [row for row in rows if any(not isinstance(cell, str) or cell.strip("-–—") for cell in row.cells)]
+def _compared_with_loaded(table: Table, reading: Reading, copy: Copy) -> Table:
+    """A newer export often comes under a new name, and two tables of the same thing would give two answers."""
+    name = _name(table, copy)
+    alike = [each for each in copy.loaded() if each == name or fit(copy.types(copy.rows(each)), table.columns)]
+    other = name if name in alike else next(iter(alike), None)
+    if other and reading.ask:
+        choices = [Choice(Note(f"{option}_table"), option, other) for option in ("replace", "extend")]
+        apart = [Choice(Note("own_table"), "ask", False)] * (other != name)
+        raise FileError(Note("newer_export", name=table.files[0].name, table=other), *choices, *apart)
+    return (
+        replace(table, notes=(*table.notes, Note("same_columns", table=other))) if other not in (None, name) else table
+    )
 
 
-def _habits(columns: Sequence[Raw], separator: str) -> Habits:
-    distinct: list[set[Cell]] = [set(column.cells) - {""} for column in columns]
-    marks: set[Mark] = marks_shown(cell for cells in distinct if all(map(as_number, cells)) for cell in cells)
-    if (
-        not marks
-        and separator == ","
-        and not any("," in written(cell) for cells in distinct for cell in cells if as_number(cell))
-    ):
-        marks = {"point"}  # As in any plain CSV file.
-    return Habits(marks, orders_allowed(cell for cells in distinct for cell in cells if "/" in written(cell)))
+def _store(table: Table, reading: Reading, copy: Copy, taken: Sequence[str]) -> Loaded:
+    target = reading.replace or reading.extend
+    name = _loaded_table(target, copy) if target else _name(table, copy)
+    if name in taken:
+        raise FileError(Note("same_table", table=name))
+    if reading.extend:
+        table = extended(name, table, reading, copy)
+    elif name in copy.loaded():
+        table = replace(table, notes=(*table.notes, Note("replaced")))
+    files = ", ".join(path.name for path in table.files)
+    rows = copy.put(name, table.rows, files)
+    titles = {key: each.title for key, each in table.columns.items() if each.title}
+    units = {key: each.unit for key, each in table.columns.items() if each.unit}
+    # A table that was named after its first month now holds more than that month.
+    title = table.title if not target else without_period(table.title) if has_period(name) else ""
+    return Loaded(files, name, title, titles, units, rows, table.notes)
 
 
-def _store(found: _Found, table: str, path: Path, draft: Draft) -> Loaded:
-    names = _names(found.titles, "column", draft.reserved)
-    replaced = ["Replaced the table from an earlier load."] * draft.has(table)
-    count = draft.put(table, names, found.rows, path.name)
-    units = {name: unit for name, unit in zip(names, found.units, strict=True) if unit}
-    titles = dict(zip(names, found.titles, strict=True))
-    return Loaded(path.name, table, found.title, titles, units, count, (*found.notes, *replaced))
-
-
-def _names(titles: Sequence[str], kind: str, reserved: Collection[str]) -> list[str]:
-    """Distinct names that SQL takes without quotes."""
-    names: list[str] = []
-    for title in titles:
-        words = re.findall(r"[^\W_]+", re.sub("[№#]", " no ", title.lower().replace("%", " pct ")))
-        base = "_".join(words)[:60].rstrip("_") or kind
-        base = f"{kind}_{base}" if base[0].isdigit() else f"{base}_" if base in reserved else base
-        name, count = base, 1
-        while name in names:
-            count += 1
-            name = f"{base}_{count}"
-        names.append(name)
-    return names
+def _loaded_table(name: str, copy: Copy) -> str:
+    [table] = plain_names([name], "table", copy.reserved)
+    if table not in copy.loaded():
+        raise FileError(Note("no_table", table=name, tables=", ".join(copy.loaded()) or "—"))
+    return table

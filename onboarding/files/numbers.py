@@ -8,7 +8,8 @@ from functools import lru_cache
 from babel import Locale
 from babel.numbers import parse_decimal
 
-from onboarding.files.sheet import Cell, Figure, Mark
+from onboarding.files.messages import Mark
+from onboarding.files.sheet import Cell, Figure
 from onboarding.units import UNITS
 
 _LOCALES: dict[Mark, Locale] = {"point": Locale("en"), "comma": Locale("de")}

@@ -1,33 +1,14 @@
-"""A file's cells before they are understood, and the options that settle how to read them."""
+"""A file's cells before they are understood."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-Mark = Literal["point", "comma"]
-Order = Literal["dmy", "mdy", "ymd"]
-
-
-class FileError(Exception):
-    """The file cannot be loaded as it is. The message says where, why and what settles it."""
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What the user says about a file that can be read in more than one way."""
-
-    encoding: str | None = None
-    decimal: Mark | None = None
-    dates: Order | None = None
-    header: int | None = None  # The line with the column names; 0 if there is none.
-    sheets: tuple[str, ...] = ()
-    empty: tuple[str, ...] = ()  # Cells to read as empty.
-    text: tuple[str, ...] = ()  # Columns to keep as they are written.
-    totals: Literal["drop", "keep"] | None = None
+from onboarding.files.messages import say
 
 
 class Figure(NamedTuple):
@@ -41,6 +22,8 @@ Cell = str | Figure | datetime  # An empty cell is "". Only a workbook has the o
 class Row(NamedTuple):
     line: int
     cells: Sequence[Cell]
+    level: int = 0  # Its depth among the groups that a spreadsheet can fold.
+    indent: int = 0  # Of its first cell.
 
     def at(self, index: int) -> Cell:
         return self.cells[index] if index < len(self.cells) else ""
@@ -48,6 +31,11 @@ class Row(NamedTuple):
     @property
     def filled(self) -> list[Cell]:
         return [cell for cell in self.cells if cell]
+
+    @property
+    def start(self) -> str:
+        """Its first cells, for a message."""
+        return ", ".join(map(written, self.filled[:4]))
 
 
 @dataclass(frozen=True)
@@ -57,14 +45,15 @@ class Sheet:
     separator: str = ""  # Of a text file.
 
 
-_INVISIBLE = dict.fromkeys(map(ord, "\0\x1a\u200b\ufeff\u00ad")) | dict.fromkeys(map(ord, "\u00a0\u202f\u2009"), " ")
+INVISIBLE, ODD_SPACES = "\0\x1a\u200b\ufeff\u00ad", "\u00a0\u202f\u2009"
+_PLAIN = dict.fromkeys(map(ord, INVISIBLE)) | dict.fromkeys(map(ord, ODD_SPACES), " ")
 _SPACES = re.compile("  +")
 
 
 def tidy(text: str) -> str:
     """Text without the differences that nobody can see."""
     if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", text).translate(_INVISIBLE).replace("\r\n", "\n")
+        text = unicodedata.normalize("NFC", text).translate(_PLAIN).replace("\r\n", "\n")
     return _SPACES.sub(" ", text.strip())
 
 
@@ -77,7 +66,9 @@ def written(cell: Cell) -> str:
     return cell
 
 
-def listed(lines: Sequence[int]) -> str:
-    """Line numbers for a note."""
-    more = f" and {len(lines) - 5} more" if len(lines) > 5 else ""
-    return f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:5]))}{more}"
+def added_title(key: str, titles: Iterable[str]) -> str:
+    """The title of a column that loading adds, in the language of the others and unlike any of them."""
+    titles = [title.lower() for title in titles]
+    word = say(key, "ru" if re.search("[а-я]", "".join(titles)) else "en")
+    numbered = (f"{word} {number}" if number > 1 else word for number in range(1, len(titles) + 2))
+    return next(title for title in numbered if title.lower() not in titles)

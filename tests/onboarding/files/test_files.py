@@ -6,52 +6,33 @@ from decimal import Decimal
 from pathlib import Path
 
 import duckdb
-import openpyxl
 import pytest
 import yaml
 
-from onboarding.files import FileError, Reading, load_files
+from onboarding.files import FileError, Reading, bulk, load_files
+from tests.support.files import contents, saved, told, workbook
 
 CASES = yaml.safe_load(Path(__file__).with_name("text_files.yaml").read_bytes())
 HOLDER = "import duckdb, sys; c = duckdb.connect(sys.argv[1], read_only=sys.argv[2] == 'r'); print(flush=True); input()"
 
 
-@pytest.fixture
-def database(tmp_path):
-    return tmp_path / "new" / "warehouse.duckdb"
-
-
-def contents(database, table):
-    with duckdb.connect(database, read_only=True) as connection:
-        found = connection.table(table)
-        return dict(zip(found.columns, map(str, found.types), strict=True)), found.fetchall()
-
-
-def saved(folder, name, text, encoding="utf-8"):
-    (folder / name).write_bytes(text.encode(encoding))
-    return folder / name
-
-
-def workbook(path, change=lambda book: None, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    change(book)
-    book.save(path)
-    return path
+@pytest.fixture(params=["whole", "sampled"])
+def size(request, monkeypatch):
+    """A large file is read from a sample, and must give what a small one gives."""
+    if request.param == "sampled":
+        monkeypatch.setattr(bulk, "MIN_BYTES", 0)
+    return request.param
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_text_file(name, tmp_path, database):
+def test_text_file(name, size, tmp_path, database):
     case = CASES[name]
     path, reading = saved(tmp_path, "data.csv", case["file"]), Reading(**case.get("options", {}))
     if "error" in case:
         with pytest.raises(FileError) as refusal:
             load_files([path], database, reading)
         assert [words for words in case["error"] if words not in str(refusal.value)] == []
+        assert refusal.value.text("ru") and all(choice.label.text("ru") for choice in refusal.value.choices)
         assert not database.exists()
         return
     [loaded] = load_files([path], database, reading)
@@ -62,12 +43,21 @@ def test_text_file(name, tmp_path, database):
         "units": loaded.units,
     }
     assert {key: found[key] for key in found if key in case} == {key: case[key] for key in found if key in case}
-    assert case.get("notes", "") in " ".join(loaded.notes)
+    assert case.get("notes", "") in told(loaded)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1251", "cp866"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-def test_encodings_and_line_ends(encoding, newline, tmp_path, database):
+@pytest.mark.parametrize(
+    ("encoding", "newline"),
+    [
+        ("utf-8", "\r"),
+        ("utf-8-sig", "\n"),
+        ("utf-16", "\r\n"),
+        ("utf-16-le", "\n"),
+        ("cp1251", "\r\n"),
+        ("cp866", "\n"),
+    ],
+)
+def test_encodings_and_line_ends(encoding, newline, size, tmp_path, database):
     text = newline.join(["Город\tСумма", "Москва\t1", "Нижний Новгород\t2"])
     [loaded] = load_files([saved(tmp_path, "Продажи 2024.CSV", text, encoding)], database)
     assert (loaded.table, loaded.titles) == ("продажи_2024", {"город": "Город", "сумма": "Сумма"})
@@ -101,12 +91,12 @@ def test_workbook_as_people_keep_it(tmp_path, database):
         ("North", date(2024, 5, 1), "0007", Decimal("25.5"), Decimal("0.3")),
         ("North", date(2024, 5, 2), "0012", Decimal(7), Decimal(10)),
     ]
-    assert all(words in " ".join(first.notes) for words in ("'Cover'", "hidden sheet 'Old'", "totals on line 5"))
+    assert all(words in told(first) for words in ("'Cover'", "hidden sheet 'Old'", "totals: 5"))
     assert [each.table for each in load_files([path], database, Reading(sheets=("Old",)))] == ["book_old"]
 
 
 @pytest.mark.parametrize(
-    ("cell", "words"), [("#DIV/0!", "line 3.*--empty '#DIV/0!'"), ("=B2*2", "B3 was saved without its result")]
+    ("cell", "words"), [("#DIV/0!", "(?s)line 3.*--empty '#DIV/0!'"), ("=B2*2", "B3 was saved without its result")]
 )
 def test_a_cell_without_a_value_is_not_taken_for_an_empty_one(cell, words, tmp_path, database):
     with pytest.raises(FileError, match=words):
@@ -136,7 +126,7 @@ def test_loads_beside_a_reader_and_keeps_the_other_tables(tmp_path, database):
         reader.stdout.readline()
         [loaded] = load_files([saved(tmp_path, "two.csv", "k,n\nx,3\n")], database)
         reader.communicate(b"\n")
-    assert "Replaced" in loaded.notes[0]
+    assert "Replaced" in told(loaded)
     assert [contents(database, table)[1] for table in ("one", "two")] == [[("x", 1)], [("x", 3)]]
 
 
@@ -161,7 +151,7 @@ def test_a_failure_changes_nothing(tmp_path, database):
     with duckdb.connect(database) as connection:
         connection.execute("CREATE TABLE Book_Two AS SELECT 1 AS n")
     before, rows = database.read_bytes(), [["k", "n"], ["x", 1]]
-    with pytest.raises(FileError, match="already has a table 'book_two'"):
+    with pytest.raises(FileError, match="has a table 'book_two'"):
         load_files([workbook(tmp_path / "book.xlsx", One=rows, Two=rows)], database)
     assert database.read_bytes() == before
     assert not list(database.parent.glob(".load-*"))

@@ -4,7 +4,7 @@ title, empty rows and a total:
   file: "Отчёт о продажах\n\nДата;Город;Сумма\n15.01.2024;Москва;1 234,50\n;;\n01.02.2024;Казань;10\nИтого;;1 244,50\n"
   columns: {дата: DATE, город: VARCHAR, сумма: "DECIMAL(38,1)"}
   rows: [[2024-01-15, Москва, "1234.5"], [2024-02-01, Казань, "10.0"]]
-  notes: totals on line 7
+  notes: "totals: 7"
 declared separator:
   file: "sep=|\nname|n\na,b;c|1\n"
   rows: [["a,b;c", 1]]
