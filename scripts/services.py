@@ -164,12 +164,12 @@ def _listens(port: int) -> bool:
     return False
 
 
-def install(package: str) -> Path:
+def install(package: str, build: str = "*") -> Path:
     """The folder that holds a conda-forge package with all it needs. Downloads it the first time."""
     prefix = CACHE / package
     with exclusive(package):
         if not (prefix / ".installed").exists():
-            asyncio.run(_download(package, prefix))
+            asyncio.run(_download(f"{package} * {build}", prefix))
             (prefix / ".installed").touch()
     return prefix
 
