@@ -10,7 +10,7 @@ from knowledge.cards import Card, CardError, Named, Scalar, Strict
 from knowledge.expressions import match
 from knowledge.knowledge import Knowledge
 from knowledge.loading import MAX_BYTES, parse_card
-from knowledge.tables import Ref, Tables
+from knowledge.tables import Ref, Tables, without_copies
 
 log = logging.getLogger(__name__)
 
@@ -108,7 +108,7 @@ def synonyms_for(target: str, word: str, tables: Tables) -> list[Synonym]:
     """`word` for whatever `target` names: a title, a synonym, a key in a card, or `table.key`."""
     return [
         Synonym(table=table, section=section, name=name, word=word)
-        for table in tables
+        for table in without_copies(tables)
         for section, entries in sections(tables[table].card).items()
         for name, named in entries.items()
         if _fold(target) in map(_fold, (*named.names, name or table, f"{table}.{name}"))
@@ -119,7 +119,7 @@ def aliases_for(value: str, word: str, knowledge: Knowledge) -> list[Alias]:
     """`word` for a stored value, in every dimension that holds it."""
     return [
         Alias(table=table, column=name, value=stored, word=word)
-        for table in knowledge.tables
+        for table in without_copies(knowledge.tables)
         for name, column in knowledge.tables[table].columns.items()
         if column.role == "dimension"
         for stored in knowledge.values.of(Ref(table, name))

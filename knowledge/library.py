@@ -12,6 +12,7 @@ from knowledge.cards import Card, Example
 from knowledge.catalog import build_tables
 from knowledge.examples import within_rights
 from knowledge.facts import with_found_facts
+from knowledge.facts.narrowed import with_visible_facts
 from knowledge.facts.probes import Probe
 from knowledge.knowledge import Knowledge
 from knowledge.loading import read_cards
@@ -99,6 +100,7 @@ class _Indexes:
                     everyones, _ = await self.of(_EVERYONE, whole)
                     others = OthersValues(whole, everyones.values, index)
                     tables = await asyncio.to_thread(without_others_values, tables, role, others)
+                    tables = await asyncio.to_thread(with_visible_facts, tables, whole)
                 self._built[role] = await asyncio.to_thread(self._build, tables, index), others
         return self._built[role]
 

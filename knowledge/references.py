@@ -1,10 +1,10 @@
 """The keys that say what the data is: each is checked, and the names in it are spelled as their targets are."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from knowledge.cards import NOT_THE_SAME, Card, CardError, Column, Entity, Versions
-from knowledge.expressions import Invalid, blame, card_named, pick
+from knowledge.cards import NOT_THE_SAME, Card, CardError, Column, Entity, Finding, Versions
+from knowledge.expressions import Invalid, blame, card_named, match, pick
 from knowledge.tables import paths_from
 
 _MEASURES_ONLY = ("aggregate", "better", "balance", "unit_column", "fraction")
@@ -12,7 +12,7 @@ _LABELS_ONLY = ("calendar", "direction", "case_sensitive")
 
 
 def with_checked_facts(card: Card, cards: Mapping[str, Card]) -> Card:
-    """Raises CardError. A figure depends on each of these keys, so none is ever left out in silence."""
+    """Raises CardError. A hidden column drops an entity or a `same_as`; in any other key it is an error."""
     return _Checker(card, cards).checked()
 
 
@@ -20,6 +20,7 @@ def with_checked_facts(card: Card, cards: Mapping[str, Card]) -> Card:
 class _Checker:
     card: Card
     cards: Mapping[str, Card]
+    remarks: list[Finding] = field(default_factory=list)
 
     def checked(self) -> Card:
         card = self.card
@@ -27,15 +28,17 @@ class _Checker:
         self._check_dates(is_dated=bool(card.time or dated_by))
         with blame(card, "active"):
             active = card.active and pick(card.active, card.filters, "a filter of this card")
+        columns = {name: self._column(name, column) for name, column in card.visible.items()}
+        entities = {name: kept for name, it in card.entities.items() if (kept := self._entity(f"entities.{name}", it))}
         return card.changed(
-            (),
+            self.remarks,
             dated_by=dated_by,
             active=active,
             sparse=tuple(self._own("sparse", name, "dimension", "id") for name in card.sparse),
             versions=card.versions and self._versions(card.versions),
-            entities={name: self._entity(f"entities.{name}", it) for name, it in card.entities.items()},
+            entities=entities,
         ).with_entries(
-            columns={name: self._column(name, column) for name, column in card.visible.items()},
+            columns=columns,
             filters={
                 name: {"same_as": self._same("filters", name, it.same_as, lambda other: other.filters)}
                 for name, it in card.filters.items()
@@ -52,6 +55,11 @@ class _Checker:
             if self.card.visible[name].role not in roles:
                 raise Invalid(f"{name} should have the role {' or '.join(roles)}")
         return name
+
+    def _is_hidden(self, key: str, written: str, owner: Card) -> bool:
+        if is_hidden := bool(match(written, owner.columns)) and not match(written, owner.visible):
+            self.remarks.append(Finding(self.card.file, key, f"is left out: {written} is hidden"))
+        return is_hidden
 
     def _dated_by(self) -> str | None:
         if (written := self.card.dated_by) is None:
@@ -92,9 +100,13 @@ class _Checker:
         roles = {key: "flag" if key == "current" else "time" for key in named}
         return Versions(**{key: self._own(f"versions.{key}", name, roles[key]) for key, name in named.items()})
 
-    def _entity(self, key: str, entity: Entity) -> Entity:
+    def _entity(self, key: str, entity: Entity) -> Entity | None:
+        if self._is_hidden(key, entity.key, self.card):
+            return None
         own = self._own(f"{key}.key", entity.key, "id", "dimension")
-        name = entity.name and self._own(f"{key}.name", entity.name, "dimension", "id")
+        name = None
+        if entity.name and not self._is_hidden(f"{key}.name", entity.name, self.card):
+            name = self._own(f"{key}.name", entity.name, "dimension", "id")
         return entity.model_copy(update={"key": own, "name": None if name == own else name})
 
     def _column(self, name: str, column: Column) -> dict[str, object]:
@@ -117,6 +129,8 @@ class _Checker:
             table, other = self._qualified(written)
             if table == self.card.table:
                 raise Invalid(f"should be table.name of another card, or {NOT_THE_SAME}")
+            if section == "columns" and self._is_hidden(f"{section}.{name}.same_as", other, self.cards[table]):
+                return NOT_THE_SAME
             return f"{table}.{pick(other, entries(self.cards[table]), f'among the visible {section} of {table}')}"
 
     def _plan_of(self, name: str, written: str | None) -> str | None:

@@ -11,6 +11,7 @@ from sqlglot import exp
 from knowledge.cards import Example, Join, Scalar, Strict
 from knowledge.conditions import row_condition
 from knowledge.expressions import card_named
+from knowledge.facts.narrowed import has_lost_its_dates, is_usable, needs_dates, unusable_columns
 from knowledge.tables import Ref, Table, Tables, card_sql, reachable
 
 Values = Annotated[
@@ -49,16 +50,15 @@ def narrow(tables: Tables, role: Role) -> Tables:
     limits = [(columns_named(tables, name, "rows"), values) for name, values in role.rows.items()]
 
     kept: dict[str, Table] = {}
-    for name in tables:
+    for name, whole in tables.items():
         conditions = [each for columns, values in limits if (each := row_condition(tables, name, columns, values))]
-        if (role.tables is not None and name not in role.tables) or len(conditions) < len(limits):
+        if (role.tables is not None and {name, whole.copy_of}.isdisjoint(role.tables)) or len(conditions) < len(limits):
             continue
-        table = _without_columns(tables[name], {column.name for column in hidden if column.table == name})
-        # Without its date, a table that needs a period would be summed over all time.
-        if table.columns and (table.card.time or table.card.period == "optional"):
+        table = _without_columns(whole, {column.name for column in hidden if column.table == name})
+        if is_usable(whole.card, table.columns):
             kept[name] = replace(table, condition=exp.and_(*conditions) if conditions else None)
 
-    kept = {name: _with_whole_joins(table, kept) for name, table in kept.items()}
+    kept = _joined_up(kept, tables)
     kept = with_whole_formulas({name: _with_whole_rules(name, tables, kept) for name in kept})
     secret = _words(tables) - _words(kept)
 
@@ -74,7 +74,7 @@ def columns_named(tables: Tables, name: str, key: str) -> set[Ref]:
     found = {
         Ref(table_name, known)
         for table_name, table in tables.items()
-        if owner in ("", table_name)
+        if owner in ("", table_name, table.copy_of)
         for known in (*table.card.columns, *table.stored)
         if known.casefold() == column.casefold()
     }
@@ -94,6 +94,8 @@ def _without_columns(table: Table, hidden: set[str]) -> Table:
         for name, column in table.columns.items()
         if name not in hidden and not (column.sql and hidden & {each.name for each in _mentions(column.sql)})
     }
+    for name in unusable_columns(card, columns):
+        del columns[name]
     undated = {} if card.time is None or card.time in columns else dict.fromkeys(("time", "complete_until", "max_days"))
     return changed(
         replace(table, kinds={name: table.kinds[name] for name in columns}),
@@ -101,6 +103,19 @@ def _without_columns(table: Table, hidden: set[str]) -> Table:
         key=card.key if set(card.key) <= columns.keys() else (),
         **undated,
     )
+
+
+def _joined_up(kept: Tables, whole: Tables) -> dict[str, Table]:
+    """Drops the joins that have lost an end, the copies that no join leads to, and the tables left with no dates."""
+    joined = {name: _with_whole_joins(table, kept) for name, table in kept.items()}
+    targets = {join.table for table in joined.values() for join in table.card.joins}
+    left = {
+        name: table
+        for name, table in joined.items()
+        if (name in targets or not table.copy_of)
+        and not (needs_dates(table.card) and has_lost_its_dates(name, whole, joined))
+    }
+    return left if len(left) == len(kept) else _joined_up(left, whole)
 
 
 def _with_whole_joins(table: Table, kept: Tables) -> Table:

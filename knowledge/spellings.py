@@ -13,7 +13,7 @@ from sqlglot import exp
 from knowledge.cards import Column, Scalar
 from knowledge.conditions import column_sql
 from knowledge.scan import Counts
-from knowledge.tables import Ref, Table, Tables, card_sql
+from knowledge.tables import Ref, Table, Tables, card_sql, without_rolled_up
 
 MAX_VARIANTS = 300  # The longest list of spellings that is worth writing into each query.
 
@@ -112,15 +112,16 @@ def _capitals(value: exp.Expr) -> exp.Expr:
 
 
 def _rewritten(table: Table, changed: Mapping[Ref, _Spelling], shown: Mapping[Ref, Mapping[str, str]]) -> Table:
-    card = table.card
+    card, rules = without_rolled_up(table.card, shown), {}
     columns: dict[str, dict[str, object]] = {}
     for name, column in table.columns.items():
         if (ref := Ref(card.table, name)) in changed:
             sql = changed[ref].sql(column_sql(table, name)).sql("postgres")
+            rules[name] = changed[ref].sql(exp.column(name, quoted=True)).sql("postgres")
             columns[name] = {"sql": sql, "aliases": _aliases(column, shown[ref])}
     metrics = {name: {"sql": _respelled(it.sql, card.table, shown)} for name, it in card.metrics.items() if it.sql}
     filters = {name: {"sql": _respelled(it.sql, card.table, shown)} for name, it in card.filters.items()}
-    return replace(table, card=card.with_entries(columns=columns, metrics=metrics, filters=filters))
+    return replace(table, card=card.with_entries(columns=columns, metrics=metrics, filters=filters), spellings=rules)
 
 
 def _aliases(column: Column, shown: Mapping[str, str]) -> dict[Scalar, tuple[str, ...]]:

@@ -1,6 +1,6 @@
 """Cards joined with what the warehouse says about them, as one role sees them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -34,6 +34,8 @@ class Table:
     condition: exp.Expr | None = None  # The rows that the role may see, in PostgreSQL's spelling.
     copy_of: str | None = None  # For the target of a join with a role: the card of the table that it reads.
     stored_kinds: Mapping[str, Kind] = field(default_factory=dict)  # What a computed column or `condition` reads.
+    # For a column with several spellings of a value: the SQL that gives one of them from a column of that name.
+    spellings: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def columns(self) -> Mapping[str, Column]:
@@ -48,6 +50,11 @@ class Table:
 
 Tables = Mapping[str, Table]
 Path = tuple[Join, ...]
+
+
+def without_copies(tables: Tables) -> dict[str, Table]:
+    """The tables that have a card of their own."""
+    return {name: table for name, table in tables.items() if not table.copy_of}
 
 
 def reachable(tables: Tables, start: str) -> dict[str, Path]:
@@ -71,6 +78,20 @@ def paths_from(cards: Mapping[str, Card], start: str) -> dict[str, Path]:
         level = {name: paths[0] for name, paths in ways.items() if len(paths) == 1}
         found.update(level)
     return found
+
+
+def without_rolled_up(card: Card, columns: Collection[Ref]) -> Card:
+    """For columns that the loader has rewritten. A rollup's totals were made from them as they are stored."""
+
+    def holds(metric: str) -> bool:
+        read = shared_sql(card.metrics[metric].sql or "NULL").find_all(exp.Column)
+        return not any(Ref(column.table or card.table, column.name) in columns for column in read)
+
+    rollups = (
+        rollup.model_copy(update={"metrics": {name: sql for name, sql in rollup.metrics.items() if holds(name)}})
+        for rollup in card.rollups
+    )
+    return card.changed((), rollups=tuple(rollups))
 
 
 def card_sql(text: str) -> exp.Expr:

@@ -30,7 +30,7 @@ async def show_help(exchange: Exchange, argument: str) -> None:
 
 async def tables(exchange: Exchange, argument: str) -> None:
     known = (await exchange.context()).knowledge.tables
-    cards = sorted((table.card for table in known.values()), key=lambda card: -len(card.metrics))
+    cards = sorted((table.card for table in known.values() if not table.copy_of), key=lambda card: -len(card.metrics))
     cards = [card for card in cards if any(_holds(name, argument) for name in (card.table, *card.names))]
     if not cards:
         raise Declined("no_such_table" if argument else "no_tables")

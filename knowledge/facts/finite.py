@@ -7,7 +7,7 @@ from sqlglot import exp
 from knowledge.conditions import column_sql
 from knowledge.facts.probes import Probe
 from knowledge.scan import SECONDS
-from knowledge.tables import Table
+from knowledge.tables import Ref, Table, without_rolled_up
 
 _LARGEST = "1e308"
 
@@ -21,7 +21,8 @@ async def with_finite_measures(table: Table, probe: Probe) -> Table:
     rows = await probe.rows(table, exp.select(*spoiled).from_(table.node.copy()), SECONDS)
     guarded = [name for name, count in zip(names, rows[0], strict=True) if count] if rows else names
     columns = {name: {"sql": _finite(table, name).sql("postgres")} for name in guarded}
-    return replace(table, card=table.card.with_entries(columns=columns))
+    card = without_rolled_up(table.card, [Ref(table.card.table, name) for name in guarded])
+    return replace(table, card=card.with_entries(columns=columns))
 
 
 def _finite(table: Table, name: str) -> exp.Expr:

@@ -34,3 +34,25 @@
 - {change: {columns: {day: null}}, key: columns.day, cause: map of keys}
 - {change: {key: [nowhere]}, key: key, cause: nowhere is not a visible column}
 - {change: {metrics: {a: {sql: COUNT(phone)}, b: {formula: a * 2}}}, key: metrics.b.formula, cause: needs a}
+- {change: {dated_by: shops}, key: dated_by, cause: in place of `time`}
+- {change: {dated_by: shop, time: null}, key: dated_by, cause: "did you mean shops?"}
+- {change: {dated_by: shops, time: null}, key: dated_by, cause: has no `time`}
+- {change: {grain: month, time: null}, key: grain, cause: needs `time`}
+- {change: {sparse: [shop_id]}, key: sparse, cause: snapshot}
+- {change: {sparse: [amount], period: snapshot}, key: sparse, cause: role dimension or id}
+- {change: {active: open}, key: active, cause: not a filter of this card}
+- {change: {versions: {since: day}}, key: versions, cause: "needs `until`"}
+- {change: {versions: {until: day, through: day}}, key: versions, cause: not both}
+- {change: {versions: {current: amount}}, key: versions.current, cause: role flag}
+- {change: {versions: {untill: day}}, key: versions.untill, cause: "did you mean until?"}
+- {change: {entities: {e: {key: fone}}}, key: entities.e.key, cause: not a visible column}
+- {change: {entities: {e: {key: shop_id, name: day}}}, key: entities.e.name, cause: role dimension}
+- {change: {fiscal_year: {starts: 13}}, key: fiscal_year.starts, cause: "12"}
+- {change: {metrics: {m: {sql: COUNT(*), plan_of: m}}}, key: metrics.m.plan_of, cause: its own plan}
+- {change: {metrics: {m: {sql: COUNT(*), plan_of: shops.cuont}}}, key: metrics.m.plan_of, cause: "did you mean count?"}
+- {change: {filters: {f: {sql: amount > 1, same_as: shops.f}}}, key: filters.f.same_as, cause: filters of shops}
+- {change: {time: null, joins: [], columns: {a: {role: id, same_as: city}}}, key: columns.a.same_as, cause: another card}
+- {change: {time: null, joins: [], columns: {a: {role: id, fraction: true}}}, key: columns.a.fraction, cause: only for a measure}
+- {change: {time: null, joins: [], columns: {a: {role: measure, balance: true}}}, key: columns.a.balance, cause: needs `time`}
+- {change: {time: null, joins: [], columns: {a: {role: measure, unit_column: a}}}, key: columns.a.unit_column, cause: role dimension}
+- {change: {time: null, joins: [], columns: {a: {role: measure, direction: to}}}, key: columns.a.direction, cause: only for a dimension}

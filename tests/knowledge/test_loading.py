@@ -54,6 +54,7 @@ def test_a_bad_card_is_reported_with_file_key_and_cause(tmp_path, case):
         ({"joins": [{"table": "shops", "using": {"phone": "shop_id"}}]}, (), False),
         ({"metrics": {"m": {"sql": "COUNT(phone)"}}}, {}, False),
         ({"filters": {"f": {"sql": "phone IS NULL"}}}, {}, False),
+        ({"entities": {"e": {"key": "phone"}}}, {}, False),
         ({"prefer": ["phone", "city"]}, ("city",), False),
         ({"prefer": ["town"]}, (), True),
         ({"hierarchies": [["city", "street", "shop_id"]]}, (("city", "shop_id"),), True),
