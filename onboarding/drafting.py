@@ -39,7 +39,7 @@ def draft_card(table: Profile, key: Sequence[str], joins: Sequence[Join]) -> Dra
         "key": list(key),
         "time": time,
         "period": time and _period(table, time, key),
-        "joins": [join.model_dump(mode="json") for join in joins],
+        "joins": [join.model_dump(mode="json", exclude_none=True) for join in joins],
         "metrics": starter_metrics(table, title, visible, key, joins),
         "columns": columns,
     }
