@@ -8,6 +8,7 @@ import shutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playwright.async_api import Browser, async_playwright
 
@@ -32,10 +33,10 @@ async def chromium() -> AsyncIterator[Browser]:
         yield browser
 
 
-async def main() -> None:
+async def main(history: Path) -> None:
     async with (
         open_app(load_settings()) as app,
-        serving(app.conversation, app.desk.clock, 0, "ru", app.today) as address,
+        serving(app.conversation, app.desk, history, 0) as address,
         chromium() as browser,
     ):
         page = await browser.new_page(locale="ru-RU", viewport={"width": 820, "height": 600}, device_scale_factor=1.5)
@@ -51,4 +52,5 @@ async def main() -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    with TemporaryDirectory() as folder:
+        asyncio.run(main(Path(folder)))

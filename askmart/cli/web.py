@@ -33,9 +33,8 @@ async def _serve(port: int) -> None:
         with suppress(NotImplementedError):  # On Windows, Ctrl+C cancels the task instead.
             for stop in (signal.SIGINT, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(stop, stopped.set)
-        demo_day = app.today if settings.demo else None
         try:
-            async with serving(app.conversation, app.desk.clock, port, settings.default_language, demo_day) as address:
+            async with serving(app.conversation, app.desk, settings.data_dir / "web", port) as address:
                 typer.echo(f"Open {address} in a browser. Ctrl+C stops it.")
                 await stopped.wait()
         except OSError as error:

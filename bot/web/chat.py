@@ -6,19 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import datetime
-from pathlib import Path
-from typing import Any
 
 from bot.conversation import Conversation
-from bot.messages import Incoming, Outgoing
+from bot.messages import Document, Incoming, Outgoing
 from bot.tasks import stop
+from bot.web.history import CHAT, Event, History
 
-CHAT = "web"  # Stored with digests and dialog state.
-HISTORY = 200
 WAITING = 20
 CANCEL = "/cancel"
-
-Event = dict[str, Any]
 
 
 def from_operator(
@@ -27,19 +22,24 @@ def from_operator(
     return Incoming(CHAT, CHAT, texts, press, reply_to, language=language, local=True)
 
 
+def file_from_operator(language: str, document: Document) -> Incoming:
+    return Incoming(CHAT, CHAT, document=document, language=language, local=True)
+
+
 class Chat:
-    def __init__(self, conversation: Conversation) -> None:
+    def __init__(self, conversation: Conversation, history: History) -> None:
         self.conversation = conversation
-        self._history: deque[tuple[Event, Path | None]] = deque(maxlen=HISTORY)
+        self.history = history
         self._pages: set[asyncio.Queue[Event]] = set()
         self._waiting: asyncio.Queue[Incoming] = asyncio.Queue(WAITING)
+        self._unanswered: deque[Incoming] = deque()  # The one in hand, and then those that wait.
         self._answering: asyncio.Task[Sequence[Outgoing]] | None = None
 
     @contextmanager
     def page(self) -> Iterator[asyncio.Queue[Event]]:
         """What a page is to show: the chat so far, and then whatever happens."""
         events: asyncio.Queue[Event] = asyncio.Queue()
-        events.put_nowait({"type": "history", "events": [event for event, _ in self._history]})
+        events.put_nowait({"type": "history", "events": self.history.events})
         events.put_nowait({"type": "typing", "on": self._answering is not None})
         self._pages.add(events)
         try:
@@ -47,20 +47,22 @@ class Chat:
         finally:
             self._pages.remove(events)
 
-    def file(self, message: str) -> Path | None:
-        """Only what was sent to this chat can be fetched."""
-        return next((file for event, file in self._history if event.get("id") == message), None)
-
     def receive(self, incoming: Incoming, echo: str) -> None:
-        """Raises QueueFull when too many messages are waiting."""
+        """Raises QueueFull when too many messages are waiting. A repeat of the last unanswered one is ignored."""
+        if self._unanswered and self._unanswered[-1] == incoming:
+            return
         if incoming.texts == (CANCEL,):
             while not self._waiting.empty():
                 self._waiting.get_nowait()
+                self._unanswered.pop()
             if self._answering:
                 self._answering.cancel()
         self._waiting.put_nowait(incoming)
+        self._unanswered.append(incoming)
         if echo:
-            self._post({"type": "question", "text": echo, "reply_to": incoming.reply_to})
+            event = {"type": "question", "text": echo, "reply_to": incoming.reply_to, "file": bool(incoming.document)}
+            self.history.add_question(event)
+            self._tell(event)
 
     async def answer_in_turn(self) -> None:
         while True:
@@ -71,27 +73,25 @@ class Chat:
             finally:
                 await stop(task)
             self._answering = None
-            self._deliver(() if task.cancelled() else task.result())
+            self._unanswered.popleft()
+            await self._deliver(() if task.cancelled() else task.result())
             self._tell({"type": "typing", "on": not self._waiting.empty()})
 
     async def tick(self, now: datetime) -> None:
         """A digest stays due until a page is open to show it."""
         if self._pages:
-            self._deliver(await self.conversation.due(now, [CHAT]))
+            await self._deliver(await self.conversation.due(now, [CHAT]))
         await self.conversation.upkeep(now)
 
-    def _deliver(self, messages: Sequence[Outgoing]) -> None:
+    async def _deliver(self, messages: Sequence[Outgoing]) -> None:
         for message in messages:
             if message.chat != CHAT:
                 continue
             if message.toast:
                 self._tell({"type": "toast", "text": message.reply.text})
             else:
-                self._post(_as_event(message), message.reply.file)
-
-    def _post(self, event: Event, file: Path | None = None) -> None:
-        self._history.append((event, file))
-        self._tell(event)
+                await self.history.add_message(event := _as_event(message), message.reply.file)
+                self._tell(event)
 
     def _tell(self, event: Event) -> None:
         for page in self._pages:

@@ -1,10 +1,10 @@
 """The page, its socket and its files."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+import mimetypes
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from datetime import date, datetime
 from pathlib import Path
 from urllib.parse import quote
 
@@ -13,15 +13,19 @@ from jinja2 import Template
 from pydantic import BaseModel, ValidationError
 
 from bot.conversation import Conversation
+from bot.desk import Desk
+from bot.messages import Document
 from bot.tasks import repeat, running
-from bot.web.chat import Chat, Event, from_operator
+from bot.web.chat import Chat, file_from_operator, from_operator
 from bot.web.guard import ADDRESS, add_headers, own_page_only
+from bot.web.history import Event, History
 from pipeline.present.formats import moment
 from pipeline.texts import LANGUAGES, Texts
 
 HERE = Path(__file__).parent
 PAGE = Template((HERE / "page.html").read_text(encoding="utf-8"), autoescape=True)
 MAX_BYTES = 2**20
+MAX_UPLOAD_MEGABYTES = 256
 TICK_SECONDS = 30.0
 
 say = Texts("bot.web")
@@ -38,9 +42,7 @@ class Sent(BaseModel):
 @dataclass(frozen=True)
 class Site:
     chat: Chat
-    clock: Callable[[], datetime]
-    language: str  # For a browser that asks for none of ours.
-    demo_day: date | None
+    desk: Desk
     sockets: set[web.WebSocketResponse] = field(default_factory=set)
 
     async def page(self, request: web.Request) -> web.Response:
@@ -48,7 +50,9 @@ class Site:
         html = PAGE.render(
             say=lambda key, **fields: say(key, language, **fields),
             language=language,
-            demo_day=self.demo_day and moment(self.demo_day, "day", language),
+            tagline=self._tagline(language),
+            upload_bytes=MAX_UPLOAD_MEGABYTES * 2**20,
+            upload_megabytes=MAX_UPLOAD_MEGABYTES,
             examples=await self.chat.conversation.examples(from_operator(language)),
         )
         return web.Response(text=html, content_type="text/html")
@@ -59,7 +63,7 @@ class Site:
         self.sockets.add(socket)
         with self.chat.page() as events:
             try:
-                async with running(_relay(events, socket)):
+                async with running(self._relay(events, socket, language)):
                     async for frame in socket:
                         self._receive(Sent.model_validate_json(frame.data), language, events)
             except ValidationError:
@@ -77,44 +81,67 @@ class Site:
         except asyncio.QueueFull:
             events.put_nowait({"type": "toast", "text": say("busy", language)})
 
+    async def _relay(self, events: asyncio.Queue[Event], socket: web.WebSocketResponse, language: str) -> None:
+        with suppress(ConnectionError):
+            while True:
+                event = await events.get()
+                # An answer may have ended the demo, and the page's heading must not go on naming it.
+                await socket.send_json(
+                    event | {"tagline": self._tagline(language)} if event["type"] == "typing" else event
+                )
+
+    def _tagline(self, language: str) -> str:
+        rules = self.desk.rules
+        day = rules.today if rules.demo else None
+        return say("demo", language, day=moment(day, "day", language)) if day else say("tagline", language)
+
+    async def upload(self, request: web.Request) -> web.Response:
+        language, name = self._language(request), request.query.get("name", "").strip()
+        if not name:
+            raise web.HTTPBadRequest(text="The file needs a name.")
+        if (request.content_length or 0) > request.client_max_size:
+            return web.Response(status=413, text=say("too_large", language, megabytes=MAX_UPLOAD_MEGABYTES))
+        try:
+            self.chat.receive(file_from_operator(language, Document(name, await request.read())), name)
+        except asyncio.QueueFull:
+            raise web.HTTPTooManyRequests(text=say("busy", language)) from None
+        return web.Response(status=202)
+
     async def file(self, request: web.Request) -> web.FileResponse:
-        path = self.chat.file(request.match_info["message"])
-        if not (path and path.exists()):
+        if not (found := self.chat.history.file(request.match_info["message"])):
             raise web.HTTPNotFound(text=say("gone", self._language(request)))
-        disposition = "inline" if path.suffix == ".png" else "attachment"
-        return web.FileResponse(
-            path, headers={"Content-Disposition": f"{disposition}; filename*=UTF-8''{quote(path.name)}"}
-        )
+        path, name = found
+        disposition = "inline" if name.endswith(".png") else "attachment"
+        headers = {
+            "Content-Type": mimetypes.guess_type(name)[0] or "application/octet-stream",
+            "Content-Disposition": f"{disposition}; filename*=UTF-8''{quote(name)}",
+        }
+        return web.FileResponse(path, headers=headers)
 
     async def tick(self) -> None:
-        await self.chat.tick(self.clock())
+        await self.chat.tick(self.desk.clock())
 
     async def hang_up(self, _: web.Application) -> None:
         await asyncio.gather(*(socket.close(code=WSCloseCode.GOING_AWAY) for socket in self.sockets))
 
     def _language(self, request: web.Request) -> str:
         wanted = (tag.strip()[:2].lower() for tag in request.headers.get("Accept-Language", "").split(","))
-        return next((language for language in wanted if language in LANGUAGES), self.language)
-
-
-async def _relay(events: asyncio.Queue[Event], socket: web.WebSocketResponse) -> None:
-    with suppress(ConnectionError):
-        while True:
-            await socket.send_json(await events.get())
+        return next((language for language in wanted if language in LANGUAGES), self.desk.rules.language)
 
 
 @asynccontextmanager
-async def serving(
-    conversation: Conversation, clock: Callable[[], datetime], port: int, language: str, demo_day: date | None = None
-) -> AsyncIterator[str]:
-    """Serves the chat and gives its address. Port 0 takes any that is free."""
-    site = Site(Chat(conversation), clock, language, demo_day)
-    app = web.Application(middlewares=[own_page_only])
+async def serving(conversation: Conversation, desk: Desk, folder: Path, port: int) -> AsyncIterator[str]:
+    """Serves the chat and gives its address. The folder is for its history. Port 0 takes any that is free."""
+    history = History(folder, desk.state)
+    await history.restore()
+    site = Site(Chat(conversation, history), desk)
+    app = web.Application(middlewares=[own_page_only], client_max_size=MAX_UPLOAD_MEGABYTES * 2**20)
     app.add_routes(
         [
             web.get("/", site.page),
             web.get("/socket", site.socket),
             web.get("/files/{message}", site.file),
+            web.post("/files", site.upload),
             web.static("/static", HERE / "static"),
         ]
     )

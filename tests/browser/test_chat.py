@@ -88,6 +88,16 @@ async def test_an_example_is_answered_and_outlives_a_reload(visit, locale, label
     await expect(page.locator(".answer")).to_be_visible()
 
 
+async def test_a_double_click_asks_once(visit):
+    page = await visit()
+    await page.locator("#welcome button").first.dblclick()
+    await page.get_by_role("button", name="SQL").dblclick(delay=150)
+    await ask(page, "/reset")
+    await expect(page.locator(".message").last).to_contain_text("заново")
+    await expect(page.locator(".question")).to_have_count(2)
+    await expect(page.locator(".message")).to_have_count(3)
+
+
 async def test_a_notice_offers_no_reply(visit):
     await expect((await ask(await visit(), "/reset")).get_by_role("button")).to_have_count(0)
 

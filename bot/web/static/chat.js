@@ -2,6 +2,7 @@
 
 const RECONNECT_MS = 1000;
 const TOAST_MS = 4000;
+const DOUBLE_CLICK_MS = 500;
 
 const find = (selector, within = document) => within.querySelector(selector);
 const copyOf = (template) => find(template).content.firstElementChild.cloneNode(true);
@@ -14,6 +15,7 @@ let socket;
 let replyTo = null;
 let lastQuestion = "";
 let toastTimer;
+let lastClick = {};
 
 function connect() {
   socket = new WebSocket(`ws://${location.host}/socket`);
@@ -43,22 +45,23 @@ function flush() {
 const handle = (event) => handlers[event.type](event);
 const handlers = {
   history({ events }) {
-    if (!events.length) return; // After the server's restart, what is on the page stays.
     log.replaceChildren();
     events.forEach(handle);
   },
-  question({ text, reply_to }) {
+  question({ text, reply_to, file }) {
     const article = copyOf("#question");
     fill(find(".text", article), text);
     fill(find("blockquote", article), texts.get(reply_to));
-    if (!text.startsWith("/")) lastQuestion = text;
+    if (!file) find("svg", article).remove();
+    if (!file && !text.startsWith("/")) lastQuestion = text;
     show(article);
   },
   message(message) {
     texts.set(message.id, message.text);
     show(render(message));
   },
-  typing({ on }) {
+  typing({ on, tagline }) {
+    find("#tagline").textContent = tagline;
     typing.hidden = !on;
     if (on && log.lastElementChild?.matches(".question")) typing.scrollIntoView();
   },
@@ -148,5 +151,53 @@ document.onkeydown = ({ key }) => {
 
 find("button", replying).onclick = () => setReply(null);
 for (const button of document.querySelectorAll("[data-say]")) button.onclick = () => send({ text: button.dataset.say });
+
+// The second half of a double click is dropped, even if the page has moved and something else is under the pointer.
+function dropRepeat(event) {
+  const button = event.target.closest("button");
+  const isSoon = event.timeStamp - lastClick.at < DOUBLE_CLICK_MS;
+  if (event.detail > 1 ? button || isSoon : isSoon && button === lastClick.button) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else if (button && event.type === "click" && event.isTrusted) lastClick = { button, at: event.timeStamp };
+}
+for (const type of ["mousedown", "click"]) document.addEventListener(type, dropRepeat, { capture: true });
+
+const [picker, dropZone] = [find("input[type=file]"), find("#drop")];
+
+async function upload(files) {
+  const { limit, tooLarge, failed } = picker.dataset;
+  for (const file of files) {
+    const refuse = (text) => handlers.toast({ text: `${file.name}: ${text}` });
+    if (file.size > Number(limit)) {
+      refuse(tooLarge);
+      continue;
+    }
+    try {
+      const response = await fetch(`/files?${new URLSearchParams({ name: file.name })}`, { method: "POST", body: file });
+      if (!response.ok) refuse(await response.text());
+    } catch {
+      refuse(failed);
+    }
+  }
+}
+
+find("#attach").onclick = () => picker.click();
+picker.onchange = () => {
+  upload([...picker.files]);
+  picker.value = ""; // Otherwise the same file could not be picked again.
+};
+document.ondragover = (event) => {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  dropZone.hidden = false;
+};
+dropZone.ondragleave = () => (dropZone.hidden = true);
+document.ondrop = (event) => {
+  dropZone.hidden = true;
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  upload([...event.dataTransfer.files]);
+};
 
 connect();

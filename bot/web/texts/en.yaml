@@ -19,3 +19,8 @@ offline: Cannot reach askmart. Your messages will be sent when it is back.
 keys: Enter to send · Shift+Tab for buttons · ↑ for the last question · Esc to cancel
 gone: This file is no longer kept. Please ask again.
 busy: Too many messages are waiting for an answer. This one was not sent; try it again shortly.
+attach: Send a spreadsheet or a card
+own_data: To ask about your own data, drop an Excel or CSV file here.
+drop: Drop the file here
+too_large: The file is larger than {megabytes} MB. Load it with askmart onboard.
+not_sent: The file could not be sent. Please try again.

@@ -2,6 +2,7 @@ import asyncio
 import io
 import os
 import re
+import shutil
 import signal
 import sys
 from datetime import timedelta
@@ -11,7 +12,7 @@ import aiohttp
 import openpyxl
 import pytest
 
-from bot.web import server
+from bot.web import history, server
 from tests.support.model_server import ModelServer, Stall
 from tests.support.web import demo_site
 
@@ -88,12 +89,41 @@ async def test_a_clarification_leads_to_a_chart_and_a_file(http):
         assert (await http.get(f"/files/{question['id']}")).status == 404
 
 
-async def test_a_new_page_shows_the_chat_so_far(http):
-    async with http.ws_connect("/socket") as socket:
-        answer = await say(socket, text="выручка за вчера")
-    async with http.ws_connect("/socket") as socket:
+async def test_the_chat_its_files_its_buttons_and_its_dialog_outlive_a_restart(data_dir):
+    async with (
+        demo_site(data_dir) as site,
+        aiohttp.ClientSession(site.url) as http,
+        http.ws_connect("/socket") as socket,
+    ):
+        answer = await say(socket, text="выручка по городам за май в excel")
+    shutil.rmtree(data_dir / "answers")
+    (data_dir / "web" / "1.json").write_text('{"event": {"ty')
+    async with (
+        demo_site(data_dir) as site,
+        aiohttp.ClientSession(site.url) as http,
+        http.ws_connect("/socket") as socket,
+    ):
         question, again = (await next_of(socket, "history"))["events"]
-    assert (question["text"], again) == ("выручка за вчера", answer)
+        assert (question["text"], again) == ("выручка по городам за май в excel", answer)
+        assert (await (await http.get(f"/files/{answer['id']}")).read()).startswith(b"PK")
+        assert "SELECT" in (await say(socket, press=button(answer, "SQL")))["text"]
+        assert (await say(socket, text="а за апрель"))["kind"] == "answer"
+
+
+async def test_only_the_latest_messages_are_kept(http, data_dir, monkeypatch):
+    monkeypatch.setattr(history, "LENGTH", 3)
+    async with http.ws_connect("/socket") as socket:
+        for text in ("выручка за май в excel", "/help", "/reset"):
+            await say(socket, text=text)
+    assert [path.suffix for path in (data_dir / "web").iterdir()] == [".json"] * 3
+
+
+async def test_a_message_sent_twice_at_once_is_answered_once(http):
+    async with http.ws_connect("/socket") as socket:
+        for text in ("выручка за вчера", "выручка за вчера"):
+            await socket.send_json({"text": text})
+        await next_of(socket, "message")
+        assert "заново" in (await say(socket, text="/reset"))["text"]
 
 
 async def test_a_malformed_message_closes_only_its_own_socket(http):
