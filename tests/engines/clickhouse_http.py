@@ -35,10 +35,17 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
+def _start(folder, port):
+    shard = f"<shard><replica><host>127.0.0.1</host><port>{port}</port></replica></shard>"
+    cluster = f"<remote_servers><twice>{shard * 2}</twice></remote_servers>"
+    (folder / "config.xml").write_text(f"<clickhouse><tcp_port>{port}</tcp_port>{cluster}</clickhouse>")
+    return chdb.connect(f":memory:?config-file={folder}/config.xml")
+
+
 @contextmanager
-def clickhouse_server():
-    """Gives the URL, and a session that may write."""
-    with closing(chdb.connect(":memory:")) as admin, ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+def clickhouse_server(folder):
+    """Gives the URL, and a session that may write. The cluster `twice` has this same engine as both of its shards."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server, closing(_start(folder, server.server_port)) as admin:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"clickhouse://default@127.0.0.1:{server.server_port}/default", admin

@@ -67,8 +67,8 @@ def trino(postgres, https):
 
 
 @pytest.fixture(scope="session")
-def clickhouse_engine():
-    with clickhouse_server() as (url, admin):
+def clickhouse_engine(tmp_path_factory):
+    with clickhouse_server(tmp_path_factory.mktemp("clickhouse")) as (url, admin):
         yield url, admin
 
 

@@ -17,6 +17,7 @@ INSERT INTO shop.orders VALUES (1, 150, 2, 1735768800);
 CREATE TABLE shop.paid ENGINE = MergeTree ORDER BY id AS SELECT toInt32(1) AS id;
 CREATE TABLE shop.sums ENGINE = AggregatingMergeTree ORDER BY id
     AS SELECT id, sumState(total) AS state FROM shop.orders FINAL GROUP BY id;
+CREATE TABLE shop.spread AS shop.paid ENGINE = Distributed(twice, shop, paid);
 CREATE VIEW shop.net AS SELECT id, total - 30 AS total, total * 2 AS doubled FROM shop.orders FINAL;
 CREATE VIEW shop.unpaid AS SELECT o.total AS total FROM shop.orders AS o LEFT JOIN shop.paid AS p ON o.id = p.id
     WHERE p.id = 0;
@@ -44,7 +45,7 @@ def shop(clickhouse_engine):
         ("SELECT COUNT(*) FROM shop.history", 3),
         ("SELECT SUM(total) FROM shop.net WHERE id < 0", None),
         ("SELECT COUNT(n.total) FROM shop.paid AS p LEFT JOIN shop.net AS n ON n.id = p.id + 5", 0),
-        ("SELECT getSetting('distributed_product_mode')", "global"),
+        ("SELECT COUNT(*) FROM shop.spread AS a JOIN shop.spread AS b ON a.id = b.id", 4),
     ],
 )
 async def test_figures(shop, sql, figure):

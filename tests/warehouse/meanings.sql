@@ -180,3 +180,6 @@ SELECT TO_DATE(CAST(NULLIF(code, 0) AS TEXT), 'YYYYMMDD'), TO_DATE(NULLIF(iso, '
 -- a built date is a date
 SELECT id, CAST(DATE_TRUNC('month', TO_DATE(dotted, 'DD.MM.YYYY')) AS DATE), TO_DATE(dotted, 'DD.MM.YYYY') - MAKE_DATE(2024, 1, 1)
   FROM imports WHERE TO_DATE(dotted, 'DD.MM.YYYY') >= DATE '2024-02-02' ORDER BY id;
+-- grains of a value that is cast to a date
+SELECT CAST(DATE_TRUNC('week', CAST(moment AS DATE)) AS DATE), CAST(DATE_TRUNC('quarter', CAST(moment AS DATE)) AS DATE),
+  CAST(DATE_TRUNC('day', CAST(moment AS DATE)) AS DATE) FROM facts ORDER BY id;

@@ -1,11 +1,20 @@
 """Where ClickHouse means something else. The settings in its adapter do the rest."""
 
+from collections.abc import Sequence
+
 from sqlglot import exp
 
-from warehouse.translate import dates
+from warehouse.translate import dates, unions
 from warehouse.translate.nodes import Type, call, cast, part_of
 
 PARTS = {"ISODOW": "toDayOfWeek", "WEEK": "toISOWeek", "DOY": "toDayOfYear"}
+STARTS = {
+    "DAY": "toStartOfDay",
+    "WEEK": "toMonday",
+    "MONTH": "toStartOfMonth",
+    "QUARTER": "toStartOfQuarter",
+    "YEAR": "toStartOfYear",
+}
 KEEP_FRACTIONS = (
     exp.Paren,
     exp.Neg,
@@ -23,17 +32,23 @@ KEEP_FRACTIONS = (
 
 def fractions_as_doubles(node: exp.Expr) -> exp.Expr:
     """A decimal and a float have no common type, and `0.5` is a float."""
-    if isinstance(node, exp.Case):
-        choices = [*(branch.args["true"] for branch in node.args["ifs"]), node.args.get("default")]
-    elif isinstance(node, exp.Coalesce | exp.Greatest | exp.Least):
-        choices = [node.this, *node.expressions]
-    else:
-        return node
-    fractions = [choice for choice in choices if choice and _is_fraction(choice)]
-    if len(fractions) > 1:
-        for choice in fractions:
-            choice.replace(cast(choice.copy(), Type.DOUBLE))
+    for choices in _alternatives(node):
+        fractions = [choice for choice in choices if _is_fraction(choice)]
+        if len(fractions) > 1:
+            for choice in fractions:
+                double = cast(choice.copy(), Type.DOUBLE)
+                is_named_by_column = isinstance(choice, exp.Column) and isinstance(choice.parent, exp.Select)
+                choice.replace(double.as_(choice.this) if is_named_by_column else double)
     return node
+
+
+def _alternatives(node: exp.Expr) -> list[Sequence[exp.Expr]]:
+    """Groups of values that need a common type."""
+    if isinstance(node, exp.Case):
+        return [[*(branch.args["true"] for branch in node.args["ifs"]), node.args.get("default") or exp.null()]]
+    if isinstance(node, exp.Coalesce | exp.Greatest | exp.Least):
+        return [[node.this, *node.expressions]]
+    return unions.columns(node)
 
 
 def _is_fraction(node: exp.Expr) -> bool:
@@ -61,6 +76,13 @@ def wide_dates(node: exp.Expr) -> exp.Expr:
 def build_wide_date(node: exp.Expr) -> exp.Expr:
     built = dates.build_date(dates.reordered("\\"))(node)
     return node if built is node else wide_dates(built)
+
+
+def truncate(node: exp.Expr) -> exp.Expr:
+    """On older servers dateTrunc takes no Date32."""
+    if isinstance(node, exp.TimestampTrunc | exp.DateTrunc) and (start := STARTS.get(node.text("unit").upper())):
+        return call(start, node.this)
+    return node
 
 
 def change_case(node: exp.Expr) -> exp.Expr:
