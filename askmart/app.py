@@ -1,10 +1,11 @@
 """Wires the rooms together from the settings."""
 
 import logging
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,8 @@ from bot.conversation import Conversation
 from bot.current import Current
 from bot.desk import Desk, Rules, real_time
 from bot.errors import StoreDown
+from bot.network import trusted
+from bot.speech import Speech
 from bot.state import State
 from bot.store.database import Store
 from bot.store.journal import Journal
@@ -86,7 +89,8 @@ async def open_app(settings: Settings, clock: Callable[[], datetime] = real_time
         model, files = build_model(settings), settings.data_dir.absolute() / "answers"
         files.mkdir(exist_ok=True)
         pipeline = Pipeline(runner, files, model)
-        desk = Desk(_rules(settings), current, state, store, journal, pipeline, runner, files, clock)
+        speech, is_member = build_speech(settings), await _membership(settings, stack)
+        desk = Desk(_rules(settings), current, state, store, journal, pipeline, runner, files, clock, speech, is_member)
         conversation = Conversation(desk, Upkeep(desk, source.cache_dir / "upkeep"))
         app = App(settings, conversation, redis, source.warehouse, store, pipeline, runner, model, desk)
         try:
@@ -137,6 +141,23 @@ def open_store(settings: Settings) -> Store:
 def read_policy(settings: Settings) -> Policy:
     file = read_access_file(settings.access_file) if settings.access_file else AccessFile()
     return Policy(settings.user_ids, settings.admin_ids, file)
+
+
+def build_speech(settings: Settings) -> Speech | None:
+    if not (settings.speech_base_url and settings.speech_model):
+        return None
+    key = reveal(settings.speech_api_key)
+    return Speech(settings.speech_base_url, settings.speech_model, key, trusted(settings.ca_file))
+
+
+async def _membership(settings: Settings, stack: AsyncExitStack) -> Callable[[str, str], Awaitable[bool]] | None:
+    if not (settings.mattermost_url and (token := reveal(settings.mattermost_token))):
+        return None
+    from bot.mattermost.client import open_client
+    from bot.mattermost.members import is_member
+
+    client = await stack.enter_async_context(open_client(settings.mattermost_url, token, trusted(settings.ca_file)))
+    return partial(is_member, client)
 
 
 def build_model(settings: Settings) -> "ModelPlanner | None":

@@ -1,17 +1,26 @@
 """Tries each part that the settings name, on its own, so that one fault hides no other."""
 
+import asyncio
+import io
+import wave
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, suppress
 from typing import Literal
 
 from pydantic import BaseModel
 from redis.exceptions import ResponseError
 
-from askmart.app import build_model, connect_redis, open_store, read_policy
+from askmart import messengers
+from askmart.app import build_model, build_speech, connect_redis, open_store, read_policy
 from askmart.logs import mask
 from askmart.settings import Settings, load_settings, reveal
 from askmart.source import open_source
 from bot.access import check_roles
+from bot.channel import MessengerError
+from bot.mattermost.client import Client, identify, open_client
+from bot.mattermost.posts import PREFIX
+from bot.messages import Document
+from bot.network import trusted
 from knowledge.knowledge import Knowledge
 from knowledge.library import Library, load_library
 from knowledge.rights import Role, columns_named, narrow
@@ -30,7 +39,7 @@ async def report() -> bool:
             status, detail = await check(settings)
         except Exception as error:
             status, detail = "fail", str(error) or type(error).__name__
-        print(f"{status:5}{part:10}{mask(' '.join(detail.split()), settings.secrets)}", flush=True)
+        print(f"{status:5}{part:11}{mask(' '.join(detail.split()), settings.secrets)}", flush=True)
         healthy &= status != "fail"
     return healthy
 
@@ -63,7 +72,7 @@ async def _access(settings: Settings) -> Verdict:
         if doubts := [f"{name}: {doubt}" for name, role in file.roles.items() for doubt in _doubts(role, everything)]:
             return "warn", "; ".join(doubts)
     if not settings.admin_ids:
-        return "warn" if settings.telegram_token else "off", "ADMIN_IDS is not set"
+        return "warn" if messengers.configured(settings) else "off", "ADMIN_IDS is not set"
     return "ok", f"admins: {len(settings.admin_ids)}, roles: {len(file.roles)}"
 
 
@@ -119,14 +128,45 @@ async def _search(settings: Settings) -> Verdict:
     return "ok", f"{settings.embeddings_model or 'lexical vectors'}, {chroma}"
 
 
-async def _telegram(settings: Settings) -> Verdict:
-    if (token := reveal(settings.telegram_token)) is None:
-        return "off", "TELEGRAM_TOKEN is not set"
-    from bot.telegram.client import create_bot, identify
+async def _speech(settings: Settings) -> Verdict:
+    if (speech := build_speech(settings)) is None:
+        return "off", "SPEECH_BASE_URL is not set: voice messages are not heard"
+    silence = io.BytesIO()
+    with wave.open(silence, "wb") as sound:
+        sound.setparams((1, 2, 16_000, 0, "NONE", ""))
+        sound.writeframes(bytes(32_000))
+    await speech.transcribe(Document("voice.wav", silence.getvalue()))
+    return "ok", f"{settings.speech_model} transcribes"
 
-    async with create_bot(token, settings.telegram_api_url) as bot:
-        me = await identify(bot)
-    return "ok", f"@{me.username}"
+
+async def _telegram(settings: Settings) -> Verdict:
+    if (connection := messengers.configured(settings).get("telegram")) is None:
+        return "off", "TELEGRAM_TOKEN is not set"
+    async with connection as bot:
+        return "ok", f"@{bot.username}"
+
+
+async def _mattermost(settings: Settings) -> Verdict:
+    if not (settings.mattermost_url and (token := reveal(settings.mattermost_token))):
+        return "off", "MATTERMOST_URL is not set"
+    async with open_client(settings.mattermost_url, token, trusted(settings.ca_file)) as client:
+        me = await identify(client)
+        async with asyncio.timeout(15), aclosing(client.events()) as events:
+            if await anext(events, None) is None:
+                return "fail", "the socket closes at once; a proxy in front of Mattermost must pass WebSocket requests"
+        doubts = [doubt for group in read_policy(settings).file.members if (doubt := await _who_joins(client, group))]
+    if not settings.mattermost_buttons_url:
+        doubts.append("MATTERMOST_BUTTONS_URL is not set, so answers have no buttons")
+    return ("warn", "; ".join(doubts)) if doubts else ("ok", f"@{me.username}")
+
+
+async def _who_joins(client: Client, group: str) -> str | None:
+    """What is wrong with a channel whose members get a role."""
+    try:
+        channel = await client.get(f"/channels/{group.removeprefix(PREFIX)}", tries=1)
+    except MessengerError:
+        return f"members: {group} cannot be read; add the bot to it"
+    return f"members: {group} is public, so anyone can join it and get the role" if channel["type"] == "O" else None
 
 
 CHECKS: dict[str, Check] = {
@@ -137,5 +177,7 @@ CHECKS: dict[str, Check] = {
     "store": _store,
     "model": _model,
     "search": _search,
+    "speech": _speech,
     "telegram": _telegram,
+    "mattermost": _mattermost,
 }

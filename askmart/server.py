@@ -1,19 +1,22 @@
-"""The long-running bot: Telegram and monitoring around one App, until a signal ends it."""
+"""The long-running bot: the messengers and monitoring around one App, until a signal ends it."""
 
 import asyncio
 import gc
 import signal
 from contextlib import AsyncExitStack
+from datetime import UTC, datetime
 from functools import partial
 
 import structlog
 
-from askmart import logs
+from askmart import logs, messengers
 from askmart.app import App, open_app
-from askmart.settings import Settings, SettingsError, load_settings, reveal
+from askmart.settings import Settings, SettingsError, load_settings
 from askmart.source import demo_notice
 from bot import monitoring
-from bot.tasks import running
+from bot.channel import Options, SetupError
+from bot.tasks import repeat, running, together
+from bot.workers import CHORE_SECONDS
 from pipeline.present.charts.painter import warm_up
 from warehouse.fetch import fetch
 
@@ -24,32 +27,24 @@ log = structlog.get_logger()
 
 async def serve() -> None:
     settings = load_settings()
-    token = reveal(settings.telegram_token)
-    if token is None:
-        raise SettingsError("TELEGRAM_TOKEN is not set: @BotFather in Telegram gives one")
+    if not (settings.telegram_token or settings.mattermost_token):
+        raise SettingsError(
+            "TELEGRAM_TOKEN is not set: @BotFather in Telegram gives one; or set MATTERMOST_URL and MATTERMOST_TOKEN"
+        )
     logs.configure(settings.log_level, settings.secrets)
-    from bot.telegram.client import SetupError  # aiogram takes seconds to import: a wrong setting need not wait.
-
     try:
-        await _serve(settings, token)
+        await _serve(settings)
     except SetupError as error:
         raise SettingsError(logs.mask(str(error), settings.secrets)) from None
 
 
-async def _serve(settings: Settings, token: str) -> None:
-    from bot.telegram.client import create_bot, identify
-    from bot.telegram.service import Options, Webhook, serving
-
-    gc.freeze()  # The libraries stay to the end, and a collection that walks them stalls every chat.
-    hook = None
-    if settings.webhook_url and (secret := reveal(settings.webhook_secret)):
-        hook = Webhook(settings.webhook_url, secret, settings.webhook_host, settings.webhook_port)
+async def _serve(settings: Settings) -> None:
     grace = settings.query_seconds + SENDING_SECONDS
-    options = Options(settings.quiet_seconds, grace, settings.default_language, settings.admin_ids, hook)
+    options = Options(settings.quiet_seconds, grace, settings.default_language, settings.admin_ids)
 
     async with AsyncExitStack() as stack:
-        bot = await stack.enter_async_context(create_bot(token, settings.telegram_api_url))
-        me = await identify(bot)
+        bots = {name: await stack.enter_async_context(each) for name, each in messengers.configured(settings).items()}
+        gc.freeze()  # The libraries stay to the end, and a collection that walks them stalls every chat.
         _warn_of_defaults(settings)
         app = await stack.enter_async_context(open_app(settings))
         stopping = asyncio.Event()
@@ -60,9 +55,11 @@ async def _serve(settings: Settings, token: str) -> None:
             await stack.enter_async_context(
                 monitoring.listening(endpoints, settings.monitoring_host, settings.monitoring_port)
             )
-        await stack.enter_async_context(running(_warm_up(app)))
-        await stack.enter_async_context(serving(bot, me, app.conversation, app.redis, options))
-        log.info("started", bot=me.username, mode="webhook" if hook else "polling")
+        await stack.enter_async_context(running(_warm_up(app), _keep_up(app)))
+        await stack.enter_async_context(
+            together(*(bot.serving(app.conversation, app.redis, options) for bot in bots.values()))
+        )
+        log.info("started", **{name: bot.username for name, bot in bots.items()})
         await stopping.wait()
         log.info("stopping")
 
@@ -76,8 +73,17 @@ def _warn_of_defaults(settings: Settings) -> None:
         log.warning(notice)
     if not settings.redis_url:
         log.warning("REDIS_URL is not set: a crash loses the messages in hand, and only one instance may run")
+    if settings.mattermost_url and not settings.mattermost_buttons_url:
+        log.warning("MATTERMOST_BUTTONS_URL is not set: answers in Mattermost have no buttons")
     if not settings.admin_ids:
         log.warning("ADMIN_IDS is not set: write to the bot to learn your id")
+
+
+async def _keep_up(app: App) -> None:
+    async def upkeep() -> None:
+        await app.conversation.upkeep(datetime.now(UTC))
+
+    await repeat(upkeep, CHORE_SECONDS)
 
 
 async def _warm_up(app: App) -> None:

@@ -1,6 +1,7 @@
 """Every setting, read from the environment and from `.env`."""
 
 import re
+import ssl
 from datetime import date
 from difflib import get_close_matches
 from io import StringIO
@@ -26,6 +27,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from bot import ids
 from pipeline.texts import LANGUAGES
 
 ENV_FILE = Path(".env")
@@ -50,10 +52,21 @@ def scheme(*allowed: str) -> AfterValidator:
 
 
 def split_ids(value: Any) -> Any:
-    ids = value.replace(",", " ").replace(";", " ").split() if isinstance(value, str) else list(map(str, value))
-    if not all(each.isascii() and each.isdigit() for each in ids):
-        raise ValueError("must be numeric user ids with commas between them; the bot tells a stranger their id")
-    return ids
+    written = value.replace(",", " ").replace(";", " ").split() if isinstance(value, str) else map(str, value)
+    people = [ids.person(each) for each in written]
+    if not all(people):
+        raise ValueError(
+            "must be numeric user ids, or mattermost:ID, with commas between them; the bot tells a stranger their id"
+        )
+    return people
+
+
+def certificates(file: Path) -> Path:
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(file)
+    except OSError:
+        raise ValueError("must be a readable file of certificates in PEM format") from None
+    return file
 
 
 def known_zone(value: Any) -> Any:
@@ -109,12 +122,22 @@ class Settings(BaseSettings):
     embeddings_base_url: Http | None = Field(default=None, repr=False)
     embeddings_api_key: SecretStr | None = None
     chroma_url: Http | None = Field(default=None, repr=False)
+    speech_base_url: Http | None = Field(default=None, repr=False)
+    speech_model: str | None = None
+    speech_api_key: SecretStr | None = None
 
     redis_url: Annotated[SecretStr, scheme("redis", "rediss", "unix")] | None = None
     store_url: Annotated[SecretStr, scheme("postgresql", "postgres", "sqlite")] | None = None
 
     telegram_token: SecretStr | None = None
     telegram_api_url: Http | None = Field(default=None, repr=False)
+    telegram_proxy: Annotated[SecretStr, scheme("http", "socks5", "socks5h", "socks4")] | None = None
+    mattermost_url: Http | None = Field(default=None, repr=False)
+    mattermost_token: Annotated[SecretStr, AfterValidator(header_safe)] | None = None
+    mattermost_buttons_url: Http | None = Field(default=None, repr=False)
+    mattermost_buttons_host: str = "127.0.0.1"
+    mattermost_buttons_port: Port = 8081
+    ca_file: Annotated[FilePath, HOME, AfterValidator(certificates)] | None = None
     user_ids: Ids = frozenset()
     admin_ids: Ids = frozenset()
     access_file: Annotated[FilePath, HOME] | None = None
@@ -150,6 +173,8 @@ class Settings(BaseSettings):
     @model_validator(mode="after")
     def _complete(self) -> Self:
         needs = {"llm_base_url": "llm_model", "webhook_url": "webhook_secret"}
+        for one, other in (("mattermost_url", "mattermost_token"), ("speech_base_url", "speech_model")):
+            needs |= {one: other, other: one}
         for name, needed in needs.items():
             if getattr(self, name) and not getattr(self, needed):
                 raise ValueError(f"{name.upper()} is set, so {needed.upper()} must be set too")

@@ -2,15 +2,16 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import BeforeValidator, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
 
+from bot import ids
 from bot.errors import AccessError
 from knowledge.cards import Strict
 from knowledge.loading import Loader
@@ -20,7 +21,6 @@ from knowledge.tables import Tables
 FULL = "all"  # The role that every deployment has.
 MISTYPED = (yaml.scanner.ScannerError, yaml.parser.ParserError)
 CAUSES = {
-    "string_pattern_mismatch": "an id is a number: positive for a user, negative for a group",
     "string_type": "should be a name",
     "tuple_type": "should be a list, such as [a, b]",
     "extra_forbidden": "unknown key",
@@ -36,17 +36,33 @@ def _spelled_out(role: Any) -> Any:
     return role
 
 
+def _id(read: Callable[[str], str | None]) -> AfterValidator:
+    def check(written: str) -> str:
+        if stored := read(written):
+            return stored
+        raise ValueError("an id is a number: positive for a user, negative for a group; or else mattermost:ID")
+
+    return AfterValidator(check)
+
+
+def _in_mattermost(group: str) -> str:
+    if ids.messenger_of(group) != ids.MATTERMOST:
+        raise ValueError("only a Mattermost channel can give its members a role")
+    return group
+
+
 class AccessFile(Strict):
     version: Literal[1, "1"] = 1
     roles: dict[str, Annotated[Role, BeforeValidator(_spelled_out)]] = Field({})
-    users: dict[Annotated[str, Field(pattern=r"^[0-9]+$")], str] = Field({})
-    groups: dict[Annotated[str, Field(pattern=r"^-[0-9]+$")], str] = Field({})
+    users: dict[Annotated[str, _id(ids.person)], str] = Field({})
+    groups: dict[Annotated[str, _id(ids.group)], str] = Field({})
+    members: dict[Annotated[str, _id(ids.group), AfterValidator(_in_mattermost)], str] = Field({})
 
     @model_validator(mode="after")
     def _roles_exist(self) -> Self:
         if FULL in self.roles:
             raise ValueError(f"roles: {FULL!r} is built in; choose another name")
-        for subject, role in (self.users | self.groups).items():
+        for subject, role in [*self.users.items(), *self.groups.items(), *self.members.items()]:
             if role != FULL and role not in self.roles:
                 raise ValueError(f"{subject} has the role {role!r}, which is not under roles")
         return self
@@ -115,7 +131,9 @@ class Policy:
             self.file.users.get(subject) or self.file.groups.get(subject) or (FULL if subject in self.users else None)
         )
 
-    def rights(self, user: str, group: str | None, grants: Mapping[str, str | None]) -> Rights | None:
+    def rights(
+        self, user: str, group: str | None, grants: Mapping[str, str | None], member_of: str | None = None
+    ) -> Rights | None:
         """In a group everyone has the group's role, admins too, because everyone reads the answer."""
         if user in self.admins:
             if group is None:
@@ -123,5 +141,5 @@ class Policy:
         elif user in grants and grants[user] is None:
             return None
         subject = group or user
-        role = grants.get(subject, self.role_of(subject))
+        role = grants.get(subject, self.role_of(subject) or self.file.members.get(member_of or ""))
         return self.roles.get(role) if role else None

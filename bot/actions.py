@@ -4,7 +4,7 @@ import re
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-from bot import feedback, questions
+from bot import feedback, questions, voice
 from bot.commands import additions, admin, general, review
 from bot.digests import subscribing
 from bot.digests.phrases import Unclear, read_schedule, wants_to_stop
@@ -70,6 +70,9 @@ async def route(exchange: Exchange) -> None:
     elif incoming.document:
         _admins_only(exchange, "no_files")
         await additions.card(exchange, incoming.document)
+    elif incoming.voice:
+        await voice.transcribe(exchange, incoming.voice)
+        await _text(exchange, incoming.reply_to or awaiting)
     elif not incoming.texts:
         raise Declined("no_text")
     elif command := COMMAND.fullmatch("\n".join(incoming.texts)):
@@ -93,7 +96,8 @@ async def _press(exchange: Exchange, data: str) -> None:
     action = {str(number): action for number, action in enumerate(sent.actions)}.get(place) if sent else None
     if sent is None or action is None:
         raise Declined("expired")
-    if sent.user != exchange.incoming.user:
+    # An anonymous admin asks under the group's id, but presses under their own.
+    if sent.user not in (exchange.incoming.user, exchange.incoming.group):
         raise Declined("not_yours")
     if sent.rights != exchange.rights.fingerprint:
         raise Declined("rights_changed")
@@ -122,6 +126,7 @@ async def _text(exchange: Exchange, reply_to: str | None) -> None:
         await _press(exchange, f"{reply_to}:{offered.index(meant)}")
     # One word after a clarification may be a value in the data, such as the category "Help".
     elif meant in PHRASES and (" " in text or not exchange.session.dialog.pending):
+        await exchange.until_complete()
         await PHRASES[meant](exchange, "")
     else:
         await _subscribe_or_ask(exchange, text, sent)
@@ -144,6 +149,7 @@ async def _behind(exchange: Exchange, message_id: str) -> Sent | None:
 
 
 async def _act(exchange: Exchange, kind: str, press: Press) -> None:
+    await exchange.until_complete()  # Typed words can stand for a button, and an action may write to the store.
     if kind in ADMIN_ACTIONS:
         _admins_only(exchange)
     await (ACTIONS | ADMIN_ACTIONS)[kind](exchange, press)

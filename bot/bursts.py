@@ -1,5 +1,6 @@
 """Which of a chat's waiting letters make up the next question."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,13 +12,16 @@ LONGEST_BURST = 10
 def first_burst(letters: Sequence[Letter], quiet: float) -> Sequence[Letter]:
     """The first letter, with the words that its writer added without a pause."""
     size = 1
-    while size < len(letters) and may_grow(letters[:size]) and _continues(letters[size - 1], letters[size], quiet):
+    while size < len(letters) and _may_grow(letters[:size]) and _continues(letters[size - 1], letters[size], quiet):
         size += 1
     return letters[:size]
 
 
-def may_grow(burst: Sequence[Letter]) -> bool:
-    return _is_words(burst[-1]) and len(burst) < LONGEST_BURST
+def seconds_open(burst: Sequence[Letter], letters: Sequence[Letter], quiet: float) -> float:
+    """For how much longer a fragment could join the burst. Any later letter that has not joined it has closed it."""
+    if len(burst) < len(letters) or not _may_grow(burst):
+        return 0
+    return max(0, min(quiet, burst[-1].received + quiet - time.time()))
 
 
 def merge(burst: Sequence[Letter]) -> Letter:
@@ -32,6 +36,10 @@ def is_cancelled(letter: Letter, waiting: Sequence[Letter]) -> bool:
     return _command(letter) is None and any(
         _command(later) == "/cancel" and later.incoming.user == letter.incoming.user for later in waiting
     )
+
+
+def _may_grow(burst: Sequence[Letter]) -> bool:
+    return _is_words(burst[-1]) and len(burst) < LONGEST_BURST
 
 
 def _continues(last: Letter, letter: Letter, quiet: float) -> bool:

@@ -11,15 +11,16 @@ from time import perf_counter
 
 from redis.exceptions import RedisError
 
+from bot import ids
 from bot.access import Rights
 from bot.actions import route
 from bot.desk import Desk
 from bot.digests.sending import send_digest
-from bot.errors import AccessError, StoreDown, Unavailable
+from bot.errors import AccessError, SpeechDown, StoreDown, Unavailable
 from bot.exchange import Declined, Exchange, language_of, rights_of
 from bot.messages import Incoming, Outgoing
 from bot.state import Session, new_id
-from bot.store import subscriptions
+from bot.store import groups, subscriptions
 from bot.store.subscriptions import Subscription
 from bot.texts import say
 from bot.upkeep import Upkeep
@@ -36,7 +37,9 @@ FAULTS: dict[type[Exception], str] = {
     StoreDown: "store_down",
     WarehouseError: "warehouse_down",
     AccessError: "rights_unknown",
+    Unavailable: "rights_unknown",
     CardError: "cards_broken",
+    SpeechDown: "speech_down",
 }
 TOASTS = {"not_yours", "forwarded_already", "subscribed_already"}
 DIGESTS_A_ROUND = 100  # They are claimed before they are sent, so a crash can lose this many.
@@ -48,10 +51,13 @@ class Conversation:
         self._desk = desk
         self._upkeep = upkeep
 
-    async def handle(self, incoming: Incoming) -> Sequence[Outgoing]:
-        """Never raises, but may be cancelled. Call it for one message of a chat at a time."""
+    async def handle(self, incoming: Incoming, complete: asyncio.Event | None = None) -> Sequence[Outgoing]:
+        """Never raises, but may be cancelled. Call it for one message of a chat at a time.
+
+        With `complete`, the work starts at once, but nothing is saved, journalled or returned before the event is set.
+        """
         incoming = replace(incoming, texts=tuple(filter(None, map(_clean, incoming.texts))))
-        return await self._exchange(incoming, route, self._desk.clock())
+        return await self._exchange(incoming, route, self._desk.clock(), complete=complete)
 
     async def admits(self, user: str, group: str | None = None) -> bool:
         """Raises Unavailable when it cannot tell."""
@@ -59,7 +65,22 @@ class Conversation:
             await self._desk.current.follow(await self._desk.state.stamps())
         except (RedisError, StoreDown, AccessError) as error:
             raise Unavailable(str(error)) from error
-        return self._desk.current.rights(user, group) is not None
+        return rights_of(await self._with_membership(Incoming("", user, group=group)), self._desk) is not None
+
+    async def takes_file(self, incoming: Incoming, voice: bool) -> bool:
+        """Whether a file is worth fetching: a recording from anyone who is let in, or anything else from an admin."""
+        if voice and self._desk.speech is None:
+            return False
+        try:
+            admitted = await self.admits(incoming.user, incoming.group)
+        except Unavailable:
+            return True  # `handle` checks again, and explains the fault.
+        return admitted and (voice or (incoming.user in self._desk.current.policy.admins and not incoming.group))
+
+    async def move_group(self, old_id: str, new_id: str) -> None:
+        """Lets a group keep its role and digests under a new id. Raises if the store or Redis is down."""
+        await groups.move(self._desk.store, old_id, new_id)
+        await self._desk.current.store_changed()
 
     async def examples(self, incoming: Incoming) -> tuple[str, ...]:
         """Questions that work for this person."""
@@ -71,10 +92,12 @@ class Conversation:
         await self._exchange(incoming, suggest, self._desk.clock(), remember=False)
         return tuple(found)
 
-    async def due(self, now: datetime, chats: Collection[str] | None = None) -> Sequence[Outgoing]:
+    async def due(
+        self, now: datetime, chats: Collection[str] | None = None, messenger: str = ids.TELEGRAM
+    ) -> Sequence[Outgoing]:
         """The messenger's digests that have come due, or those of the given local chats. Each is given once."""
         try:
-            found = await subscriptions.due(self._desk.store, now, chats, DIGESTS_A_ROUND)
+            found = await subscriptions.due(self._desk.store, now, chats, messenger, DIGESTS_A_ROUND)
         except Exception as error:
             _explain(error)
             return []
@@ -83,8 +106,8 @@ class Conversation:
         # The first ones have waited for the last, and their owners' rights may have changed meanwhile.
         return [
             outgoing
-            for subscription, (rights, messages) in zip(found, sent, strict=True)
-            if rights == rights_of(_owner(subscription), self._desk)
+            for owner, rights, messages in sent
+            if rights == rights_of(owner, self._desk)
             for outgoing in messages
         ]
 
@@ -98,24 +121,35 @@ class Conversation:
 
     async def _digest(
         self, subscription: Subscription, now: datetime, slots: asyncio.Semaphore
-    ) -> tuple[Rights | None, Sequence[Outgoing]]:
-        """Its messages, and the rights that they were made under."""
+    ) -> tuple[Incoming, Rights | None, Sequence[Outgoing]]:
+        """Its owner, the rights that it was made under, and its messages."""
         desk, digest, owner = self._desk, subscription.digest, _owner(subscription)
         async with slots:
             try:
                 # Until rights and cards can be read, it stays due.
                 await desk.current.follow(await desk.state.stamps())
                 await desk.current.library()
+                owner = await self._with_membership(owner)
                 claimed = await subscriptions.claim(
                     desk.store, subscription, digest.schedule.after(now, desk.rules.zone)
                 )
             except Exception as error:
                 _explain(error)
-                return None, []
+                return owner, None, []
             rights = rights_of(owner, desk)
             if not claimed or rights is None:
-                return None, []
-            return rights, await self._exchange(owner, partial(send_digest, subscription=subscription), now)
+                return owner, None, []
+            return owner, rights, await self._exchange(owner, partial(send_digest, subscription=subscription), now)
+
+    async def _with_membership(self, incoming: Incoming) -> Incoming:
+        """Finds the first group in the access file's `members` that the person is in. Raises Unavailable."""
+        desk, user = self._desk, incoming.user
+        if desk.is_member is None or incoming.group or rights_of(incoming, desk):
+            return incoming
+        for group in desk.current.policy.file.members:
+            if ids.messenger_of(group) == ids.messenger_of(user) and await desk.is_member(group, user):
+                return replace(incoming, member_of=group)
+        return incoming
 
     async def _exchange(
         self,
@@ -123,6 +157,7 @@ class Conversation:
         work: Callable[[Exchange], Awaitable[None]],
         now: datetime,
         remember: bool = True,
+        complete: asyncio.Event | None = None,
     ) -> Sequence[Outgoing]:
         desk, started, exchange = self._desk, perf_counter(), None
         client = (incoming.language or "")[:2].lower()
@@ -131,13 +166,15 @@ class Conversation:
             session, stamps = await desk.state.load(incoming.chat, incoming.user)
             language = session.language or language
             await desk.current.follow(stamps)
+            incoming = await self._with_membership(incoming)
             rights = rights_of(incoming, desk)
             if rights is None:
                 raise Declined("closed_group" if incoming.group else "stranger", id=incoming.group or incoming.user)
             if session.rights != rights.fingerprint:
                 session = Session(session.language, rights.fingerprint)
-            exchange = Exchange(desk, incoming, rights, session, language, now)
+            exchange = Exchange(desk, incoming, rights, session, language, now, complete)
             await work(exchange)
+            await exchange.until_complete()
             kept = exchange.session if remember else None
             await desk.current.follow(await desk.state.save(incoming.chat, incoming.user, kept, exchange.sent))
             exchange.require_same_rights()  # They may have been taken away while the answer was worked out.
@@ -145,7 +182,11 @@ class Conversation:
         except Exception as error:
             language = exchange.language if exchange else language_of(incoming, desk.rules) or language
             replies = [_apology(incoming.chat, error, language)]
+            if complete:
+                await complete.wait()
 
+        if exchange and exchange.heard:
+            replies = [_with_transcript(each, exchange) if each is replies[-1] else each for each in replies]
         ms = (perf_counter() - started) * 1000
         replies = [replace(each, ms=ms, meter=exchange.meter if exchange else each.meter) for each in replies]
         if exchange and exchange.asked is not None:
@@ -156,6 +197,12 @@ class Conversation:
 def _owner(subscription: Subscription) -> Incoming:
     chat, user, digest = subscription.chat_id, subscription.user_id, subscription.digest
     return Incoming(chat, user, group=digest.group, language=digest.language, local=subscription.local)
+
+
+def _with_transcript(outgoing: Outgoing, exchange: Exchange) -> Outgoing:
+    """A misheard word would change the figure, so the reply begins with what was heard."""
+    text = f"{exchange.say('heard', text=exchange.heard)}\n\n{outgoing.reply.text}"
+    return replace(outgoing, reply=replace(outgoing.reply, text=text), toast=False)
 
 
 def _clean(text: str) -> str:

@@ -74,8 +74,11 @@ class Current:
     def policy(self) -> Policy:
         return self._files.policy
 
-    def rights(self, user: str, group: str | None) -> Rights | None:
-        return self.policy.rights(user, group, self.stored.grants)
+    def rights(self, user: str, group: str | None, member_of: str | None = None) -> Rights | None:
+        """A group whose id has changed keeps the role of its old id, until the new one is given a role or revoked."""
+        if group and group not in self.stored.grants and not self.policy.role_of(group):
+            group = self.stored.old_ids.get(group, group)
+        return self.policy.rights(user, group, self.stored.grants, member_of)
 
     async def view(self, role: Role) -> Knowledge:
         return await (await self.library()).view(role)

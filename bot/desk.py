@@ -1,12 +1,13 @@
 """The parts that the conversation works with."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from bot.current import Current
+from bot.speech import Speech
 from bot.state import State
 from bot.store.database import Store
 from bot.store.journal import Journal
@@ -44,3 +45,5 @@ class Desk:
     runner: Runner
     files: Path  # Charts and other files that have been sent.
     clock: Callable[[], datetime] = real_time
+    speech: Speech | None = None
+    is_member: Callable[[str, str], Awaitable[bool]] | None = None  # Takes a group and a user, and asks the messenger.

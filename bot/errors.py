@@ -9,5 +9,9 @@ class StoreDown(Exception):
     """The store cannot be reached."""
 
 
+class SpeechDown(Exception):
+    """The speech endpoint gives no transcript."""
+
+
 class Unavailable(Exception):
     """Rights cannot be established, so nothing may be answered."""

@@ -1,5 +1,6 @@
 """One incoming message while it is handled: who sent it, what is remembered, and what goes back."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
@@ -32,7 +33,7 @@ def language_of(incoming: Incoming, rules: Rules) -> str | None:
 
 
 def rights_of(incoming: Incoming, desk: Desk) -> Rights | None:
-    return EVERY_RIGHT if incoming.local else desk.current.rights(incoming.user, incoming.group)
+    return EVERY_RIGHT if incoming.local else desk.current.rights(incoming.user, incoming.group, incoming.member_of)
 
 
 @dataclass
@@ -43,8 +44,10 @@ class Exchange:
     session: Session
     language: str
     now: datetime
+    complete: asyncio.Event | None = None  # Set once no more fragments can join the message.
     meter: Meter = field(default_factory=Meter)
     asked: str | None = None  # Set when it is a question, which goes to the journal whatever comes of it.
+    heard: str | None = None  # What a voice message was transcribed as.
     outgoing: list[Outgoing] = field(default_factory=list)
     sent: dict[str, Sent] = field(default_factory=dict)
 
@@ -60,6 +63,20 @@ class Exchange:
     def require_same_rights(self) -> None:
         if rights_of(self.incoming, self.desk) != self.rights:
             raise Declined("rights_changed")
+
+    async def until_complete(self) -> None:
+        """Call it before writing anything: until it returns, a later fragment may cancel the exchange."""
+        if self.complete:
+            await self.complete.wait()
+
+    async def check_rate(self) -> None:
+        limit = self.desk.rules.questions_per_minute
+        if not self.incoming.local and await self.desk.state.questions(self.incoming.user, self.now) >= limit:
+            raise Declined("too_often", count=limit)
+
+    async def count_question(self) -> None:
+        if not self.incoming.local:
+            await self.desk.state.count_question(self.incoming.user, self.now)
 
     def say(self, key: str, /, **fields: object) -> str:
         return say(key, self.language, **fields)

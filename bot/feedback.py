@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from bot import ids
 from bot.exchange import Declined, Exchange, Press
 from bot.state import Action, Asker, Sent
 from bot.store import review
@@ -18,7 +19,9 @@ async def forward(exchange: Exchange, press: Press) -> None:
     desk, incoming = exchange.desk, exchange.incoming
     if not await _submit(exchange, press, "forwarded"):
         raise Declined("forwarded_already")
-    admins = () if incoming.local else sorted(desk.current.policy.admins)
+    # A question stays in its own messenger: a company may use Mattermost so that nothing goes through Telegram.
+    messenger = None if incoming.local else ids.messenger_of(incoming.user)
+    admins = sorted(admin for admin in desk.current.policy.admins if ids.messenger_of(admin) == messenger)
     behind = Sent(
         on_reply=Action("pass_reply"), question=press.sent.question, asker=Asker(incoming.chat, exchange.language)
     )

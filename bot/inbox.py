@@ -4,6 +4,7 @@ Each chat is a list of letters. One sorted set says when each chat may next be c
 its holder's lease runs out. So a killed instance needs no cleaning up after.
 """
 
+import hashlib
 import json
 from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import asdict, dataclass
@@ -26,6 +27,8 @@ class Attachment:
     id: str
     name: str
     size: int
+    voice: bool = False
+    seconds: float = 0  # Of a recording, if the messenger says.
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,8 @@ class Letter:
     sent: float  # By the messenger's clock.
     received: float
     attachment: Attachment | None = None
+    late_edit: bool = False  # It is dropped unless the inbox remembers another text for its message.
+    moved_from: str | None = None  # Its group had this id until now. Such a letter holds no message.
 
     def dump(self) -> str:
         return json.dumps(asdict(self))
@@ -75,8 +80,12 @@ end
 
 _SCRIPTS = {
     "put": """
-        local id, chat, letter, remember = unpack(args)
+        local id, chat, letter, remember, origin, text, late_edit = unpack(args)
         if not redis.call('SET', prefix .. 'seen:' .. id, 1, 'NX', 'EX', remember) then return 0 end
+        local message = prefix .. 'text:' .. chat .. ':' .. origin
+        local earlier = redis.call('GET', message)
+        redis.call('SET', message, text, 'EX', remember)
+        if earlier == text or (late_edit == '1' and not earlier) then return 0 end
         redis.call('RPUSH', letters(chat), letter)
         redis.call('ZADD', due, 'NX', now, chat)
         redis.call('PUBLISH', prefix .. 'news', chat)
@@ -137,8 +146,10 @@ class Inbox:
         self._scripts = {name: redis.register_script(_PRELUDE + body) for name, body in _SCRIPTS.items()}
 
     async def put(self, letter: Letter) -> bool:
-        """Store a letter, unless it has been here before."""
-        return bool(await self._run("put", letter.id, letter.incoming.chat, letter.dump(), REMEMBER_SECONDS))
+        """Store a letter, unless it has been here before or is an edit that leaves the text as it was."""
+        text = hashlib.sha256(json.dumps(letter.incoming.texts).encode()).hexdigest()[:16]
+        fields = (letter.id, letter.incoming.chat, letter.dump(), REMEMBER_SECONDS)
+        return bool(await self._run("put", *fields, letter.origin, text, int(letter.late_edit)))
 
     async def claim(self, limit: int) -> tuple[list[str], float]:
         """Take chats that nobody holds. Also gives the seconds until a lease could next run out."""

@@ -14,7 +14,7 @@ class Document:
 
 @dataclass(frozen=True)
 class Incoming:
-    """One burst of messages, one pressed button or one file, from one person."""
+    """One burst of messages, one pressed button, one file or one recording, from one person."""
 
     chat: str  # Where replies go, topic included. Only its channel reads it.
     user: str
@@ -26,6 +26,8 @@ class Incoming:
     name: str = ""
     language: str | None = None  # Of the person's client: used until they write something.
     local: bool = False  # From the operator's own terminal or browser: an admin with every right.
+    voice: Document | None = None
+    member_of: str | None = None  # The group whose members' role the person has. The conversation fills it in.
 
 
 @dataclass(frozen=True)

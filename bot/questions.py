@@ -6,7 +6,7 @@ from typing import cast
 
 import sqlglot
 
-from bot.exchange import Declined, Exchange, Press, Row
+from bot.exchange import Exchange, Press, Row
 from bot.state import Action, Rows, Sent
 from bot.store import shared
 from pipeline.dialog import Dialog
@@ -24,9 +24,7 @@ async def ask(exchange: Exchange, texts: tuple[str, ...], about: Sent | None = N
     """`about` stands behind the message that was replied to, or whose button was pressed."""
     desk, incoming, session = exchange.desk, exchange.incoming, exchange.session
     exchange.asked = "\n".join(texts) or (about.question if about else "")
-    limit = desk.rules.questions_per_minute
-    if not incoming.local and await desk.state.count_question(incoming.user, exchange.now) > limit:
-        raise Declined("too_often", count=limit)
+    await exchange.check_rate()
 
     dialog, topic, rows = session.dialog, None, session.rows
     if about and about.dialog:
@@ -37,6 +35,8 @@ async def ask(exchange: Exchange, texts: tuple[str, ...], about: Sent | None = N
     request = Request(texts, dialog, topic, shown, form, desk.current.stored.own.get(incoming.user, {}))
     turn = await desk.pipeline.answer(request, await exchange.context())
 
+    await exchange.until_complete()
+    await exchange.count_question()
     if turn.own:
         await shared.remember(desk.store, incoming.user, turn.own)
         await desk.current.store_changed()

@@ -114,13 +114,16 @@ class State:
         writes.mget(STAMP_KEYS)
         return Stamps(*_as_bytes((await writes.execute())[-1]))
 
-    async def count_question(self, user: str, now: datetime) -> int:
-        """How many the person has asked in this minute, this one included."""
-        key = f"{PREFIX}rate:{user}:{now.timestamp() // 60:.0f}"
+    async def questions(self, user: str, now: datetime) -> int:
+        """How many the person has asked in this minute."""
+        return int(await self.redis.get(_rate_key(user, now)) or 0)
+
+    async def count_question(self, user: str, now: datetime) -> None:
+        key = _rate_key(user, now)
         counting = self.redis.pipeline(transaction=False)
         counting.incr(key)
         counting.expire(key, 60)
-        return int((await counting.execute())[0])
+        await counting.execute()
 
     async def stamps(self) -> Stamps:
         return Stamps(*await self._get(*STAMP_KEYS))
@@ -136,6 +139,10 @@ class State:
 
 def _as_bytes(values: Iterable[bytes | str | None]) -> list[bytes | None]:
     return [value.encode() if isinstance(value, str) else value for value in values]
+
+
+def _rate_key(user: str, now: datetime) -> str:
+    return f"{PREFIX}rate:{user}:{now.timestamp() // 60:.0f}"
 
 
 def _session_key(chat: str, user: str) -> str:

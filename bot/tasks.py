@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from typing import Any, TypeVar
 
 import structlog
@@ -23,6 +23,18 @@ async def running(*jobs: Coroutine[Any, Any, object]) -> AsyncIterator[None]:
         yield
     finally:
         await stop(*tasks)
+
+
+@asynccontextmanager
+async def together(*services: AbstractAsyncContextManager[object]) -> AsyncIterator[None]:
+    """Start services in turn, and stop them all at once, so that their times to finish do not add up."""
+    stacks = [AsyncExitStack() for _ in services]
+    try:
+        for stack, service in zip(stacks, services, strict=True):
+            await stack.enter_async_context(service)
+        yield
+    finally:
+        await asyncio.gather(*(stack.aclose() for stack in stacks))
 
 
 async def stop(*tasks: asyncio.Task[Any]) -> None:

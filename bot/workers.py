@@ -9,14 +9,16 @@ from datetime import UTC, datetime
 from functools import partial
 
 import structlog
+from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
 from bot import bursts, monitoring
-from bot.channel import Channel, Unreadable
+from bot.channel import Channel, Options
 from bot.conversation import Conversation
-from bot.errors import Unavailable
-from bot.inbox import Inbox, Letter
-from bot.messages import Incoming, Outgoing
+from bot.delivery import Delivery, Unreadable
+from bot.inbox import Inbox, Letter, Mail
+from bot.intake import Intake
+from bot.messages import Outgoing
 from bot.tasks import RETRY_SECONDS, patiently, repeat, running, stop, wait_for
 
 MOST_CHATS = 1000  # At once, on one instance. The rest wait in Redis.
@@ -27,6 +29,24 @@ MOST_TRIES = 4
 log = structlog.get_logger()
 
 
+@asynccontextmanager
+async def answering(
+    channel: Channel, inbox: Inbox, conversation: Conversation, redis: Redis, options: Options
+) -> AsyncIterator[Intake]:
+    """Answers the letters that are given to the intake, and sends the channel's digests, while the block runs."""
+    delivery = Delivery(channel, redis, options.language)
+    intake = Intake(inbox, delivery)
+    try:
+        async with Workers(inbox, conversation, delivery, options.quiet).serving(options.grace):
+            yield intake
+    finally:
+        await intake.close()
+
+
+class _BurstChanged(Exception):
+    """Its writer has added to a burst, edited it or cancelled it within the quiet window."""
+
+
 @dataclass
 class _Worker:
     task: asyncio.Task[None] = field(init=False)
@@ -34,10 +54,10 @@ class _Worker:
 
 
 class Workers:
-    def __init__(self, inbox: Inbox, conversation: Conversation, channel: Channel, quiet: float) -> None:
+    def __init__(self, inbox: Inbox, conversation: Conversation, delivery: Delivery, quiet: float) -> None:
         self._inbox = inbox
         self._conversation = conversation
-        self._channel = channel
+        self._delivery = delivery
         self._quiet = quiet
         self._workers: dict[str, _Worker] = {}
         self._digests: set[asyncio.Task[None]] = set()
@@ -49,11 +69,7 @@ class Workers:
         """Answer mail while the block runs, then take up to `grace` seconds to finish the work in hand."""
         async with running(repeat(self._listen, RETRY_SECONDS), repeat(self._renew, self._inbox.lease / 4)):
             try:
-                async with running(
-                    repeat(self._dispatch, RETRY_SECONDS),
-                    repeat(self._start_digests, CHORE_SECONDS),
-                    repeat(self._upkeep, CHORE_SECONDS),
-                ):
+                async with running(repeat(self._dispatch, RETRY_SECONDS), repeat(self._start_digests, CHORE_SECONDS)):
                     yield
             finally:
                 await self._finish(grace)
@@ -100,7 +116,7 @@ class Workers:
 
     async def _work(self, chat: str, news: asyncio.Event) -> None:
         structlog.contextvars.bind_contextvars(chat=chat)
-        typing = asyncio.create_task(self._channel.show_typing(chat))
+        typing = asyncio.create_task(self._delivery.show_typing(chat))
         try:
             while await self._step(chat, news) or news.is_set():
                 pass
@@ -111,38 +127,40 @@ class Workers:
             del self._workers[chat]
 
     async def _step(self, chat: str, news: asyncio.Event) -> bool:
-        """Answer the next burst, or wait for the rest of it. False when there is no mail."""
+        """Answer the next burst, unless it changes first. False when there is no mail."""
         news.clear()
         mail = await patiently(partial(self._inbox.read, chat))
         if not mail.letters:
             return False
         burst = bursts.first_burst(mail.letters, self._quiet)
-        if len(burst) == len(mail.letters) and bursts.may_grow(burst):
-            await wait_for(news, min(self._quiet, burst[-1].received + self._quiet - time.time()))
-            if news.is_set():
-                return True
-        letter = bursts.merge(burst)
-        if not bursts.is_cancelled(letter, mail.letters):
-            await self._try(letter, mail.tries, news)
-        await patiently(partial(self._inbox.remove, chat, burst))
+        try:
+            if old_id := burst[0].moved_from:
+                await self._conversation.move_group(old_id, chat)
+            elif not bursts.is_cancelled(bursts.merge(burst), mail.letters):
+                await self._try(burst, mail, news)
+        except _BurstChanged:
+            await patiently(partial(self._inbox.count_try, chat, mail.tries))  # That try did not end in a crash.
+        else:
+            await patiently(partial(self._inbox.remove, chat, burst))
         return True
 
-    async def _try(self, letter: Letter, tries: int, news: asyncio.Event) -> None:
-        if tries >= MOST_TRIES:
+    async def _try(self, burst: Sequence[Letter], mail: Mail, news: asyncio.Event) -> None:
+        letter = bursts.merge(burst)
+        if mail.tries >= MOST_TRIES:
             log.error("message_given_up", letter=letter.id)
             monitoring.GIVEN_UP.inc()
-            await self._channel.notify(letter, "failed")
+            await self._delivery.notify(letter, "failed")
             return
         # Letters that were in hand at several crashes go one at a time, so that only the cause is given up.
-        async with self._quarantine if tries >= SUSPECT_TRIES else nullcontext():
-            await self._begin(letter, tries + 1)
+        async with self._quarantine if mail.tries >= SUSPECT_TRIES else nullcontext():
+            await self._begin(letter, mail.tries + 1)
             try:
-                replies = await self._answer(letter, news)
+                replies = await self._answer(burst, mail, news)
             except Unreadable as unreadable:
-                await self._channel.notify(letter, unreadable.notice)
+                await self._delivery.notify(letter, unreadable.notice)
                 return
-        for outgoing in replies:
-            await self._channel.send(outgoing, letter if outgoing.chat == letter.incoming.chat else None)
+        for number, outgoing in enumerate(replies):
+            await self._delivery.send(outgoing, letter if outgoing.chat == letter.incoming.chat else None, number)
             monitoring.count(outgoing)
             log.info("replied", letter=letter.id, kind=outgoing.reply.kind, ms=round(outgoing.ms))
         monitoring.REPLY_SECONDS.observe(time.time() - letter.received)
@@ -152,29 +170,42 @@ class Workers:
         try:
             await count()
         except RedisError:
-            await self._channel.notify(letter, "delayed")
+            await self._delivery.notify(letter, "delayed")
             await patiently(count)
 
-    async def _answer(self, letter: Letter, news: asyncio.Event) -> Sequence[Outgoing]:
-        """The conversation's replies, or none if the asker cancels first."""
-        answer = asyncio.create_task(self._ask(letter))
-        cancel = asyncio.create_task(self._until_cancelled(letter, news))
+    async def _answer(self, burst: Sequence[Letter], mail: Mail, news: asyncio.Event) -> Sequence[Outgoing]:
+        """The conversation's replies, or none if the asker cancels first. It starts during the quiet window."""
+        letter, complete = bursts.merge(burst), asyncio.Event()
+        answer = asyncio.create_task(self._ask(letter, complete))
         try:
-            await asyncio.wait([answer, cancel], return_when=asyncio.FIRST_COMPLETED)
+            if bursts.seconds_open(burst, mail.letters, self._quiet):
+                await self._until_quiet(burst, news)
+                await self._begin(letter, mail.tries + 1)  # If Redis has gone down meanwhile, this waits for it.
+            complete.set()
+            cancel = asyncio.create_task(self._until_cancelled(letter, news))
+            try:
+                await asyncio.wait([answer, cancel], return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                await stop(cancel)
         finally:
-            await stop(answer, cancel)
+            await stop(answer)
         return () if answer.cancelled() else answer.result()
 
-    async def _ask(self, letter: Letter) -> Sequence[Outgoing]:
-        incoming = letter.incoming
-        if not await self._is_stranger(incoming):  # A stranger's file is not even fetched.
-            incoming = await self._channel.unpack(letter)
-        return await self._conversation.handle(incoming)
+    async def _ask(self, letter: Letter, complete: asyncio.Event) -> Sequence[Outgoing]:
+        file = letter.attachment
+        wanted = file is not None and await self._conversation.takes_file(letter.incoming, file.voice)
+        return await self._conversation.handle(await self._delivery.unpack(letter, wanted), complete)
 
-    async def _is_stranger(self, incoming: Incoming) -> bool:
-        with suppress(Unavailable):  # The conversation checks again, and explains the fault.
-            return not await self._conversation.admits(incoming.user, incoming.group)
-        return False
+    async def _until_quiet(self, burst: Sequence[Letter], news: asyncio.Event) -> None:
+        letters = burst
+        while seconds := bursts.seconds_open(burst, letters, self._quiet):
+            await wait_for(news, seconds)
+            if not news.is_set():
+                return
+            news.clear()
+            letters = (await patiently(partial(self._inbox.read, burst[0].incoming.chat))).letters
+            if bursts.first_burst(letters, self._quiet) != burst or bursts.is_cancelled(burst[0], letters):
+                raise _BurstChanged
 
     async def _until_cancelled(self, letter: Letter, news: asyncio.Event) -> None:
         while True:
@@ -191,8 +222,5 @@ class Workers:
         await asyncio.shield(task)  # A digest that has fallen due is work in hand.
 
     async def _send_digests(self) -> None:
-        for outgoing in await self._conversation.due(datetime.now(UTC)):
-            await self._channel.send(outgoing, None)
-
-    async def _upkeep(self) -> None:
-        await self._conversation.upkeep(datetime.now(UTC))
+        for outgoing in await self._conversation.due(datetime.now(UTC), messenger=self._delivery.channel.name):
+            await self._delivery.send(outgoing)

@@ -1,25 +1,25 @@
 """A local stand-in for Telegram's Bot API, for tests and load scripts.
 
-It plays both sides: the server that a bot calls over HTTP, and the people who write to the bot. It refuses what
-Telegram's documentation says Telegram refuses, and offers an update again until it is confirmed.
+It refuses what Telegram's documentation says Telegram refuses, and offers an update again until it is confirmed.
 """
 
 import asyncio
 import html
 import itertools
 import json
+import mimetypes
 import re
 import struct
 import time
 from collections import defaultdict, deque
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field
+from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import Any
 
 from aiohttp import ClientError, ClientSession, web
 
-Json = dict[str, Any]
+from scripts.stand_in import Json, Sent, StandIn
+
 TOKEN = "4242:stand-in-token-for-a-bot-that-is-not-real"
 ME = {"id": 4242, "is_bot": True, "first_name": "askmart", "username": "askmart_bot"}
 _TAG = re.compile(r"<(/?)(b|i|u|s|code|pre|blockquote)>")
@@ -32,71 +32,65 @@ class Refusal(Exception):
         self.body = {"ok": False, "error_code": status, "description": description, "parameters": parameters}
 
 
-@dataclass(frozen=True)
-class Sent:
-    """A message from the bot, as its reader sees it."""
-
-    method: str
-    message: Json
-    fields: Json
-    text: str
-    buttons: dict[str, str]  # Label to data.
-    file_name: str = ""
-    content: bytes = b""
-    at: float = field(default_factory=time.monotonic)
-
-
-class BotApi:
+class BotApi(StandIn):
     def __init__(self) -> None:
-        self.url = ""
+        super().__init__()
         self.pending: list[Json] = []  # Updates that are not confirmed yet.
-        self.sent: dict[int, list[Sent]] = defaultdict(list)
-        self.actions: list[Json] = []
-        self.toasts: dict[str, str] = {}  # For each acknowledged press.
         self.menus: dict[tuple[int | None, str], list[str]] = {}  # By chat and language.
         self.webhook: Json = {}
-        self.blocked: set[int] = set()
+        self.moved: dict[int, int] = {}  # Groups that have become supergroups.
         self.faults: dict[str, deque[Refusal]] = defaultdict(deque)  # What a method's next calls are answered with.
         self.conflicts = 0
-        self.downloads = 0
         self._files: dict[str, bytes] = {}
-        self._read: dict[int, int] = defaultdict(int)
         self._ids = itertools.count(1)
         self._poll = 0
-        self._change = asyncio.Event()
 
-    @asynccontextmanager
-    async def serving(self) -> AsyncIterator["BotApi"]:
+    def application(self) -> web.Application:
         application = web.Application(client_max_size=60 * 10**6)
         application.router.add_route("*", "/bot{token}/{method}", self._serve)
         application.router.add_get(f"/file/bot{TOKEN}/{{id}}", self._download)
-        runner = web.AppRunner(application, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
-        await runner.setup()
-        await web.TCPSite(runner, "127.0.0.1", 0).start()
-        self.url = f"http://127.0.0.1:{runner.addresses[0][1]}"
-        pusher = asyncio.create_task(self._push())
-        try:
-            yield self
-        finally:
-            pusher.cancel()
-            await runner.cleanup()
+        application.cleanup_ctx.append(self._pushing)
+        return application
+
+    def settings(self) -> dict[str, str]:
+        return {"TELEGRAM_TOKEN": TOKEN, "TELEGRAM_API_URL": self.url}
+
+    def id_of(self, number: int) -> str:
+        return str(number)
 
     # People.
 
-    def say(self, user: int, text: str | None = None, *, chat: int | None = None, **fields: Any) -> Json:
-        """Send a message, in a group if `chat` is negative. `fields` are those of the Bot API's Message."""
+    def say(
+        self,
+        user: int,
+        text: str | None = None,
+        *,
+        chat: int | None = None,
+        reply_to: Sent | None = None,
+        **fields: Any,
+    ) -> Json:
+        """`fields` are those of the Bot API's Message."""
+        if reply_to:
+            fields["reply_to_message"] = reply_to.message
         message = {**self._message(chat or user, _person(user)), **({"text": text} if text else {}), **fields}
         return self.offer({"update_id": next(self._ids), "message": message})
 
-    def edit(self, update: Json, text: str) -> Json:
-        message = {**update["message"], "text": text, "edit_date": int(time.time())}
-        return self.offer({"update_id": next(self._ids), "edited_message": message})
+    def edit(self, message: Json, text: str) -> Json:
+        edited = {**message["message"], "text": text, "edit_date": int(time.time())}
+        return self.offer({"update_id": next(self._ids), "edited_message": edited})
 
     def upload(self, user: int, name: str, content: bytes) -> Json:
         file_id = f"file{next(self._ids)}"
         self._files[file_id] = content
-        document = {"file_id": file_id, "file_unique_id": file_id, "file_name": name, "file_size": len(content)}
-        return self.say(user, document=document)
+        file = {"file_id": file_id, "file_unique_id": file_id, "file_size": len(content)}
+        if name.endswith((".ogg", ".wav")):
+            return self.say(user, voice={**file, "duration": 1, "mime_type": mimetypes.guess_type(name)[0]})
+        return self.say(user, document={**file, "file_name": name})
+
+    def make_supergroup(self, admin: int, old: int, new: int) -> None:
+        self.moved[old] = new
+        self.say(admin, chat=old, migrate_to_chat_id=new)
+        self.say(admin, chat=new, migrate_from_chat_id=old)
 
     def press(self, user: int, sent: Sent, label: str) -> str:
         query = {"id": f"press{next(self._ids)}", "from": _person(user), "chat_instance": "1", "message": sent.message}
@@ -107,17 +101,6 @@ class BotApi:
         self.pending.append(update)
         self._changed()
         return update
-
-    async def reply(self, chat: int, seconds: float = 60) -> Sent:
-        """The next message to a chat that has not been read yet."""
-        await self.until(lambda: len(self.sent[chat]) > self._read[chat], seconds)
-        self._read[chat] += 1
-        return self.sent[chat][self._read[chat] - 1]
-
-    async def until(self, condition: Callable[[], object], seconds: float | None = 60) -> None:
-        async with asyncio.timeout(seconds):
-            while not condition():
-                await self._change.wait()
 
     # The server.
 
@@ -174,6 +157,11 @@ class BotApi:
             raise Refusal(409, "Conflict: terminated by other getUpdates request")
         return self.pending[:100]
 
+    async def _pushing(self, _: web.Application) -> AsyncIterator[None]:
+        pusher = asyncio.create_task(self._push())
+        yield
+        pusher.cancel()
+
     async def _push(self) -> None:
         async with ClientSession() as session:
             while True:
@@ -191,6 +179,8 @@ class BotApi:
         chat = int(fields["chat_id"])
         if chat in self.blocked:
             raise Refusal(403, "Forbidden: bot was blocked by the user")
+        if new := self.moved.get(chat):
+            raise Refusal(400, "Bad Request: group chat was upgraded to a supergroup chat", migrate_to_chat_id=new)
         text = str(fields.get("text", fields.get("caption", "")))
         text = _parse_html(text) if fields.get("parse_mode") == "HTML" else text
         name, content = "", b""
@@ -218,10 +208,6 @@ class BotApi:
     def _message(self, chat: int, sender: Json) -> Json:
         place = {"id": chat, "type": "private" if chat > 0 else "supergroup"}
         return {"message_id": next(self._ids), "date": int(time.time()), "chat": place, "from": sender}
-
-    def _changed(self) -> None:
-        self._change.set()
-        self._change = asyncio.Event()
 
 
 def _person(user: int) -> Json:

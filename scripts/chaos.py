@@ -1,9 +1,9 @@
 """Asks two instances of `askmart bot` 1,000 questions from 100 chats while it kills and restarts them.
 
-    python -m scripts.chaos
+    python -m scripts.chaos [telegram | mattermost]
 
-Redis and PostgreSQL are real, and Telegram is the stand-in. Every question has a figure of its own, so each reply can
-be matched to its question. Exits with 1 if a question is lost, or a reply is wrong or out of order.
+Redis and PostgreSQL are real, and each messenger in turn is its stand-in. Every question has a figure of its own, so
+each reply can be matched to its question. Exits with 1 if a question is lost, or a reply is wrong or out of order.
 """
 
 import asyncio
@@ -13,7 +13,7 @@ import random
 import re
 import sys
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import date, timedelta
 from pathlib import Path
@@ -24,8 +24,11 @@ from aiohttp import ClientError, ClientSession
 
 from bot.inbox import LEASE_SECONDS
 from scripts import services
-from scripts.bot_api import TOKEN, BotApi
+from scripts.bot_api import BotApi
+from scripts.mattermost_api import MattermostApi
+from scripts.stand_in import StandIn
 
+MESSENGERS: dict[str, Callable[[], StandIn]] = {"telegram": BotApi, "mattermost": MattermostApi}
 CHATS = range(1, 101)
 QUESTIONS_EACH = 10
 ROUND_SECONDS = 4  # In each round every chat asks once, and the kill comes while replies are going out.
@@ -102,7 +105,7 @@ def numbers_of(chat: int) -> range:
     return range((chat - 1) * QUESTIONS_EACH, chat * QUESTIONS_EACH)
 
 
-async def disrupt(api: BotApi, instances: list[Instance]) -> Counter[str]:
+async def disrupt(api: StandIn, instances: list[Instance]) -> Counter[str]:
     """Kills one instance, the other, then both, and so on, once in each round of questions."""
     dice, counts = random.Random(0), Counter[str]()
     victims = itertools.cycle([instances[:1], instances[1:], instances])
@@ -126,7 +129,7 @@ async def disrupt(api: BotApi, instances: list[Instance]) -> Counter[str]:
     return counts
 
 
-def tally(api: BotApi) -> Counter[str]:
+def tally(api: StandIn) -> Counter[str]:
     counts: Counter[str] = Counter()
     for chat in CHATS:
         replies = Counter(answered(sent.text) for sent in api.sent[chat])
@@ -139,19 +142,17 @@ def tally(api: BotApi) -> Counter[str]:
     return counts
 
 
-async def run(folder: Path, postgres_url: str, redis_url: str) -> bool:
+async def run(messenger: str, folder: Path, postgres_url: str, redis_url: str) -> bool:
     fill_warehouse(postgres_url, folder / "cards")
-    async with BotApi().serving() as api:
+    async with MESSENGERS[messenger]().serving() as api:
         settings = {
-            "TELEGRAM_TOKEN": TOKEN,
-            "TELEGRAM_API_URL": api.url,
-            "USER_IDS": ",".join(map(str, CHATS)),
+            "USER_IDS": ",".join(map(api.id_of, CHATS)),
             "WAREHOUSE_URL": postgres_url,
             "STORE_URL": postgres_url,
             "REDIS_URL": redis_url,
             "KNOWLEDGE_DIR": str(folder / "cards"),
         }
-        instances = [Instance(folder / name, settings) for name in ("one", "two")]
+        instances = [Instance(folder / name, settings | api.settings()) for name in ("one", "two")]
         try:
             await asyncio.gather(*(instance.start() for instance in instances))
             counts = await disrupt(api, instances)
@@ -161,11 +162,17 @@ async def run(folder: Path, postgres_url: str, redis_url: str) -> bool:
         finally:
             await asyncio.gather(*(instance.stop() for instance in instances))
     counts.update(tally(api))
+    print(messenger)
     for name, count in counts.items():
-        print(f"{name:20}{count:5}")
+        print(f"  {name:20}{count:5}")
     return not (counts["lost"] or counts["other replies"] or counts["chats out of order"])
 
 
-if __name__ == "__main__":
+def survives(messenger: str) -> bool:
     with TemporaryDirectory() as scratch, services.postgres_server() as postgres, services.redis_server() as redis:
-        sys.exit(not asyncio.run(run(Path(scratch), postgres.url, redis.url)))
+        return asyncio.run(run(messenger, Path(scratch), postgres.url, redis.url))
+
+
+if __name__ == "__main__":
+    verdicts = [survives(messenger) for messenger in sys.argv[1:] or MESSENGERS]
+    sys.exit(not all(verdicts))

@@ -1,10 +1,10 @@
-"""`askmart bot`: the Telegram channel."""
+"""`askmart bot`: the messengers."""
 
 from askmart.cli.common import run
 
 
 def bot() -> None:
-    """Answer in Telegram until stopped."""
+    """Answer in Telegram, Mattermost or both until stopped."""
     from askmart.server import serve
 
     run(serve())

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from datetime import timedelta
 
+from bot import ids
 from bot.access import FULL
 from bot.errors import AccessError
 from bot.exchange import Declined, Exchange
@@ -55,18 +56,20 @@ async def grant(exchange: Exchange, argument: str) -> None:
     role = rest[0] if rest else None if current.policy.file.roles else FULL
     if role not in current.policy.roles:
         raise Declined("grant_usage", roles=roles)
-    await _set_role(exchange, subject, role)
+    subject = await _set_role(exchange, subject, role)
     exchange.send(exchange.say("granted", subject=subject, role=role))
 
 
 async def revoke(exchange: Exchange, argument: str) -> None:
-    await _set_role(exchange, argument, None)
-    exchange.send(exchange.say("revoked", subject=argument))
+    subject = await _set_role(exchange, argument, None)
+    exchange.send(exchange.say("revoked", subject=subject))
 
 
-async def _set_role(exchange: Exchange, subject: str, role: str | None) -> None:
+async def _set_role(exchange: Exchange, written: str, role: str | None) -> str:
+    """Gives the id as it is stored."""
     desk, policy = exchange.desk, exchange.desk.current.policy
-    if not re.fullmatch(r"-?[1-9][0-9]{0,19}", subject):
+    subject = ids.person(written) or ids.group(written)
+    if not subject or re.match(r"-?(0|[0-9]{21})", subject):  # Telegram gives no such number.
         raise Declined("id_needed")
     if subject in policy.admins:
         raise Declined("is_admin", subject=subject)
@@ -75,3 +78,4 @@ async def _set_role(exchange: Exchange, subject: str, role: str | None) -> None:
     else:
         await shared.grant(desk.store, subject, role, exchange.incoming.user, exchange.now)
     await desk.current.store_changed()
+    return subject

@@ -18,7 +18,7 @@ from sqlalchemy import (
     TypeDecorator,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 
 
 class Moment(TypeDecorator[datetime]):
@@ -109,6 +109,13 @@ grants = Table(
     Column("at", Moment, nullable=False),
     Column("admin_id", Words, nullable=False),
     Column("role", Text),  # NULL revokes.
+)
+
+moved_groups = Table(
+    "moved_groups",
+    metadata,
+    Column("new_id", Text, primary_key=True),
+    Column("old_id", Text, nullable=False),
 )
 
 preferences = Table(

@@ -28,6 +28,7 @@ class Stored:
     own: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # What each user calls "my".
     examples: Mapping[int, Example] = field(default_factory=dict)
     batches: Mapping[int, Batch] = field(default_factory=dict)
+    old_ids: Mapping[str, str] = field(default_factory=dict)  # Of groups whose id has changed.
 
     def additions(self, without: int | None = None) -> Sequence[Addition]:
         return [item for key, batch in self.batches.items() if key != without for item in batch.items]
@@ -47,6 +48,7 @@ async def read(store: Store) -> Stored:
             own,
             {row.id: Example(question=row.question, sql=row.sql, asked_on=row.asked_on) for row in examples},
             {row.id: Batch.model_validate_json(row.body) for row in additions},
+            {row.new_id: row.old_id for row in connection.execute(select(schema.moved_groups))},
         )
 
     return await store.run(work)

@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, delete, select, update
 
+from bot import ids
 from bot.digests.schedule import Schedule
 from bot.store.database import Store
 from bot.store.schema import subscriptions
@@ -52,9 +53,13 @@ async def of(store: Store, chat: str, user: str) -> list[Subscription]:
     return await _read(store, subscriptions.c.chat_id == chat, subscriptions.c.user_id == user)
 
 
-async def due(store: Store, now: datetime, chats: Collection[str] | None, limit: int) -> list[Subscription]:
+async def due(
+    store: Store, now: datetime, chats: Collection[str] | None, messenger: str, limit: int
+) -> list[Subscription]:
     """Those of the given local chats, or else the messenger's."""
-    channel = ~subscriptions.c.local if chats is None else subscriptions.c.local & subscriptions.c.chat_id.in_(chats)
+    chat, local = subscriptions.c.chat_id, subscriptions.c.local
+    in_messenger = ~chat.contains(":") if messenger == ids.TELEGRAM else chat.startswith(f"{messenger}:")
+    channel = ~local & in_messenger if chats is None else local & chat.in_(chats)
     return await _read(store, subscriptions.c.next_at <= now, channel, limit=limit)
 
 

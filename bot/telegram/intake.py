@@ -2,7 +2,6 @@
 
 import asyncio
 import hmac
-from collections.abc import Coroutine
 from contextlib import nullcontext, suppress
 from typing import Any
 
@@ -15,40 +14,33 @@ from aiohttp import web
 from pydantic import ValidationError
 from redis.exceptions import RedisError
 
+from bot.channel import TOAST_SECONDS, Channel, MessengerError
 from bot.inbox import Inbox, Letter
-from bot.tasks import RETRY_SECONDS, repeat, running, stop
-from bot.telegram.channel import TelegramChannel
+from bot.intake import Intake
+from bot.tasks import RETRY_SECONDS, repeat, running
 from bot.telegram.client import call
 from bot.telegram.updates import KINDS, to_letter
 
 POLL_SECONDS = 25
-TOAST_SECONDS = 0.7  # How long a button may spin in the hope of a toast.
 SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
 
 log = structlog.get_logger()
 
 
-class Intake:
-    def __init__(self, inbox: Inbox, channel: TelegramChannel, me: User) -> None:
-        self._inbox = inbox
+class Receiver:
+    def __init__(self, intake: Intake, channel: Channel, me: User) -> None:
+        self._intake = intake
         self._channel = channel
         self._me = me
-        self._told_of_delay: set[str] = set()
-        self._errands: set[asyncio.Task[None]] = set()
 
     async def accept(self, updates: list[Any]) -> bool:
         """Whether the updates may be confirmed. If not, Telegram keeps them and offers them again."""
         letters = [letter for update in updates if (letter := self._parse(update))]
-        for stored, letter in enumerate(letters):
-            try:
-                is_new = await self._inbox.put(letter)
-            except RedisError as error:
-                log.warning("redis_unavailable", job="intake", error=str(error))
-                self._tell_of_delay(letters[stored:])
-                return False
-            self._told_of_delay.clear()
-            if is_new and letter.incoming.press is not None:
-                self._start(self._acknowledge(letter))
+        if not await self._intake.accept(letters):
+            return False
+        for letter in letters:
+            if letter.incoming.press is not None:
+                self._intake.start(self._acknowledge(letter))
         return True
 
     def _parse(self, update: Any) -> Letter | None:
@@ -58,23 +50,9 @@ class Intake:
             log.warning("update_unreadable", fields=[problem["loc"] for problem in error.errors()])
             return None
 
-    def _tell_of_delay(self, letters: list[Letter]) -> None:
-        for letter in letters:
-            if letter.incoming.chat not in self._told_of_delay:
-                self._told_of_delay.add(letter.incoming.chat)
-                self._start(self._channel.notify(letter, "delayed"))
-
     async def _acknowledge(self, press: Letter) -> None:
         await asyncio.sleep(TOAST_SECONDS)
-        await self._channel.acknowledge(press)
-
-    def _start(self, errand: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(errand)
-        self._errands.add(task)
-        task.add_done_callback(self._errands.discard)
-
-    async def close(self) -> None:
-        await stop(*self._errands)
+        await self._channel.acknowledge(press, None)
 
 
 class _GetRawUpdates(TelegramMethod[list[dict[str, Any]]]):
@@ -91,10 +69,10 @@ class _GetRawUpdates(TelegramMethod[list[dict[str, Any]]]):
 class Poller:
     """Telegram allows one poller, so the instances take turns by a lease."""
 
-    def __init__(self, bot: Bot, inbox: Inbox, intake: Intake) -> None:
+    def __init__(self, bot: Bot, inbox: Inbox, receiver: Receiver) -> None:
         self._bot = bot
         self._inbox = inbox
-        self._intake = intake
+        self._receiver = receiver
         self._offset: int | None = None
 
     async def run(self) -> None:
@@ -122,12 +100,12 @@ class Poller:
             while True:
                 request = _GetRawUpdates(offset=self._offset, timeout=POLL_SECONDS)
                 updates = await self._bot(request, request_timeout=POLL_SECONDS + 10)
-                if not await self._intake.accept(updates):
+                if not await self._receiver.accept(updates):
                     await asyncio.sleep(RETRY_SECONDS)
                 else:
                     # After a quiet week Telegram numbers updates afresh, so an offset is not kept once it has served.
                     self._offset = updates[-1]["update_id"] + 1 if updates else None
-        except AiogramError as error:
+        except (AiogramError, MessengerError) as error:
             log.warning("polling_failed", error=str(error))
             await asyncio.sleep(getattr(error, "retry_after", 0))
 
@@ -139,7 +117,7 @@ class Poller:
             await self._inbox.resign()
 
 
-def webhook(intake: Intake, secret: str) -> web.Application:
+def webhook(receiver: Receiver, secret: str) -> web.Application:
     async def receive(request: web.Request) -> web.Response:
         offered = request.headers.get(SECRET_HEADER, "")
         if not (offered.isascii() and hmac.compare_digest(offered, secret)):
@@ -148,7 +126,7 @@ def webhook(intake: Intake, secret: str) -> web.Application:
             update = await request.json()
         except ValueError:
             return web.Response(status=400)
-        return web.Response(status=200 if await intake.accept([update]) else 503)
+        return web.Response(status=200 if await receiver.accept([update]) else 503)
 
     application = web.Application()
     application.router.add_post("/{path:.*}", receive)  # A proxy in front may or may not strip WEBHOOK_URL's path.

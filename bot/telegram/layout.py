@@ -2,33 +2,17 @@
 
 import html
 import struct
-from collections.abc import Iterator
 from pathlib import Path
 
 from aiogram.types import InlineKeyboardButton, InlineKeyboardMarkup
 
 from bot.messages import Outgoing
-from pipeline.present.prose import MESSAGE, length
 
 TOAST_UNITS = 200
 PHOTO_BYTES = 10 * 10**6
 PHOTO_SIDES = 10_000
 PHOTO_RATIO = 20
 DOCUMENT_BYTES = 50 * 10**6
-DOWNLOAD_BYTES = 2**20  # Ours: only cards are taken.
-
-
-def split(text: str, limit: int = MESSAGE) -> Iterator[str]:
-    """Pieces that fit, cut at a line's end or else a word's, so that no figure is torn in two."""
-    while text:
-        piece = text[:limit]
-        while (excess := length(piece) - limit) > 0:
-            piece = piece[: -((excess + 1) // 2)]
-        if len(piece) < len(text):
-            piece = piece[: piece.rfind("\n") + 1 or piece.rfind(" ") + 1 or None]
-        text = text[len(piece) :]
-        if piece.strip():
-            yield piece.rstrip()
 
 
 def markup(text: str, code: bool = False) -> str:

@@ -7,21 +7,22 @@ from itertools import product
 
 import structlog
 from aiogram import Bot
-from aiogram.exceptions import AiogramError
 from aiogram.methods import SetMyCommands, SetWebhook
 from aiogram.types import BotCommand, BotCommandScopeChat, User
 from redis.asyncio import Redis
 
+from bot import ids
+from bot.channel import MessengerError, Options, SetupError
 from bot.commands import menu
 from bot.conversation import Conversation
-from bot.inbox import LEASE_SECONDS, Inbox
+from bot.inbox import Inbox
 from bot.monitoring import listening
 from bot.tasks import running
 from bot.telegram.channel import TelegramChannel
-from bot.telegram.client import SetupError, call
-from bot.telegram.intake import Intake, Poller, webhook
+from bot.telegram.client import call
+from bot.telegram.intake import Poller, Receiver, webhook
 from bot.telegram.updates import KINDS
-from bot.workers import Workers
+from bot.workers import answering
 from pipeline.texts import LANGUAGES
 
 log = structlog.get_logger()
@@ -35,33 +36,22 @@ class Webhook:
     port: int
 
 
-@dataclass(frozen=True)
-class Options:
-    quiet: float  # The pause that ends a burst.
-    grace: float  # For the work in hand at shutdown.
-    language: str
-    admins: frozenset[str]
-    hook: Webhook | None = None
-    lease: float = LEASE_SECONDS
-
-
 @asynccontextmanager
 async def serving(
-    bot: Bot, me: User, conversation: Conversation, redis: Redis, options: Options
+    bot: Bot, me: User, hook: Webhook | None, conversation: Conversation, redis: Redis, options: Options
 ) -> AsyncIterator[None]:
     """Answer in Telegram while the block runs. At its end the intake stops first, and the workers finish."""
     inbox = Inbox(redis, f"telegram:{me.id}", options.lease)
-    channel = TelegramChannel(bot, redis, options.language)
-    intake = Intake(inbox, channel, me)
+    channel = TelegramChannel(bot, redis, inbox)
     async with AsyncExitStack() as stack:
-        stack.push_async_callback(intake.close)
-        await stack.enter_async_context(Workers(inbox, conversation, channel, options.quiet).serving(options.grace))
+        intake = await stack.enter_async_context(answering(channel, inbox, conversation, redis, options))
+        receiver = Receiver(intake, channel, me)
         await stack.enter_async_context(running(_set_menus(bot, options)))
-        if hook := options.hook:
-            await stack.enter_async_context(listening(webhook(intake, hook.secret), hook.host, hook.port))
+        if hook:
+            await stack.enter_async_context(listening(webhook(receiver, hook.secret), hook.host, hook.port))
             await _register(bot, hook)
         else:
-            await stack.enter_async_context(running(Poller(bot, inbox, intake).run()))
+            await stack.enter_async_context(running(Poller(bot, inbox, receiver).run()))
         yield
 
 
@@ -70,16 +60,17 @@ async def _register(bot: Bot, hook: Webhook) -> None:
     method = SetWebhook(url=hook.url, secret_token=hook.secret, allowed_updates=KINDS, max_connections=1)
     try:
         await call(bot, method, tries=3)
-    except AiogramError as error:
+    except MessengerError as error:
         raise SetupError(f"Telegram did not accept WEBHOOK_URL: {error}") from None
 
 
 async def _set_menus(bot: Bot, options: Options) -> None:
-    admins = [BotCommandScopeChat(chat_id=int(admin)) for admin in sorted(options.admins)]
+    here = sorted(admin for admin in options.admins if ids.messenger_of(admin) == ids.TELEGRAM)
+    admins = [BotCommandScopeChat(chat_id=int(admin)) for admin in here]
     for scope, language in product((None, *admins), (None, *LANGUAGES)):
         entries = menu(language or options.language, admin=scope is not None)
         commands = [BotCommand(command=command, description=description) for command, description in entries]
         try:
             await call(bot, SetMyCommands(commands=commands, scope=scope, language_code=language))
-        except AiogramError as error:  # As for an admin who has not opened the chat yet.
+        except MessengerError as error:  # As for an admin who has not opened the chat yet.
             log.warning("menu_not_set", error=str(error))

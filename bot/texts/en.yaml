@@ -66,6 +66,18 @@ rights_unknown: I can't check your access. Please tell an admin.
 cards_broken: There is a mistake in the description of the data, so I can't answer for now. Please tell an admin; /reload will show them the cause.
 unexpected: Something went wrong, and there is no answer. Try other words, or tell an admin.
 
+file_too_large: That file is too large. I take files of up to {megabytes} MB.
+file_unavailable: I could not download the file. Please send it again.
+delayed: I am having a temporary problem. Your message is not lost, and I will answer as soon as I am back.
+failed: I could not answer this message. Try asking in another way, or write to an admin.
+export_too_large: The file came out larger than this messenger accepts. Choose a shorter period or add a condition.
+export_failed: I could not send the file. Please ask again a little later.
+
+heard: 🎤 “{text}”
+voice_too_long: That recording is too long. Please keep it within {seconds} seconds, or type your question.
+voice_unclear: I couldn't make out any words. Please say it again, or type your question.
+speech_down: I can't listen to voice messages just now. Please type your question.
+
 button_sql: SQL
 button_forward: Ask an admin
 button_write_reply: Reply
@@ -165,7 +177,7 @@ stats_forwarded: passed to you
 grant_usage: "Give a user's or a group's id and a role, such as /grant 12345 all. The roles: {roles}."
 grants: "Changed from the chat:\n{list}"
 no_access: no access
-id_needed: I need a user's or a group's id, such as 12345 or -10012345. I tell it to anyone who has no access.
+id_needed: I need a user's or a group's id, such as 12345, -10012345 or mattermost:ID. I tell it to anyone who has no access.
 is_admin: "{subject} is an admin. Only the ADMIN_IDS setting changes that."
 granted: "{subject} now has access, with the role {role}."
 revoked: "{subject} no longer has access."

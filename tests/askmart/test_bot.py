@@ -93,7 +93,7 @@ async def test_doctor_warns_only_of_an_account_that_can_write(settings, postgres
     with ModelServer() as model:
         model.script({"ok": True})
         result, parts = await doctor({**settings, "LLM_BASE_URL": model.url, "LLM_MODEL": "scripted"})
-    assert (result.exit_code, parts.pop("warehouse"), set(parts.values())) == (0, "warn", {"ok"})
+    assert (result.exit_code, parts.pop("warehouse"), set(parts.values())) == (0, "warn", {"ok", "off"})
 
     with psycopg.connect(postgres_url) as connection:
         connection.execute("CREATE ROLE doctor_reader LOGIN; GRANT SELECT ON orders TO doctor_reader")

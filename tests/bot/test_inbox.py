@@ -36,7 +36,7 @@ async def test_letters_come_back_whole_in_order_and_once(redis):
     assert not (await inbox.read("1")).letters
     assert not await inbox.put(letters[0])
     assert await inbox.waiting() == 0
-    assert [await redis.ttl(key) > 0 for key in await redis.keys()] == [True, True]  # Only the ids stay, for a while.
+    assert {await redis.ttl(key) > 0 for key in await redis.keys()} == {True}  # Nothing stays for good.
 
 
 async def test_a_held_chat_is_nobody_elses_until_it_is_released(redis):

@@ -6,8 +6,9 @@ from contextlib import asynccontextmanager
 import psycopg
 
 from askmart.app import open_app
+from bot.channel import Options
 from bot.telegram.client import create_bot, identify
-from bot.telegram.service import Options, serving
+from bot.telegram.service import serving
 from scripts.bot_api import TOKEN
 
 ADMIN, USER, OTHER, STRANGER = 1, 2, 3, 99
@@ -15,10 +16,10 @@ PEOPLE = {"admin_ids": str(ADMIN), "user_ids": f"{USER},{OTHER}"}
 
 
 @asynccontextmanager
-async def instance(api, settings, *, quiet=0.0, grace=30, **options):
+async def instance(api, settings, *, quiet=0.0, grace=30, hook=None, **options):
     async with open_app(settings) as app, create_bot(TOKEN, api.url) as bot:
         chosen = Options(quiet, grace, settings.default_language, settings.admin_ids, **options)
-        async with serving(bot, await identify(bot), app.conversation, app.redis, chosen):
+        async with serving(bot, await identify(bot), hook, app.conversation, app.redis, chosen):
             yield app
 
 

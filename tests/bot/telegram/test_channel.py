@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from redis.asyncio import Redis
 
-from bot.channel import Unreadable
+from bot.channel import split
+from bot.delivery import FILE_BYTES, Delivery, Unreadable
+from bot.inbox import Inbox
 from bot.messages import Button, Document, Outgoing
-from bot.telegram import layout
 from bot.telegram.channel import TelegramChannel
 from bot.telegram.updates import to_letter
 from pipeline.present.prose import length
@@ -23,7 +24,7 @@ BUTTONS = ((Button("SQL", "sql"),),)
 @pytest.fixture
 async def channel(bot, redis_url):
     async with Redis.from_url(redis_url) as redis:
-        yield TelegramChannel(bot, redis, "ru")
+        yield Delivery(TelegramChannel(bot, redis, Inbox(redis, "test")), redis, "ru")
 
 
 def answer(text, file=None, chat="7", **fields):
@@ -43,7 +44,7 @@ def png(folder, width=800, height=600, size=100):
 @settings(derandomize=True, deadline=None, database=None)
 @given(st.text("a😀 \n", max_size=80), st.integers(2, 20))
 def test_splitting_keeps_every_character_within_the_limit(text, limit):
-    pieces = list(layout.split(text, limit))
+    pieces = list(split(text, limit))
     assert all(piece.strip() and length(piece) <= limit for piece in pieces)
     assert "".join("".join(pieces).split()) == "".join(text.split())
 
@@ -63,7 +64,7 @@ async def test_a_long_text_is_split_between_lines_and_any_piece_can_be_replied_t
     assert [bool(sent.buttons) for sent in api.sent[7]] == [False, False, True]
     for sent in api.sent[7]:
         api.say(7, "а за апрель?", reply_to_message=sent.message)
-        assert (await channel.unpack(last_letter(api))).reply_to == "answer-1"
+        assert (await channel.unpack(last_letter(api), fetch=True)).reply_to == "answer-1"
 
 
 @pytest.mark.parametrize(
@@ -90,7 +91,7 @@ async def test_a_file_that_cannot_be_sent_is_explained(api, channel, tmp_path):
     with file.open("wb") as huge:
         huge.truncate(51 * 10**6)
     await channel.send(answer("Список", file), None)
-    assert "больше 50 МБ" in (await api.reply(7)).text
+    assert "слишком большим" in (await api.reply(7)).text
 
 
 async def test_flood_control_and_passing_faults_are_waited_out(api, channel):
@@ -114,7 +115,7 @@ async def test_a_toast_that_comes_too_late_is_sent_as_a_message(api, channel):
     assert (api.toasts[timely], len(api.sent[7])) == ("Спасибо", 1)
 
     api.press(7, sent, "SQL")
-    await channel.acknowledge(last_letter(api))
+    await channel.channel.acknowledge(last_letter(api), None)
     await channel.send(answer("Спасибо", toast=True), last_letter(api))
     assert (await api.reply(7)).text == "Спасибо"
 
@@ -129,10 +130,10 @@ async def test_in_a_forum_the_answer_quotes_its_question_in_its_topic(api, chann
 
 async def test_a_document_is_fetched_unless_it_is_too_large(api, channel):
     api.upload(7, "card.yaml", b"table: t")
-    assert (await channel.unpack(last_letter(api))).document == Document("card.yaml", b"table: t")
-    api.upload(7, "huge.yaml", bytes(layout.DOWNLOAD_BYTES + 1))
+    assert (await channel.unpack(last_letter(api), fetch=True)).document == Document("card.yaml", b"table: t")
+    api.upload(7, "huge.yaml", bytes(FILE_BYTES + 1))
     with pytest.raises(Unreadable) as refused:
-        await channel.unpack(last_letter(api))
+        await channel.unpack(last_letter(api), fetch=True)
     assert (refused.value.notice, api.downloads) == ("file_too_large", 1)
 
 

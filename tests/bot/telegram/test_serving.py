@@ -13,11 +13,9 @@ from bot.store.schema import subscriptions
 from bot.telegram.intake import SECRET_HEADER
 from bot.telegram.service import Webhook
 from scripts.bot_api import ME
-from scripts.chaos import CARD, answered, question
+from scripts.chaos import answered, question
 from scripts.services import free_port
-from tests.support.telegram import ADMIN, OTHER, STRANGER, USER, ask, instance, locked, until_waiting
-
-VOICE = {"file_id": "v", "file_unique_id": "v", "duration": 1}
+from tests.support.telegram import ADMIN, OTHER, STRANGER, USER, ask, instance
 
 
 async def test_a_redelivered_update_is_answered_once_and_an_unreadable_one_blocks_nothing(api, settings):
@@ -29,72 +27,46 @@ async def test_a_redelivered_update_is_answered_once_and_an_unreadable_one_block
     assert (len(api.sent[USER]), api.pending) == (2, [])
 
 
-async def test_an_edit_corrects_an_open_burst_or_is_asked_anew(api, settings):
-    async with instance(api, settings, quiet=0.5):
-        update = api.say(USER, question(1))
-        api.edit(update, question(2))
-        assert answered((await api.reply(USER)).text) == 2
-        assert api.actions[0] == {"chat_id": str(USER), "action": "typing"}
-        api.edit(update, question(3))
-        assert answered((await api.reply(USER)).text) == 3
-
-
-async def test_a_command_does_not_wait_for_the_quiet_window(api, settings):
-    async with instance(api, settings, quiet=3600):
-        assert "Заказы" in (await ask(api, USER, "/tables")).text
+async def test_each_person_gets_their_menu_of_commands(api, settings):
+    async with instance(api, settings):
         await api.until(lambda: len(api.menus) == 6)
     assert "reload" in api.menus[ADMIN, "en"] and "reload" not in api.menus[None, "en"]
 
 
-async def test_voice_gets_a_hint_and_a_stranger_gets_nothing_but_their_id(api, settings):
+async def test_an_anonymous_admin_is_answered_and_can_press(api, settings):
+    anonymous = {
+        "chat": -100,
+        "sender_chat": {"id": -100, "type": "supergroup", "title": "Отдел продаж"},
+        "from": {"id": 1087968824, "is_bot": True, "first_name": "Group", "username": "GroupAnonymousBot"},
+    }
     async with instance(api, settings):
-        assert "только текст" in (await ask(api, USER, None, voice=VOICE)).text
-        assert str(STRANGER) in (await ask(api, STRANGER, None, voice=VOICE)).text
-        api.upload(STRANGER, "orders.yaml", CARD.encode())
-        assert str(STRANGER) in (await api.reply(STRANGER)).text
-    assert api.downloads == 0
-
-
-async def test_an_admin_sends_a_card(api, settings):
-    async with instance(api, settings):
-        api.upload(ADMIN, "orders.yaml", CARD.replace("Выручка", "Касса").encode())
-        assert "Добавлено" in (await api.reply(ADMIN)).text
-        assert answered((await ask(api, USER, question(4).replace("Выручка", "Касса"))).text) == 4
-
-
-async def test_a_blocked_chat_is_dropped(api, settings):
-    api.blocked.add(USER)
-    async with instance(api, settings) as app:
-        api.say(USER, question(1))
-        await ask(api, OTHER, question(2))
-    assert not await app.redis.keys("*:inbox:*:chat:*")
-
-
-async def test_a_group_is_answered_once_allowed_and_only_the_asker_may_press(api, settings):
-    topic = {"chat": -100, "message_thread_id": 5, "is_topic_message": True}
-    async with instance(api, settings):
-        assert "-100" in (await ask(api, USER, f"@askmart_bot {question(1)}", **topic)).text
+        assert "-100" in (await ask(api, USER, f"@askmart_bot {question(1)}", **anonymous)).text
         await ask(api, ADMIN, "/grant -100 all")
-        api.say(USER, question(1), **topic)
-        answer = await ask(api, USER, f"@askmart_bot {question(2)}", **topic)
-        assert (answered(answer.text), answer.fields["message_thread_id"]) == (2, "5")
-        assert answered((await ask(api, USER, "а за 04.01.2022?", reply_to_message=answer.message, **topic)).text) == 3
-
-        clarification = await ask(api, USER, "@askmart_bot выручка", **topic)
-        press = api.press(OTHER, clarification, next(iter(clarification.buttons)))
-        await api.until(lambda: press in api.toasts)
-    assert "кто задал вопрос" in api.toasts[press] + api.sent[-100][-1].text
+        answer = await ask(api, USER, f"@askmart_bot {question(1)}", **anonymous)
+        assert answered(answer.text) == 1
+        api.press(USER, answer, "SQL")
+        assert (await api.reply(-100)).text.startswith("SELECT")
 
 
-async def test_a_slow_chat_holds_up_no_other_and_keeps_its_order(api, settings, postgres_url):
+@pytest.mark.parametrize("announced", [True, False], ids=["by an update", "by a refused digest"])
+async def test_a_group_that_becomes_a_supergroup_keeps_its_role_and_digests(api, settings, announced):
+    old, new = -100, -1000100
+    async with instance(api, settings) as app:
+        await ask(api, ADMIN, f"/grant {old} all")
+        answer = await ask(api, USER, f"@askmart_bot {question(1)}", chat=old)
+        offer = await ask(api, USER, "присылай это каждый день в 9:00", chat=old, reply_to=answer)
+        api.press(USER, offer, "Подписаться")
+        await api.reply(old)
+        if announced:
+            api.make_supergroup(ADMIN, old, new)
+            assert answered((await ask(api, STRANGER, f"@askmart_bot {question(2)}", chat=new)).text) == 2
+        api.moved[old] = new
+        await app.store.change(subscriptions.update().values(next_at=datetime(2020, 1, 1, tzinfo=UTC)))
     async with instance(api, settings):
-        async with locked(postgres_url, "orders"):
-            api.say(USER, question(1))
-            await until_waiting(postgres_url, 1)
-            api.say(USER, "/tables")
-            assert "Заказы" in (await ask(api, OTHER, "/tables")).text
-            assert not api.sent[USER]
-        assert [answered((await api.reply(USER)).text) for _ in range(2)] == [1, None]
+        assert answered((await api.reply(new)).text) == 1
+        assert "Выручка" in (await ask(api, USER, "/subscriptions", chat=new)).text
+        await ask(api, ADMIN, f"/revoke {old if announced else new}")
+        assert str(new) in (await ask(api, USER, f"@askmart_bot {question(2)}", chat=new)).text
 
 
 @pytest.mark.parametrize("shared", [True, False], ids=["redis", "in-process"])
@@ -117,18 +89,6 @@ async def test_a_message_that_keeps_killing_its_worker_is_given_up(api, settings
         assert "Не получилось ответить" in (await api.reply(USER)).text
         assert answered((await api.reply(OTHER)).text) == 1
         assert answered((await ask(api, USER, question(2))).text) == 2
-
-
-async def test_a_digest_is_sent_when_it_falls_due(api, settings):
-    async with instance(api, settings):
-        await ask(api, USER, question(1))
-        api.press(USER, await ask(api, USER, "присылай это каждый день в 9:00"), "Подписаться")
-        await api.reply(USER)
-    async with instance(api, settings) as app:
-        await app.store.change(subscriptions.update().values(next_at=datetime(2020, 1, 1, tzinfo=UTC)))
-    async with instance(api, settings):
-        digest = (await api.reply(USER)).text
-    assert "Рассылка" in digest and answered(digest) == 1
 
 
 async def test_a_webhook_takes_only_what_comes_with_its_secret(api, settings):

@@ -1,0 +1,37 @@
+"""The Mattermost channel, put together."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from redis.asyncio import Redis
+
+from bot.channel import Options
+from bot.conversation import Conversation
+from bot.inbox import Inbox
+from bot.mattermost.buttons import Buttons, Callback
+from bot.mattermost.channel import MattermostChannel
+from bot.mattermost.client import Account, Client
+from bot.mattermost.listener import Listener
+from bot.monitoring import listening
+from bot.tasks import RETRY_SECONDS, repeat, running, wait_for
+from bot.workers import answering
+
+CATCH_UP_SECONDS = 10  # How long the start waits for the first connection. The listener goes on trying after that.
+
+
+@asynccontextmanager
+async def serving(
+    client: Client, me: Account, callback: Callback | None, conversation: Conversation, redis: Redis, options: Options
+) -> AsyncIterator[None]:
+    """Answer in Mattermost while the block runs. At its end the intake stops first, and the workers finish."""
+    inbox = Inbox(redis, f"mattermost:{me.id}", options.lease)
+    buttons = Buttons(callback.url, client.token, redis, inbox) if callback else None
+    channel = MattermostChannel(client, me, buttons)
+    async with AsyncExitStack() as stack:
+        intake = await stack.enter_async_context(answering(channel, inbox, conversation, redis, options))
+        if callback and buttons:
+            await stack.enter_async_context(listening(buttons.application(), callback.host, callback.port))
+        listener = Listener(client, me, intake, redis)
+        await stack.enter_async_context(running(repeat(listener.listen, RETRY_SECONDS)))
+        await wait_for(listener.caught_up, CATCH_UP_SECONDS)
+        yield
