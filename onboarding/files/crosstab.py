@@ -15,6 +15,7 @@ from onboarding.files.sheet import added_title
 from onboarding.files.sql import column, plain_names, select, stacked
 from onboarding.files.table import Column, Table
 from onboarding.files.totals import WORDS
+from onboarding.units import UNITS
 
 _SUMMARY = re.compile(rf"(?:{WORDS})о?s?\b|\b(?:год|year|ytd|fy|среднее|average|avg)\b", re.IGNORECASE)
 
@@ -72,7 +73,7 @@ def _period_columns(table: Table, reading: Reading) -> dict[str, Period]:
     periods = {name: each for name, each in periods.items() if not find_period(each.rest)}
     months, years = {each.month for each in periods.values()}, {each.year for each in periods.values()}
     # Two columns such as `Stock, May` and `Stock, June` are likelier an opening and a closing figure.
-    is_pair = len(periods) == 2 and any(each.rest for each in periods.values())
+    is_pair = len(periods) == 2 and any(each.rest and each.rest.lower() not in UNITS for each in periods.values())
     is_series = len({each[:3] for each in periods.values()}) > 1 and not is_pair
     has_figures = not all(table.columns[name].is_blank for name in periods)
     return periods if is_series and has_figures and len(years) <= len(months) else {}
@@ -108,9 +109,13 @@ def _labels(table: Table, periods: Mapping[str, Period], notes: list[Note]) -> d
 def _figures(table: Table, periods: Mapping[str, Period]) -> dict[str, Column]:
     """A column for each thing that the titles name beside the month, such as Plan and Fact."""
     figures: dict[str, Column] = {}
+    amount = added_title("amount", [each.title for each in table.columns.values()])
+    rests = {period.rest for period in periods.values()}
     for name, period in periods.items():
         if not (each := table.columns[name]).is_blank:
-            title = period.rest or added_title("amount", [it.title for it in table.columns.values()])
+            title = period.rest or amount
+            if len(rests) == 1 and (unit := UNITS.get(title.lower())):  # As in `January, USD`.
+                title, each = amount, replace(each, unit=unit)
             known = figures.setdefault(period.rest, replace(each, title=title))
             if known.unit and each.unit and known.unit != each.unit:
                 raise FileError(Note("other_kind", title=title, first=known.unit, second=each.unit))

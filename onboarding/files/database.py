@@ -62,7 +62,7 @@ class Copy:
 
     def put(self, table: str, rows: exp.Query, origin: str) -> int:
         """Creates or replaces a table, and returns its row count."""
-        if table in self._comments() and table not in self.loaded():
+        if table in _comments(self._connection) and table not in self.loaded():
             raise FileError(Note("foreign_table", table=table))
         target = exp.table_(table, quoted=True)
         [(stored,)] = self.fetch(exp.Create(this=target, kind="TABLE", replace=True, expression=rows.copy()))
@@ -73,15 +73,27 @@ class Copy:
         self.fetch(tree("DROP TABLE $table", table=exp.to_identifier(table, quoted=True)))
 
     def loaded(self) -> list[str]:
-        """The tables that came from files."""
-        return sorted(name for name, comment in self._comments().items() if (comment or "").startswith(ORIGIN))
+        return list(_origins(self._connection))
 
     def is_empty(self) -> bool:
         return not self._connection.sql("FROM information_schema.tables").fetchall()
 
-    def _comments(self) -> Mapping[str, str | None]:
-        query = "SELECT lower(table_name), table_comment FROM information_schema.tables WHERE table_schema = 'main'"
-        return dict(self._connection.sql(query).fetchall())
+
+def loaded_tables(database: Path) -> Mapping[str, str]:
+    """The tables that came from files, each with the names of the files last loaded into it."""
+    if not database.exists():
+        return {}
+    with _reading(database) as connection:
+        return _origins(connection)
+
+
+def _origins(connection: duckdb.DuckDBPyConnection) -> dict[str, str]:
+    return {name: text.removeprefix(ORIGIN) for name, text in _comments(connection).items() if text.startswith(ORIGIN)}
+
+
+def _comments(connection: duckdb.DuckDBPyConnection) -> dict[str, str]:
+    query = "SELECT lower(table_name), table_comment FROM information_schema.tables WHERE table_schema = 'main'"
+    return {name: comment or "" for name, comment in sorted(connection.sql(query).fetchall())}
 
 
 def pattern(path: Path) -> str:
@@ -98,7 +110,7 @@ def replacing(database: Path) -> Iterator[Copy]:
     with FileLock(f"{database}.lock"), tempfile.TemporaryDirectory(dir=database.parent, prefix=".load-") as scratch:
         copy = Path(scratch) / "copy.duckdb"
         if database.exists():
-            _refuse_if_in_use(database)
+            _reading(database).close()  # This fails beside a writer, whose later changes would be lost.
             shutil.copy(database, copy)
             if log.exists():  # Left by a writer that crashed, with changes that it had committed.
                 shutil.copy(log, f"{copy}.wal")
@@ -109,12 +121,11 @@ def replacing(database: Path) -> Iterator[Copy]:
         log.unlink(missing_ok=True)
 
 
-def _refuse_if_in_use(database: Path) -> None:
-    """Readers do no harm, but a writer's later changes would be lost."""
+def _reading(database: Path) -> duckdb.DuckDBPyConnection:
+    connection = duckdb.connect()
     try:
-        with duckdb.connect() as probe:
-            probe.execute(
-                f"ATTACH {exp.Literal.string(str(database)).sql('duckdb')} AS probed (TYPE DUCKDB, READ_ONLY)"
-            )
+        path = exp.Literal.string(str(database)).sql("duckdb")
+        return connection.execute(f"ATTACH {path} AS opened (TYPE DUCKDB, READ_ONLY)")
     except duckdb.Error as error:
+        connection.close()
         raise FileError(Note("in_use", database=database, error=error)) from None

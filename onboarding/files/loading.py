@@ -113,11 +113,16 @@ def _read(path: Path, reading: Reading, copy: Copy, progress: Callable[[float], 
     wanted = [it for it in sheets if it.rows and (not reading.sheets or it.separator or it.name in reading.sheets)]
     if not wanted:
         raise FileError(Note("no_data"))
-    tables = []
+    tables, skipped = [], list[Note]()
     for sheet in wanted:
         with _at(Note("in_sheet", name=sheet.name) if len(sheets) > 1 else None):
-            tables.append(unpivoted(from_sheet(path, sheet, reading, copy, notes, large), reading, copy))
+            if table := from_sheet(path, sheet, reading, copy, notes, large):
+                tables.append(unpivoted(table, reading, copy))
         notes = []
+        skipped += [] if table else [Note("tableless_sheet", name=sheet.name)]
+    if not tables:
+        raise FileError(Note("no_rows"))
+    tables[0] = replace(tables[0], notes=(*tables[0].notes, *skipped))
     # A sheet that is picked out of several has the name that it would have among them.
     return tables if len(wanted) == 1 < len(sheets) else combined_sheets(tables, reading, copy)
 

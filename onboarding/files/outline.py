@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from itertools import accumulate, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 from onboarding.files.header import Layout
 from onboarding.files.messages import Note, Reading, listed
+from onboarding.files.numbers import as_number
 from onboarding.files.sheet import Cell, Row, added_title, written
 from onboarding.files.totals import Figures, add_up, agreeing, decimal_marks, doubt, figures_of, total_label
 
@@ -29,6 +30,24 @@ class _Node:
     def adds_up(self) -> bool:
         return bool(agreeing(self.figures, add_up([child.sums for child in self.children])))
 
+    @property
+    def is_item(self) -> bool:
+        """Whether it names an item beside its group, as the first line of an order does."""
+        column = _name_column(self.children[0].row)
+        return column != _name_column(self.row) and bool(self.row.at(column))
+
+    @property
+    def name(self) -> Cell:
+        """Empty for a group that is only a total: `Total` above its rows, or `North Total` below them."""
+        cell, is_below = self.row.at(_name_column(self.row)), self.row.line > self.children[0].row.line
+        return "" if total_label(self.row) and (is_below or " " not in written(cell)) else cell
+
+    def inherited(self, index: int) -> Cell:
+        """The row's own cell, or else the nearest group's label in that column."""
+        named = (each for each in self.parents[::-1] if each.name)
+        labels = (each.row.at(index) for each in named if index not in each.figures or index == _name_column(each.row))
+        return self.row.at(index) or next(filter(None, labels), "")
+
 
 def flattened(layout: Layout, reading: Reading, notes: list[Note]) -> Layout:
     """The rows of data alone, each with the names of its groups in columns of their own."""
@@ -45,6 +64,27 @@ def flattened(layout: Layout, reading: Reading, notes: list[Note]) -> Layout:
     return _spread(_tree(rows, figures, unmarked), layout, notes) if unmarked else layout
 
 
+def filled_down(rows: Sequence[Row], titles: Sequence[str], notes: list[Note]) -> Sequence[Row]:
+    """A pivot table writes a group's name once, beside its first row. The first columns get it in every row."""
+    starts = {rows[0].line}  # Where a group begins.
+    for index, title in enumerate(titles[:-1]):
+        named = {row.line: row.at(index) for row in rows if row.at(index)}
+        if not named:
+            continue
+        repeats = any(a == b and line not in starts for (_, a), (line, b) in pairwise(named.items()))
+        is_sparse = len(named) > 1 and len(rows) - len(named) >= max(2, len(rows) / 3)
+        if repeats or not is_sparse or not starts <= named.keys() or (index and any(map(as_number, named.values()))):
+            break
+        labels = accumulate((row.at(index) for row in rows), lambda above, own: own or above)
+        rows = [
+            row._replace(cells=[*map(row.at, range(index)), label, *row.cells[index + 1 :]])
+            for row, label in zip(rows, labels, strict=True)
+        ]
+        starts = set(named)
+        notes.append(Note("filled_down", title=title))
+    return rows
+
+
 def starts_as_outline(rows: Sequence[Row], reading: Reading) -> bool:
     """For a file too large to look at whole: whether it begins with three rows that each sum the next few."""
     figures, start = figures_of(rows, decimal_marks(rows, reading)), 0
@@ -59,6 +99,11 @@ def starts_as_outline(rows: Sequence[Row], reading: Reading) -> bool:
 
 def _first_filled(row: Row) -> int:
     return next(index for index, cell in enumerate(row.cells) if cell)
+
+
+def _name_column(row: Row) -> int:
+    """A group's name may stand after its number, as in `1.2, Tools, 70`."""
+    return next((index for index, cell in enumerate(row.cells) if cell and not as_number(cell)), _first_filled(row))
 
 
 def _tree(rows: Sequence[Row], figures: Mapping[int, Figures], levels: Levels) -> list[_Node]:
@@ -87,7 +132,7 @@ def _outline(
         is_outline = len(unsure) < len(groups) or len(unsure) > 1
     else:
         # An indent or a gap may be a slip, and a row may equal the next one by chance.
-        proven = [node for node in stated if len(node.children) > 1 and node.adds_up]
+        proven = [node for node in stated if len(node.children) > 1 and node.adds_up and not node.is_item]
         is_outline = (bool(proven) and len(unsure) * 2 < len(stated)) or (not stated and _are_headings(groups))
     if is_outline and unsure and reading.totals != "drop":
         raise doubt("maybe_group", unsure[0].row)
@@ -134,36 +179,23 @@ def _spread(nodes: Sequence[_Node], layout: Layout, notes: list[Note]) -> Layout
     captions = list(takewhile(lambda node: not (node.figures or node.children or node.parents), nodes))
     groups = [node for node in nodes if node.children]
     leaves = [node for node in nodes[len(captions) :] if not node.children]
-    data = [leaf for leaf in leaves if leaf.parents]
-    used = {index for leaf in data for index, cell in enumerate(leaf.row.cells) if cell}
+    used = {index for leaf in leaves if leaf.parents for index, cell in enumerate(leaf.row.cells) if cell}
     # A name that stands in a column of the rows' own needs a new column. Any other is copied down its column.
-    named = {node.row.line for node in groups if not total_label(node.row) or node.row.line < node.children[0].row.line}
-    named -= {
-        node.row.line for node in groups if total_label(node.row) and len(written(node.row.filled[0]).split()) < 2
-    }
-    moved = {node.row.line for node in groups if node.row.line in named and _first_filled(node.row) in used}
-    depth = max(sum(parent.row.line in moved for parent in leaf.parents) for leaf in leaves)
+    moved = {node.row.line: node.name for node in groups if node.name and _name_column(node.row) in used}
+    names = [[moved[each.row.line] for each in leaf.parents if each.row.line in moved] for leaf in leaves]
+    depth = max(map(len, names))
     body = []
-    for leaf in leaves:
-        parents = [parent for parent in leaf.parents if parent.row.line in named]
-        names = [parent.row.filled[0] for parent in parents if parent.row.line in moved]
-        own = [leaf.row.at(i) if i in used else _inherited(i, leaf, parents) for i in range(len(layout.titles))]
-        body.append(Row(leaf.row.line, [*names, *[""] * (depth - len(names)), *own]))
+    for leaf, own_names in zip(leaves, names, strict=True):
+        cells = [leaf.row.at(index) if index in used else leaf.inherited(index) for index in range(len(layout.titles))]
+        body.append(Row(leaf.row.line, [*own_names, *[""] * (depth - len(own_names)), *cells]))
 
     notes.append(Note("groups", lines=listed([node.row.line for node in groups])))
-    lost = {index for node in groups for index in node.figures if index != _first_filled(node.row)} - used
+    lost = {index for node in groups for index in node.figures if index != _name_column(node.row)} - used
     notes += [Note("only_in_groups", title=layout.titles[index]) for index in sorted(lost)]
-    column = next((_first_filled(node.row) for node in groups if node.row.line in moved), 0)
+    column = next((_name_column(node.row) for node in groups if node.row.line in moved), 0)
     *outer, inner = _level_titles(layout, column, [node.row for node in captions], depth)
     titles = [*outer, *layout.titles[:column], inner, *layout.titles[column + 1 :]]
     return replace(layout, titles=titles, units=[*[""] * depth, *layout.units], body=body)
-
-
-def _inherited(index: int, leaf: _Node, parents: Sequence[_Node]) -> Cell:
-    labels = (
-        each.row.at(index) for each in parents[::-1] if index not in each.figures or index == _first_filled(each.row)
-    )
-    return leaf.row.at(index) or next(filter(None, labels), "")
 
 
 def _level_titles(layout: Layout, column: int, captions: Sequence[Row], depth: int) -> list[str]:

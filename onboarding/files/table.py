@@ -13,7 +13,7 @@ from onboarding.files.dates import orders_allowed
 from onboarding.files.header import find_layout
 from onboarding.files.messages import FileError, Mark, Note, Reading
 from onboarding.files.numbers import as_number, marks_shown
-from onboarding.files.outline import flattened, starts_as_outline
+from onboarding.files.outline import filled_down, flattened, starts_as_outline
 from onboarding.files.sheet import Cell, Row, Sheet, tidy, written
 from onboarding.files.sql import column, plain_names, select, tree
 from onboarding.files.totals import without_totals
@@ -64,8 +64,8 @@ def from_parquet(path: Path, database: Copy) -> Table:
 
 def from_sheet(
     path: Path, sheet: Sheet, reading: Reading, database: Copy, notes: list[Note], bulk: Bulk | None = None
-) -> Table:
-    """With `bulk`, the sheet is only a sample of the file."""
+) -> Table | None:
+    """None if there are no rows under the header. With `bulk`, the sheet is only a sample of the file."""
     layout = find_layout(sheet, reading.header, notes)
     layout = replace(layout, body=_blanked(layout.body, reading.empty))
     if not bulk:
@@ -74,8 +74,8 @@ def from_sheet(
         raise FileError(Note("large_outline"))
     body = without_totals(layout.body, reading, notes, bulk.sums if bulk else None)
     if not body:
-        raise FileError(Note("no_rows"))
-    raw = _columns(layout.titles, body)
+        return None
+    raw = _columns(layout.titles, body if bulk else filled_down(body, layout.titles, notes))
     habits = _habits(list(raw.values()), sheet.separator)
     if bulk:
         raw, values, source = bulk.read(raw, lambda each: type_column(each, reading, habits, []))

@@ -48,7 +48,7 @@ def without_totals(
             groups.append(whole)
         elif at in (0, len(body) - 1) and len(body) > (2 if nameless else 4):
             groups.append(_less(whole, own))
-        verdict = _verdict(own, groups, label, gaps=bool(gap), nameless=nameless)
+        verdict = _verdict(own, groups, label, gaps=bool(gap) or all(labels), nameless=nameless)
         if verdict == "total" or (verdict == "unsure" and reading.totals == "drop"):
             dropped.append(row.line)
             starts = [*starts[:1], *starts[1:][-200:], (len(kept), running)]

@@ -69,6 +69,7 @@ remarks: "Left out the text under the table, from line {line}: {text!r}."
 short_rows: "Lines with fewer cells than the header, whose last columns are empty: {lines}."
 totals: "Lines left out as totals: {lines}."
 groups: "Lines left out as the subtotals of groups, whose names went to the rows under them: {lines}."
+filled_down: Column {title!r} names each group once, so its empty cells took the name above them.
 only_in_groups: Column {title!r} has figures only in the groups' own lines, so they are not loaded.
 codes: Column {title!r} stays text, as it holds codes such as {code!r}.
 day_numbers: Column {title!r} holds dates written as numbers.

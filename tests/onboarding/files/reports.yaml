@@ -115,3 +115,24 @@ months that each repeat the year so far:
 months in two currencies:
   sheets: {Jan: [[Item, n], [a, $1]], Feb: [[Item, n], [a, €1]]}
   error: [$, €]
+months still to come:
+  sheets: {May 2024: [[Item, n], [a, 1], [Total, 1]], June 2024: [[Item, n], [a, 2], [Total, 2]], July 2024: [[Item, n], [Total, 0]]}
+  rows: [[2024-05-01, a, 1], [2024-06-01, a, 2]]
+  notes: Skipped the sheet 'July 2024'
+numbered groups:
+  sheet: [[Line, Item, n], [1, Cups, 30], [">1.1", Mug, 10], [">1.2", Bowl, 20]]
+  columns: [group_, line, item, n]
+months with a unit:
+  sheet: [[Статья, "янв.24, руб.", "февр.24, руб."], [Аренда, 1, 2]]
+  columns: [статья, месяц, сумма]
+groups with nothing but a name:
+  sheet: [[Item, n], [Cups], [">Mug", 1], [">Bowl", 2], [Tools], [">Saw", 4]]
+  rows: [[Cups, Mug, 1], [Cups, Bowl, 2], [Tools, Saw, 4]]
+a group named beside its first row, which happens to equal the next two:
+  formats: [xlsx, csv]
+  sheet: [[Store, Item, n], [North, Tea, 3], [null, Rice, 1], [null, Soap, 2], [North Total, null, 6], [South, Tea, 4], [null, Rice, 4]]
+  rows: [[North, Tea, 3], [North, Rice, 1], [North, Soap, 2], [South, Tea, 4], [South, Rice, 4]]
+  notes: took the name above
+a first column with gaps in it:
+  sheet: [[Store, Item, n], [North, Tea, 3], [North, Rice, 1], [null, Soap, 7], [null, Tea, 9]]
+  rows: [[North, Tea, 3], [North, Rice, 1], [null, Soap, 7], [null, Tea, 9]]
