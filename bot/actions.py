@@ -40,6 +40,7 @@ ADMIN_COMMANDS: dict[str, Command] = {
 ACTIONS: dict[str, Handler] = {
     "say": questions.choose,
     "ask": questions.start_afresh,
+    "edit": questions.edit,
     "form": questions.redraw,
     "again": questions.ask_again,
     "sql": questions.show_sql,

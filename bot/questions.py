@@ -5,12 +5,14 @@ from dataclasses import replace
 from typing import cast
 
 import sqlglot
+from pydantic import TypeAdapter
 
 from bot.exchange import Exchange, Press, Row
 from bot.state import Action, Rows, Sent
 from bot.store import shared
 from pipeline.dialog import Dialog
 from pipeline.plan import Form
+from pipeline.query.edits import Edit
 from pipeline.reply import Option, Reply
 from pipeline.request import Request, Shown, Turn
 from warehouse import codec
@@ -18,9 +20,16 @@ from warehouse import codec
 KEPT_CELLS = 1000
 KEPT_BYTES = 32 * 2**10
 ROW_CHARS = 32  # What fits across a phone.
+OPTION: TypeAdapter[Option] = TypeAdapter(Option)
 
 
-async def ask(exchange: Exchange, texts: tuple[str, ...], about: Sent | None = None, form: Form | None = None) -> None:
+async def ask(
+    exchange: Exchange,
+    texts: tuple[str, ...],
+    about: Sent | None = None,
+    form: Form | None = None,
+    edits: tuple[Edit, ...] = (),
+) -> None:
     """`about` stands behind the message that was replied to, or whose button was pressed."""
     desk, incoming, session = exchange.desk, exchange.incoming, exchange.session
     exchange.asked = "\n".join(texts) or (about.question if about else "")
@@ -32,7 +41,7 @@ async def ask(exchange: Exchange, texts: tuple[str, ...], about: Sent | None = N
     elif about and about.topic:
         dialog, topic, rows = replace(dialog, pending=None), about.topic, about.rows
     shown = Shown(rows.sql, codec.load(rows.packed)) if rows else None
-    request = Request(texts, dialog, topic, shown, form, desk.current.stored.own.get(incoming.user, {}))
+    request = Request(texts, dialog, topic, shown, form, desk.current.stored.own.get(incoming.user, {}), edits)
     turn = await desk.pipeline.answer(request, await exchange.context())
 
     await exchange.until_complete()
@@ -73,12 +82,18 @@ def option_rows(options: Sequence[Option], kind: str = "say") -> Iterator[Row]:
         if row and max(len(option.label), *(len(label) for label, _ in row)) * (len(row) + 1) > ROW_CHARS:
             yield row
             row = []
-        row.append((option.label, Action(kind, option.says)))
+        action = Action("edit", OPTION.dump_json(option).decode()) if option.edits else Action(kind, option.says)
+        row.append((option.label, action))
     yield row
 
 
 async def choose(exchange: Exchange, press: Press) -> None:
     await ask(exchange, (press.value,), press.sent)
+
+
+async def edit(exchange: Exchange, press: Press) -> None:
+    option = OPTION.validate_json(press.value)
+    await ask(exchange, (option.label,), press.sent, edits=option.edits)
 
 
 async def start_afresh(exchange: Exchange, press: Press) -> None:

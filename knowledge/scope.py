@@ -47,6 +47,20 @@ class Scope:
                     return table, entity
         return None
 
+    @cached_property
+    def prefer(self) -> list[Ref]:
+        """The columns that the cards prefer, first the table's own."""
+        names = (name for table in self.paths for name in self.tables[table].card.prefer)
+        return list(dict.fromkeys(filter(None, map(self.by_name, names))))
+
+    @cached_property
+    def hierarchies(self) -> list[list[Ref]]:
+        chains = (chain for table in self.paths for chain in self.tables[table].card.hierarchies)
+        return [list(filter(None, map(self.by_name, chain))) for chain in chains]
+
+    def by_name(self, name: str) -> Ref | None:
+        return next((self.column(Ref(table, name)) for table in self.paths if name in self.tables[table].columns), None)
+
     def _nearest(self, ref: Ref, found: Column | Filter | None, same: Mapping[str | None, list[Ref]]) -> Ref | None:
         refs = same.get(found.same_as, []) if found else []
         nearest = [other for other in refs if len(self.paths[other.table]) == len(self.paths[refs[0].table])]

@@ -10,6 +10,7 @@ from langchain_core.runnables import Runnable, RunnableConfig, RunnableSequence
 from langsmith import tracing_context
 
 from pipeline.context import Context
+from pipeline.query.probes import Probes
 from pipeline.request import Request, Turn
 from pipeline.run import Runner
 from pipeline.stages.answer import answer, explain_change
@@ -17,6 +18,7 @@ from pipeline.stages.compile import compile_question, require_period
 from pipeline.stages.consult import define, personalise
 from pipeline.stages.faults import STOPS, stopped
 from pipeline.stages.plan import plan
+from pipeline.stages.repeat import repeat
 from pipeline.stages.run import run
 from pipeline.stages.screen import screen
 from pipeline.stages.understand import link_words, merge
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
 Step = Callable[[Work], Work | Awaitable[Work]]
 
 STAGES: dict[str, tuple[Step, ...]] = {
-    "understand": (merge, link_words, screen, personalise, define, compile_question, require_period),
+    "understand": (merge, link_words, screen, personalise, define, repeat, compile_question, require_period),
     "plan": (explain_change, plan),
     "run": (run,),
     "present": (answer,),
@@ -42,8 +44,9 @@ class Pipeline:
         self._chain = RunnableSequence[Work, Work](*(_Stage(name, steps) for name, steps in STAGES.items()))
 
     async def answer(self, request: Request, context: Context) -> Turn:
+        probes = Probes(context, self._runner)
         with tracing_context(enabled=False):  # A stray LANGSMITH_TRACING must not send results out of the network.
-            work = await self._chain.ainvoke(Work(request, context, self._runner, self._model, self._folder))
+            work = await self._chain.ainvoke(Work(request, context, probes, self._model, self._folder))
         assert work.turn
         return work.turn
 

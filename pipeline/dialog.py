@@ -1,12 +1,18 @@
 """What a chat remembers between messages. It is stored as JSON: add fields only with defaults."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from pydantic import TypeAdapter, model_validator
 
 from pipeline.plan import Form, Planner
-from pipeline.query.flat import Query
+from pipeline.query import flat as version_1
+from pipeline.query.released import upgraded
+from pipeline.query.stored import StoredQuery, to_json
 from pipeline.reply import Option
 
 REMEMBERED_TOPICS = 10
+FLAT: TypeAdapter[version_1.Query] = TypeAdapter(version_1.Query)
 
 
 @dataclass(frozen=True)
@@ -14,11 +20,20 @@ class Topic:
     """One question, as it stands after its follow-ups."""
 
     question: str  # In words that stand alone.
-    query: Query | None = None  # If the compiler planned it.
-    sql: str | None = None  # If a template or the model did.
+    query: StoredQuery | None = None
+    sql: str | None = None  # Where the query language cannot say it.
     form: Form | None = None  # If the user asked for one.
     explains: bool = False  # It asks why the figure changed.
     planner: Planner = "compiler"
+    flat: version_1.Query | None = None  # What the rules of pipeline/compiler follow up.
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_version_1(cls, stored: Any) -> Any:
+        old = stored.get("query") if isinstance(stored, dict) else None
+        if not (isinstance(old, dict) and "table" in old):
+            return stored
+        return stored | {"query": to_json(upgraded(FLAT.validate_python(old))), "flat": old}
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,19 @@ class Period:
         return next((grain for grain in GRAINS if whole(grain, self.first) == Period(self.first, self.last)), None)
 
 
+@dataclass(frozen=True)
+class Extent:
+    """The days that a table has rows for."""
+
+    first: date | None
+    last: date | None
+    complete: date | None  # The last fully loaded day, if its card tells.
+
+    @property
+    def loaded_until(self) -> date | None:
+        return self.last and min(self.last, self.complete or self.last)
+
+
 def step(grain: Grain, count: int = 1) -> relativedelta:
     return distance_of(grain, count).delta
 

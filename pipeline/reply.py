@@ -5,15 +5,17 @@ from pathlib import Path
 from typing import Literal
 
 from pipeline.plan import Form, Planner
+from pipeline.query.stored import StoredEdits
 from warehouse.protocol import Result
 
 
 @dataclass(frozen=True)
 class Option:
-    """A button. Pressing it is the same as typing `says` in reply to its message."""
+    """A button. Pressing it is the same as typing `says` in reply to its message, unless it has edits."""
 
     label: str
     says: str
+    edits: StoredEdits = ()  # What it does to the query behind its message.
 
 
 @dataclass(frozen=True)

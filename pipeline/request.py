@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from pipeline.dialog import Dialog, Topic
 from pipeline.plan import Form, Plan
+from pipeline.query.edits import Edit
 from pipeline.reply import Reply
 from warehouse.protocol import Result
 
@@ -25,6 +26,7 @@ class Request:
     shown: Shown | None = None  # Of `about`, or else of the last answer.
     form: Form | None = None  # From a button.
     own: Mapping[str, str] = field(default_factory=dict)  # A column's title, and the value the user calls "my".
+    edits: tuple[Edit, ...] = ()  # From a button: what to change in `about`. The texts are then only its label.
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,12 @@ from contextlib import aclosing, asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
+from weakref import WeakKeyDictionary
 
+from knowledge.knowledge import Knowledge
 from pipeline.context import Context
 from pipeline.gate import Approved
+from pipeline.period import Extent
 from warehouse.fetch import fetch
 from warehouse.protocol import Limits, QueryFailed, Result, Warehouse
 
@@ -48,12 +51,18 @@ class Runner:
         self._cache = cache
         self._slots = asyncio.Semaphore(concurrency)
         self._room = concurrency * (1 + WAITING_PER_SLOT)
+        # For each role's knowledge, the days that each table is known to have.
+        self.extents: WeakKeyDictionary[Knowledge, dict[object, Extent]] = WeakKeyDictionary()
         self._flights: dict[str, _Flight] = {}
 
-    async def fetch(self, approved: Approved, context: Context, *, fresh: bool = False) -> Result:
-        """The result, up to the row limit. A `fresh` one never comes from the cache."""
+    async def fetch(self, approved: Approved, context: Context, *, fresh: bool = False, moment: object = ()) -> Result:
+        """The result, up to the row limit.
+
+        A `fresh` one never comes from the cache. Any other comes from it only if it was read at the same `moment`,
+        which says how far the data was loaded.
+        """
         # The version covers the cards and the asker's rights.
-        identity = (context.knowledge.version, self.warehouse.stamp(), self.limits, approved.sql)
+        identity = (context.knowledge.version, self.warehouse.stamp(), self.limits, approved.sql, moment)
         key = hashlib.sha256(repr(identity).encode()).hexdigest()
         if self._cache and not fresh and (cached := await self._cache.get(key)) is not None:
             return cached

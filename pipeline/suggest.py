@@ -8,18 +8,14 @@ from knowledge.morphology import inflect, is_russian
 from knowledge.tables import Ref
 from knowledge.vocabulary import vocabulary
 from pipeline.compiler.compile import compile_readings
-from pipeline.compiler.probes import Probes
 from pipeline.compiler.problems import Ambiguous, NotUnderstood, Unanswerable
 from pipeline.context import Context
 from pipeline.link import stock_readings
 from pipeline.link.scope import Scope, scope_of
-from pipeline.period import earlier
 from pipeline.query.flat import Query
-from pipeline.reply import Option
 from pipeline.texts import Texts
 
 READABLE = range(2, 31)  # How many values make a breakdown that fits a phone.
-LONGEST_DAILY = 62
 
 say = Texts("pipeline.stages")
 
@@ -32,39 +28,6 @@ def suggestions(context: Context, limit: int = 4) -> tuple[str, ...]:
     mixed = [question for row in zip_longest(*rotated) for question in row if question]
     mixed = sorted(mixed, key=lambda question: not _speaks(question, context.language))
     return tuple(islice((question for question in mixed if _works(question, context, None)), limit))
-
-
-async def next_steps(query: Query, probes: Probes) -> tuple[Option, ...]:
-    """By day, by the next level down, against last year, and why."""
-    context, language = probes.context, probes.context.language
-    scope = scope_of(context.knowledge, query.table)
-    if not query.figures or query.share:
-        return ()
-    period = query.periods[0] if len(query.periods) == 1 and not query.time else None
-    plain = not (query.groups or query.grain or query.thresholds or query.ranking)
-    steps = []
-    if period and plain and period.days > 1:
-        steps.append(say("by_day" if period.days <= LONGEST_DAILY else "by_month", language))
-    if not query.grain and (level := next_level(query, scope)):
-        steps.append(by(scope.column(level), language))
-    if period and period.first.year > 1000 and scope.card.time and not query.grain:
-        began = (await probes.extent(query.table, period.first)).first
-        if began and began <= earlier(period, "year").first:
-            steps.append(say("against_last_year", language))
-    sure = [step for step in steps if _works(step, context, query)]
-    if (period or query.compared) and plain and len(query.figures) == 1:
-        sure.append(say("why", language))
-    return tuple(Option(step, step) for step in sure)
-
-
-def next_level(query: Query, scope: Scope) -> Ref | None:
-    """The column below the finest one that the query already has, in a hierarchy that it uses."""
-    used = {*query.groups, *(condition.ref for condition in query.conditions if not condition.negated)}
-    chains = [chain for chain in scope.hierarchies if not used or not used.isdisjoint(chain)]
-    below = (chain[max((at + 1 for at, ref in enumerate(chain) if ref in used), default=0) :] for chain in chains)
-    return next(
-        (ref for refs in (*(chain[:1] for chain in below), scope.prefer) for ref in refs if ref not in used), None
-    )
 
 
 def by(column: Named, language: str) -> str:

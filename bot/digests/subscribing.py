@@ -12,6 +12,8 @@ from bot.store.subscriptions import DIGEST, Digest, Subscription
 from bot.texts import say
 from pipeline.dialog import Dialog, Topic
 from pipeline.present import formats
+from pipeline.query import Back, In
+from pipeline.query.frame import Frame
 from pipeline.reply import Option, Reply
 from pipeline.texts import LANGUAGES
 
@@ -43,11 +45,15 @@ def _last_answered(dialog: Dialog) -> Topic:
 
 def _without_dates(topic: Topic) -> str:
     """After a follow-up a question is worded with exact dates, which a digest of «вчера» would soon outlive."""
-    periods = sorted(topic.query.periods if topic.query else (), key=lambda period: -period.days)
+    if not topic.query:
+        return topic.question
+    frame = Frame(when=topic.query.when)
+    asked = [*frame.when.periods, *(period for move in topic.query.find_all(In) for period in move.periods)]
+    earlier = [period for move in topic.query.find_all(Back) for period in move.applied(frame).when.periods]
     for language in LANGUAGES:
         question = topic.question
-        for period in periods:
-            if words := say("earlier_period", language) if period.shift else period.words:
+        for period in sorted([*asked, *earlier], key=lambda period: -period.days):
+            if words := say("earlier_period", language) if period in earlier else period.words:
                 question = question.replace(f" {formats.period(period, language)}", f" {words}")
         if question != topic.question:
             return say("why_digest", language, question=question) if topic.explains else question

@@ -1,7 +1,7 @@
 """The query language: what every planner produces, every follow-up edits and every answer is read from.
 
-docs/queries.md says what a query means. This module names the nodes. `check` says whether they fit the cards, `planning`
-turns them into SQL, `wording` into words, and `edits` changes them.
+docs/queries.md says what a query means. This module names the nodes. `check` says whether they fit the cards,
+`planning` turns them into SQL, `wording` into words, and `edits` changes them.
 """
 
 from pipeline.query.check import check, fits, needs_period

@@ -30,9 +30,9 @@ def aligned(query: Query, loaded: Loaded, knowledge: Knowledge) -> Query:
     query = _with_exact_distances(query.rewritten(inner, skipping=Query), knowledge)
     if not loaded.days or not loaded.complete_until:
         return query
-    reads = [read for read in own_reads(query, knowledge) if read.table in read.frame.dated]
+    reads = [read for read in own_reads(query, knowledge) if read.is_dated]
     goes_back = any(query.find_all(Back, skipping=Condition))
-    if all(read.figure.is_balance(read.table, knowledge) for read in reads):
+    if all(read.is_balance(knowledge) for read in reads):
         is_latest = goes_back and not query.when.periods and not query.frame(knowledge).time_key
         return _during(query, Period(loaded.complete_until, loaded.complete_until)) if is_latest else query
     if query.when.column:

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from knowledge.knowledge import Knowledge
-from pipeline.query.figures.figure import Read
+from pipeline.query.figures.figure import Figure, Read
 from pipeline.query.figures.measure import with_own_rows
 from pipeline.query.frame import Frame
 from pipeline.query.keys import CalendarKey, ColumnKey, TimeKey, date_part_of, thing_of
 from pipeline.query.node import Node
 from pipeline.query.normal import normalised
 from pipeline.query.query import Query
+from pipeline.query.threshold import Threshold
+from pipeline.query.top import Top, choosers
 from pipeline.query.unfit import Reason, Unfit
 
 MOST_NODES = 300
@@ -39,14 +41,14 @@ def needs_period(query: Query, knowledge: Knowledge) -> bool:
     return any(
         knowledge.tables[time.table].card.period == "required" and not read.frame.when.periods
         for read in own_reads(query, knowledge)
-        if (time := knowledge.scope(read.table).time) and read.table in read.frame.dated
+        if (time := knowledge.scope(read.table).time) and read.is_dated
     )
 
 
 def own_reads(query: Query, knowledge: Knowledge) -> list[Read]:
     """Every aggregate that it is worked out from, without those of the queries inside its conditions."""
     frame = query.frame(knowledge)
-    parts = (*query.show, *query.keep, *filter(None, [query.top]))
+    parts: list[Figure | Threshold | Top] = [*query.show, *choosers(query.keep, query.top)]
     return list(dict.fromkeys(with_own_rows([read for part in parts for read in part.reads(frame, knowledge)], frame)))
 
 
@@ -74,7 +76,7 @@ def _check_fit(read: Read, knowledge: Knowledge) -> None:
         inner = condition.inner(frame)
         if inner and thing_of(condition.key, knowledge) not in (thing_of(key, knowledge) for key in inner.by):
             raise Unfit(Reason.KEY_NOT_SHOWN, condition.key)
-    if read.figure.is_balance(read.table, knowledge) and _mixes_days(frame, knowledge):
+    if read.is_balance(knowledge) and _mixes_days(frame, knowledge):
         raise Unfit(Reason.BALANCE_OVER_TIME, read.figure)
 
 

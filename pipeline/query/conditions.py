@@ -68,7 +68,7 @@ class Values(Condition):
     def holds(self, source: Source) -> exp.Expr:
         is_date = self.key.kind(source.knowledge) == "date"
         named = [trees.day(str(it)) if is_date else exp.convert(it) for it in self.values if it is not None]
-        tests = [self.key.sql(source).is_(exp.null())] if None in self.values else []
+        tests: list[exp.Expr] = [self.key.sql(source).is_(exp.null())] if None in self.values else []
         if len(named) == 1:
             tests.append(trees.compare(self.key.sql(source), "=", named[0]))
         elif named:

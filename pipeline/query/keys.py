@@ -206,7 +206,7 @@ def is_of_period(key: Key) -> bool:
 
 
 def date_part_of(key: Key, knowledge: Knowledge) -> str | None:
-    """For a card's own column or filter that the date alone decides, such as a weekday's name: that part of the date."""
+    """For a card's own column or filter that the date alone decides, such as a weekday: that part of it."""
     if isinstance(key, ColumnKey):
         return key.column(knowledge).calendar
     named = find_filter(knowledge.tables, key.ref) if isinstance(key, FilterKey) else None

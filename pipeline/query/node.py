@@ -15,9 +15,9 @@ class Node:
         for value in vars(self).values():
             yield from (item for item in (value if type(value) is tuple else (value,)) if isinstance(item, Node))
 
-    def find_all(self, kind: type[N], skipping: type["Node"] | None = None) -> Iterator[N]:
+    def find_all(self, kind: Callable[..., N], skipping: type["Node"] | None = None) -> Iterator[N]:
         """Every node of a kind in the tree, outermost first. Nodes of the kind `skipping` are not looked into."""
-        if isinstance(self, kind):
+        if isinstance(self, cast(type[N], kind)):  # Not annotated as a type, which mypy would want to be concrete.
             yield self
         for child in self.children():
             if not (skipping and isinstance(child, skipping)):

@@ -27,7 +27,7 @@ def is_plan(figure: Figure, knowledge: Knowledge) -> bool:
 
 def sets_plan_beside_fact(reads: Iterable[Read], knowledge: Knowledge) -> bool:
     """One metric may hold both, as plan completion does."""
-    dated = [read.figure for read in reads if read.table in read.frame.dated]
+    dated = [read.figure for read in reads if read.is_dated]
     has_plan = any(_columns(figure, knowledge)[0] for figure in dated)
     return has_plan and not all(is_plan(figure, knowledge) for figure in dated)
 

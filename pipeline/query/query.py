@@ -27,7 +27,8 @@ class Query(Node):
     def outputs(self, knowledge: Knowledge) -> tuple[Figure, ...]:
         """The result's columns after the keys. A figure that chooses the rows is shown too."""
         ranked = [self.top.by] if self.top and isinstance(self.top.by, Figure) else []
-        figures = (*self.show, *ranked, *(figure for test in self.keep for figure in test.figures))
+        tested = (figure for test in self.keep if not test.is_about_having_rows for figure in test.figures)
+        figures = (*self.show, *ranked, *tested)
         return tuple(dict.fromkeys(output for figure in figures for output in figure.outputs(knowledge)))
 
     @property

@@ -12,6 +12,7 @@ from sqlglot import exp
 from knowledge.knowledge import Knowledge
 from pipeline.query.figures.at import other_side
 from pipeline.query.figures.figure import Figure, Read, require_number
+from pipeline.query.figures.measure import Measure
 from pipeline.query.figures.moving import Moving
 from pipeline.query.figures.running import Running
 from pipeline.query.figures.versus import check_comparable
@@ -43,6 +44,10 @@ class Threshold(Node):
     def asks_for_none(self) -> bool:
         return self.operator == "=" and self.limit == 0
 
+    @property
+    def is_about_having_rows(self) -> bool:
+        return isinstance(self.figure, Measure) and self.figure.how == "rows" and self.limit == 0
+
     def reads(self, frame: Frame, knowledge: Knowledge) -> Iterator[Read]:
         require_number(self.figure, knowledge)
         if not isinstance(self.limit, int | float):
@@ -60,7 +65,8 @@ class Threshold(Node):
         else:
             test = trees.compare(value.copy(), self.operator, limit)
         # Some engines hold NaN to be greater than any number.
-        return test if self.operator in ("<", "<=", "=") else exp.and_(test, trees.is_finite(value), copy=False)
+        is_safe = self.operator in ("<", "<=", "=") or self.is_about_having_rows
+        return test if is_safe else exp.and_(test, trees.is_finite(value), copy=False)
 
     def rules_out_absent(self, frame: Frame, knowledge: Knowledge) -> bool:
         """Whether a member with no rows is sure to fail, so that there is no need to look for such members."""
@@ -74,6 +80,9 @@ class Threshold(Node):
         return self.operator in (">", ">=") or other[0]
 
     def phrase(self, words: Words) -> str:
+        if self.is_about_having_rows and isinstance(self.figure, Measure) and self.operator in ("=", ">"):
+            table = words.knowledge.tables[self.figure.ref.table].card.title
+            return words.say("without_rows" if self.asks_for_none else "with_rows", table=table)
         if isinstance(self.limit, int | float):
             limit = words.number(self.limit, self.figure)
         else:

@@ -15,6 +15,7 @@ from pipeline.query.keys import Key
 from pipeline.query.node import Node
 from pipeline.query.sql import trees
 from pipeline.query.sql.rows import CHOSEN, RANK, Rows, ref
+from pipeline.query.threshold import Threshold
 from pipeline.query.unfit import Reason, Unfit
 
 if TYPE_CHECKING:
@@ -78,14 +79,14 @@ class Top(Node):
         return [trees.ordered(value, descending=self.descending), *ties]
 
     def ranked(self, rows: Rows, frame: Frame, level: Level) -> tuple[Rows, exp.Expr]:
-        """The rows with what the cut needs, and the condition for making the cut. Only rows marked as chosen compete."""
+        """The ranked rows, and the condition for making the cut. Only rows marked as chosen compete."""
         assert self.size is not None
         group = [ref(name) for name in level.lowering.key_names(self.per)]
         rivals, order = [*group, ref(CHOSEN)], self.order(frame, level)
         size = trees.number(self.size)
         if self.cut in ("rows", "percent"):
             windows = {"place": trees.window(exp.RowNumber(), rivals, order)}
-            test = ref("place").between(self.skip + 1, self.skip + int(self.size))
+            test: exp.Expr = ref("place").between(self.skip + 1, self.skip + int(self.size))
             if self.cut == "percent":
                 windows["rivals"] = trees.window(exp.Count(this=exp.Star()), rivals)
                 test = trees.minus(ref("place"), trees.number(1)) * 100 < ref("rivals") * size
@@ -104,3 +105,8 @@ class Top(Node):
         text = words.say(f"top_{kind}_{end}", size=size, by=self.by.title(words))
         text = words.say("top_skip", top=text, skip=self.skip) if self.skip else text
         return words.say("top_per", top=text, keys=words.titles(self.per)) if self.per else text
+
+
+def choosers(keep: Iterable[Threshold], top: Top | None) -> list[Threshold | Top]:
+    """All that decides which rows stay, in the order in which it is applied."""
+    return [*keep, top] if top else [*keep]

@@ -24,6 +24,7 @@ class Reason(StrEnum):
     NEEDS_TIME_KEY = auto()
     KEY_NOT_SHOWN = auto()
     BAD_NUMBER = auto()
+    NO_SUCH_CODE = auto()
     TOO_LARGE = auto()
 
 

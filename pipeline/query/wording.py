@@ -20,6 +20,7 @@ from pipeline.query.keys import ColumnKey, Key, TimeKey
 from pipeline.query.moves import All, Move, is_in_time
 from pipeline.query.node import Node
 from pipeline.query.query import Query
+from pipeline.query.top import choosers
 from pipeline.query.unfit import Unfit
 from pipeline.texts import Texts
 from warehouse.protocol import Kind
@@ -128,7 +129,8 @@ class Words:
         named = {it.key for it in query.where if isinstance(it, Values) and not it.negated}
         if keys := self.titles(key for key in frame.keys if key not in named):
             yield self.say("split_by", columns=keys) if query.show else keys
-        yield from (part.phrase(self) for part in (*query.where, *query.keep, *filter(None, [query.top])))
+        yield from (condition.phrase(self) for condition in query.where)
+        yield from (part.phrase(self) for part in choosers(query.keep, query.top))
         yield self._dates(query, frame, days)
 
     def _dates(self, query: Query, frame: Frame, days: Sequence[Period]) -> str:
@@ -161,7 +163,8 @@ class Words:
         if isinstance(figure, Versus) and figure.how == "share" and isinstance(figure.other, All):
             return self.say("share_heading")
         if isinstance(figure, At) and is_in_time(figure.move) and not frame.time_key:
-            figure, frame, is_compared = figure.figure, figure.move.applied(frame), True
+            frame, is_compared = figure.move.applied(frame), True
+            figure = figure.figure
         names = self.period_names(frame.when.periods) if is_compared and not frame.time_key else ""
         return ", ".join(filter(None, [figure.title(self), names]))
 
@@ -170,7 +173,7 @@ class Words:
         if isinstance(figure, Versus) or not figure.is_additive(self.knowledge) or query.keep:
             return False
         reads = list(figure.reads(frame, self.knowledge))
-        over_days = frame.time_key and any(read.figure.is_balance(read.table, self.knowledge) for read in reads)
+        over_days = frame.time_key and any(read.is_balance(self.knowledge) for read in reads)
         by_currency = any(
             self.knowledge.tables[ref.table].columns[ref.name].unit_column
             for measure in query.measures

@@ -3,26 +3,26 @@
 from dataclasses import replace
 from typing import cast
 
-from pipeline.compiler import nature
 from pipeline.compiler.carry import is_marked
 from pipeline.compiler.compile import compile_readings
-from pipeline.compiler.layout import row_key
-from pipeline.compiler.planning import without_replaced
+from pipeline.compiler.planning import refuse_doubtful_absence, without_replaced
 from pipeline.compiler.problems import NotUnderstood
 from pipeline.compiler.wording import summary
 from pipeline.dialog import Pending, Topic
-from pipeline.link.periods import renewed
 from pipeline.link.scope import scope_of
-from pipeline.period import earlier
 from pipeline.plan import Form
+from pipeline.query import ColumnKey, Values, fits, needs_period
 from pipeline.query.flat import Query
+from pipeline.query.released import upgraded
 from pipeline.reply import Option, Reply
 from pipeline.stages.consult import known_values
 from pipeline.stages.work import Work
 
 
 async def compile_question(work: Work) -> Work:
-    base = work.base.query if work.base and work.base.query and _is_current(work.base.query, work) else None
+    if work.query:
+        return work
+    base = work.base.flat if work.base and work.base.flat and _is_current(work.base.flat, work) else None
     forms = [mention.detail for mention in work.reading if mention.kind == "form"]
     work = replace(
         work, form=work.request.form or cast(Form | None, max(forms, key=lambda form: form != "chart", default=None))
@@ -31,9 +31,9 @@ async def compile_question(work: Work) -> Work:
         not work.request.texts
         or (forms and all(m.kind in ("form", "further", "same", "correction") for m in work.reading))
     ):
-        return _again(work, work.base, base)
+        return _again(work, work.base)
     # A follow-up to SQL that the compiler did not write would lose that question's conditions.
-    follows_sql = work.base and work.base.sql and is_marked(work.reading)
+    follows_sql = work.base and (work.base.sql or (work.base.query and not work.base.flat)) and is_marked(work.reading)
     if not work.context.switches.compiler or not work.reading or follows_sql:
         return replace(work, passed=NotUnderstood())
     try:
@@ -41,9 +41,12 @@ async def compile_question(work: Work) -> Work:
     except NotUnderstood as problem:
         return replace(work, passed=problem)
     query, reading = compiled.query, compiled.reading
-    work = replace(
-        work, readings=((0, reading),), form=compiled.form, query=query, question=" ".join(work.text.split())
-    )
+    try:
+        await refuse_doubtful_absence(query, work.probes)
+    except NotUnderstood as problem:
+        return replace(work, passed=problem)
+    work = replace(work, flat=query, query=upgraded(query))
+    work = replace(work, readings=((0, reading),), form=compiled.form, question=" ".join(work.text.split()))
     # A "why" that waited for its period is still a "why".
     waited = compiled.base and work.base and work.base.explains and not compiled.base.periods
     work = replace(work, explains=work.has("why") or bool(waited))
@@ -53,40 +56,34 @@ async def compile_question(work: Work) -> Work:
         query = await without_replaced(query, compiled.base, work.probes)
     keeps_form = work.base and (query.groups, query.grain) == (compiled.base.groups, compiled.base.grain)
     form = work.form or (work.base.form if work.base and keeps_form else None)
-    return replace(work, query=query, question=summary(query, work.context), form=form)
+    return replace(work, flat=query, query=upgraded(query), question=summary(query, work.context), form=form)
 
 
 def require_period(work: Work) -> Work:
-    query, tables = work.query, work.context.knowledge.tables
-    if not query or query.periods or known_values(query, work):
+    query, knowledge = work.query, work.context.knowledge
+    if not query or query.when.periods or known_values(query, work):
         return work
-    key = row_key(scope_of(work.context.knowledge, query.table))
-    if any([condition.ref] == key and not condition.negated for condition in query.conditions):
+    scope = knowledge.scope(query.frame(knowledge).home)
+    named = (it.key for it in query.where if isinstance(it, Values) and not it.negated)
+    entities = (scope.entity(key.ref) for key in named if isinstance(key, ColumnKey))
+    if any(found and found[1].event for found in entities):
         return work  # One order has its own date.
-    read = {query.table, *(leaf.ref.table for figure in query.figures for leaf in nature.leaves(figure, tables))}
-    if not any(tables[table].card.period == "required" for table in read) and not (
-        work.explains and tables[query.table].card.time
-    ):
+    if not needs_period(query, knowledge) and not (work.explains and scope.time):
         return work
     # The question stands as a topic, so that any way of naming a period completes it.
     options = tuple(Option(label, label) for label in work.say("usual_periods").split(", "))
-    dialog = work.request.dialog.with_topic(Topic(work.question, query, form=work.form, explains=work.explains))
-    reply = Reply("clarify", work.say("which_period", question=summary(query, work.context)), options)
-    return work.ended(reply, replace(dialog, pending=Pending(work.text, "", options)))
+    topic = Topic(work.question, query, form=work.form, explains=work.explains, flat=work.flat)
+    reply = Reply("clarify", work.say("which_period", question=work.words.summary(query)), options)
+    return work.ended(reply, replace(work.request.dialog.with_topic(topic), pending=Pending(work.text, "", options)))
 
 
-def _again(work: Work, topic: Topic, query: Query | None) -> Work:
-    """The same question in another form, or for a digest, as of today."""
-    if topic.query and not query:
+def _again(work: Work, topic: Topic) -> Work:
+    """The same question in another form, or raw SQL for a digest."""
+    if topic.query and not fits(topic.query, work.context.knowledge):
         return work.ended(Reply("decline", work.say("outdated")))
-    if query and not work.form:
-        periods = [renewed(period, work.context.today, work.context.language) for period in query.periods]
-        query = replace(
-            query, periods=tuple(earlier(periods[0], period.shift) if period.shift else period for period in periods)
-        )
-    if query or work.form:
-        work = replace(work, explains=topic.explains and not work.form, redraws=not query)
-        return replace(work, query=query, question=topic.question, form=work.form or topic.form)
+    if topic.query or work.form:
+        work = replace(work, redraws=not topic.query, flat=topic.flat)
+        return replace(work, query=topic.query, question=topic.question, form=work.form or topic.form)
     return replace(work, text=topic.question, base=None, form=topic.form, passed=NotUnderstood())
 
 

@@ -13,7 +13,8 @@ from pipeline.compiler.wording import figure_title
 from pipeline.dialog import Pending
 from pipeline.link.mentions import Mention
 from pipeline.link.scope import scope_of
-from pipeline.query.flat import Figure, Query
+from pipeline.query import ColumnKey, Query
+from pipeline.query.flat import Figure
 from pipeline.reply import Reply
 from pipeline.request import Turn
 from pipeline.stages.understand import link_words
@@ -55,10 +56,11 @@ def personalise(work: Work) -> Work:
 def known_values(query: Query, work: Work) -> Result | None:
     """A plain list of a big table's values comes from the index, so it needs no period and no scan."""
     knowledge = work.context.knowledge
-    if query != Query(query.table, groups=query.groups[:1]) or knowledge.tables[query.table].card.period != "required":
+    key = query.by[0] if query.by else None
+    if not isinstance(key, ColumnKey) or query != Query(by=(key,)):
         return None
-    values = knowledge.values.of(query.groups[0])
-    return Result((query.groups[0].name,), [(value,) for value in sorted(values)]) if values else None
+    values = knowledge.values.of(key.ref) if knowledge.tables[key.ref.table].card.period == "required" else ()
+    return Result((key.name,), [(value,) for value in sorted(values)]) if values else None
 
 
 def _remembered(work: Work, title: str, noun: Mention, said: Mention) -> Work:

@@ -8,6 +8,7 @@ from pipeline.compiler.compile import READING
 from pipeline.compiler.problems import Ambiguous, NotUnderstood, Unanswerable
 from pipeline.dialog import Pending
 from pipeline.gate import Refused
+from pipeline.query import Unfit
 from pipeline.reply import Option, Reply
 from pipeline.run import Busy
 from pipeline.stages.decline import decline
@@ -15,7 +16,7 @@ from pipeline.stages.run import LONG_SCAN
 from pipeline.stages.work import Work
 from warehouse.protocol import QueryTimedOut, ResultTooLarge, WarehouseDown, WarehouseError
 
-STOPS = (Ambiguous, Unanswerable, NotUnderstood, Refused, Busy, WarehouseError)
+STOPS = (Unfit, Ambiguous, Unanswerable, NotUnderstood, Refused, Busy, WarehouseError)
 FAULTS = {WarehouseDown: "warehouse_down", QueryTimedOut: "timed_out", Busy: "busy"}
 
 log = structlog.get_logger()
@@ -27,6 +28,8 @@ def stopped(work: Work, stop: Exception) -> Work:
             return _clarified(work, stop)
         case NotUnderstood():
             return decline(replace(work, passed=stop))
+        case Unfit():
+            return work.ended(Reply("decline", work.words.refusal(stop), forwardable=True))
         case Unanswerable():
             return work.ended(Reply("decline", str(stop), forwardable=True))
         case ResultTooLarge():

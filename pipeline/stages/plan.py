@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 from knowledge.morphology import lemmas, words
-from pipeline.compiler.planning import plan_query
-from pipeline.compiler.problems import NotUnderstood
 from pipeline.dialog import Pending, Topic
 from pipeline.gate import parse
 from pipeline.link import link
 from pipeline.link.mentions import Reading
+from pipeline.query.planning import plan_query
 from pipeline.reply import Reply
 from pipeline.stages.compile import compile_question, require_period
 from pipeline.stages.decline import decline
@@ -52,10 +51,7 @@ async def plan(work: Work) -> Work:
 
 async def _without_model(work: Work) -> Work:
     if work.query:
-        try:
-            return replace(work, plan=await plan_query(work.query, work.probes))
-        except NotUnderstood as problem:
-            work = replace(work, query=None, passed=problem)
+        return replace(work, plan=await plan_query(work.query, work.probes))
     from pipeline import templates  # Loaded late, as a routine answer does not need it.
 
     wanted = work.context.switches.templates

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from pipeline.compiler.planning import refuse_unknown_codes
 from pipeline.compiler.problems import choose
 from pipeline.gate import Approved, approve
 from pipeline.plan import Plan
+from pipeline.query.outcome import check_codes
 from pipeline.rollups import reroute
 from pipeline.stages.consult import known_values
 from pipeline.stages.work import Work
@@ -26,7 +26,7 @@ async def run(work: Work) -> Work:
     approved = approve(tree, work.context.knowledge)
     result = await execute(work, replace(work.plan, tree=tree), approved)
     if work.query:
-        await refuse_unknown_codes(work.query, result, work.probes)
+        await check_codes(work.query, result, work.probes)
     return replace(work, approved=approved, result=result)
 
 
@@ -36,7 +36,7 @@ async def execute(work: Work, plan: Plan, approved: Approved) -> Result:
         return shown.result
     if work.request.texts and _is_long_scan(plan, work):
         choose(LONG_SCAN, {work.say("go_ahead"): True}, work.picks, sure=False)
-    return await work.runner.fetch(approved, work.context)
+    return await work.runner.fetch(approved, work.context, moment=await work.probes.moment(plan.periods))
 
 
 def _is_long_scan(plan: Plan, work: Work) -> bool:
@@ -44,7 +44,7 @@ def _is_long_scan(plan: Plan, work: Work) -> bool:
     for name, table in work.context.knowledge.tables.items():
         if table.card.max_days and table.node.name in read and table.card.period != "snapshot":
             days = [period.days for dated, period in plan.periods if dated == name]
-            days = days or [period.days for period in (work.query.periods if work.query else ())]
+            days = days or [period.days for period in (work.query.when.periods if work.query else ())]
             if max(days, default=math.inf) > table.card.max_days:
                 return True
     return False

@@ -14,7 +14,7 @@ from pipeline.stages.work import Work
 
 def merge(work: Work) -> Work:
     request, pending = work.request, work.request.dialog.pending
-    text = "\n".join(request.texts)
+    text = "" if request.edits else "\n".join(request.texts)
     last = request.about or next(reversed(request.dialog.topics), None)
     if not pending or not text:
         return replace(work, text=text, base=last)
@@ -41,7 +41,7 @@ def merge(work: Work) -> Work:
 
 def link_words(work: Work) -> Work:
     topics = work.request.dialog.topics
-    tables = {topic.query.table for topic in (*topics, *filter(None, [work.base])) if topic.query}
+    tables = {topic.flat.table for topic in (*topics, *filter(None, [work.base])) if topic.flat}
     work = replace(work, readings=tuple(readings(work.text, work.context, tables)))
     return replace(work, base=_returned_to(work.reading, topics) or work.base)
 
@@ -76,7 +76,7 @@ def _returned_to(reading: Reading, topics: tuple[Topic, ...]) -> Topic | None:
         return None
 
     def likeness(topic: Topic) -> int:
-        if not (query := topic.query):
+        if not (query := topic.flat):
             return sum(bool(lemmas(m.text) & lemmas(topic.question)) for m in reading if m.names or m.hits)
         refs = {
             *query.groups,

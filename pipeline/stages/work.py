@@ -5,14 +5,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pipeline.compiler.probes import Probes
 from pipeline.compiler.problems import NotUnderstood
 from pipeline.context import Context
 from pipeline.dialog import Dialog, Topic
 from pipeline.gate import Approved
 from pipeline.link.mentions import Reading
 from pipeline.plan import Form, Plan
-from pipeline.query.flat import Query
+from pipeline.query import Query
+from pipeline.query import flat as version_1
+from pipeline.query.probes import Probes
+from pipeline.query.wording import Words
 from pipeline.reply import Reply
 from pipeline.request import Request, Turn
 from pipeline.run import Runner
@@ -29,7 +31,7 @@ say = Texts("pipeline.stages")
 class Work:
     request: Request
     context: Context
-    runner: Runner
+    probes: Probes
     model: "ModelPlanner | None"
     folder: Path
 
@@ -40,6 +42,7 @@ class Work:
     question: str = ""  # In words that stand alone.
     form: Form | None = None
     query: Query | None = None
+    flat: version_1.Query | None = None  # As the rules of pipeline/compiler built it.
     passed: NotUnderstood | None = None  # Why the compiler gave no query.
     explains: bool = False  # It asks why the figure changed.
     redraws: bool = False  # It only asks for the base's own SQL in another form.
@@ -53,8 +56,12 @@ class Work:
         return self.readings[0][1] if self.readings else ()
 
     @property
-    def probes(self) -> Probes:
-        return Probes(self.context, self.runner)
+    def runner(self) -> Runner:
+        return self.probes.runner
+
+    @property
+    def words(self) -> Words:
+        return Words(self.context.knowledge, self.context.language)
 
     def has(self, *kinds: str) -> bool:
         return any(mention.kind in kinds for mention in self.reading)

@@ -7,15 +7,14 @@ from pathlib import Path
 
 from knowledge.cards import Scalar
 from knowledge.tables import Ref
-from pipeline.compiler import nature
-from pipeline.compiler.wording import figure_title, labels_of, period_name, summary
 from pipeline.context import Context
 from pipeline.present import formats
 from pipeline.present.charts.painter import paint
 from pipeline.present.charts.waterfall import cascade
 from pipeline.present.files import new_path
 from pipeline.present.formats import number
-from pipeline.query.flat import Query
+from pipeline.query import ColumnKey, Move, Query, Versus
+from pipeline.query.wording import Words
 from pipeline.reply import Option, Reply
 from pipeline.texts import Texts
 from pipeline.why.search import Finding
@@ -40,15 +39,16 @@ class Explanation:
 
 async def report(explanation: Explanation, context: Context, folder: Path) -> Reply:
     query, finding, language = explanation.query, explanation.finding, context.language
-    title, unit = figure_title(query.figures[0], context), nature.unit_of(query.figures[0], context.knowledge.tables)
-    now, before = (period_name(period, language) for period in query.periods)
+    words = Words(context.knowledge, language)
+    title, unit = query.measures[0].title(words), query.measures[0].unit(context.knowledge)
+    now, before = _period_names(query, words)
     start, end = (value or 0 for value in explanation.whole.value)
     largest = sorted(finding.segments[1:], key=lambda segment: -abs(segment.contribution))
     steps = [
         (_label(s.measured.label, finding.column, context), s.contribution)
         for s in [finding.segments[0], *largest[: BARS - 1]]
     ]
-    counted = summary(query, context)
+    counted = words.summary(query)
     bars = cascade(title, (before, start), steps, (now, end), unit, language, counted, _change_unit(unit, language))
     chart = await asyncio.wrap_future(paint(bars, new_path(folder, title, ".png")))
 
@@ -96,7 +96,8 @@ async def report(explanation: Explanation, context: Context, folder: Path) -> Re
 
 def _sentences(explanation: Explanation, context: Context) -> Iterator[str]:
     query, finding, language = explanation.query, explanation.finding, context.language
-    unit = nature.unit_of(query.figures[0], context.knowledge.tables)
+    words = Words(context.knowledge, language)
+    unit = query.measures[0].unit(context.knowledge)
 
     def change(value: float) -> str:
         return number(value, _change_unit(unit, language), language, signed=True)
@@ -116,10 +117,10 @@ def _sentences(explanation: Explanation, context: Context) -> Iterator[str]:
 
     whole, first = explanation.whole, finding.segments[0]
     before, now = (value or 0 for value in whole.value)
-    periods = dict(zip(("now", "before"), (period_name(period, language) for period in query.periods), strict=True))
+    periods = dict(zip(("now", "before"), _period_names(query, words), strict=True))
     way = "rose" if now > before else "fell" if now < before else "same"
     figures = {"figure": number(now, unit, language), "change": change(now - before), "moved": moved(before, now)}
-    yield say(way, language, metric=figure_title(query.figures[0], context), **periods, **figures)
+    yield say(way, language, metric=query.measures[0].title(words), **periods, **figures)
     if not first.stands_out(whole):
         yield say("even", language)
     elif whole.base:
@@ -138,6 +139,13 @@ def _sentences(explanation: Explanation, context: Context) -> Iterator[str]:
         )
 
 
+def _period_names(query: Query, words: Words) -> tuple[str, str]:
+    (compared,) = query.show
+    assert isinstance(compared, Versus) and isinstance(compared.other, Move)
+    before = compared.other.applied(query.frame(words.knowledge)).when
+    return words.period_names(query.when.periods), words.period_names(before.periods)
+
+
 def _change_unit(unit: str, language: str) -> str:
     return say("points", language) if unit == "%" else unit
 
@@ -150,4 +158,4 @@ def _label(value: Scalar | None, column: Ref, context: Context) -> str:
     if value is None:
         return formats.say("no_label", context.language)
     plain = value if isinstance(value, str) else f"{_title(column, context)} {value}"
-    return labels_of(column, context).get(value, plain)
+    return ColumnKey(column).labels(Words(context.knowledge, context.language)).get(value, plain)

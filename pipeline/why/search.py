@@ -1,24 +1,15 @@
 """Tries the likeliest breakdowns, with one query each, and keeps the one with the clearest segment."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sqlglot import exp
-
-from knowledge.cards import Scalar
 from knowledge.knowledge import Knowledge
-from knowledge.morphology import lemmas
 from knowledge.tables import Ref
-from knowledge.vocabulary import vocabulary
-from pipeline.compiler import nature
-from pipeline.compiler.planning import plan_query
-from pipeline.compiler.probes import Probes
-from pipeline.compiler.problems import NotUnderstood
-from pipeline.compiler.sense import check_sense
 from pipeline.gate import approve
-from pipeline.link.scope import scope_of
 from pipeline.plan import Plan
-from pipeline.query.flat import Figure, Query
+from pipeline.query import ColumnKey, Measure, Query, Values, fits
+from pipeline.query.planning import plan_query
+from pipeline.query.probes import Probes
 from pipeline.rollups import reroute
 from pipeline.why.split import Measured, Pair, Segment, split
 
@@ -41,14 +32,10 @@ class Finding:
     segments: Sequence[Segment]
 
 
-def sides(figure: Figure, knowledge: Knowledge) -> tuple[Figure, ...]:
+def sides(figure: Measure, knowledge: Knowledge) -> tuple[Measure, ...]:
     """What must add up for a figure to be split: itself, or both sides of a ratio. Empty for a median and the like."""
-    tables = knowledge.tables
-    is_ratio = not nature.is_additive(figure, tables) and isinstance(
-        nature.expression(figure, tables).unnest(), exp.Div | exp.Avg
-    )
-    parts = (replace(figure, side="numerator"), replace(figure, side="denominator")) if is_ratio else (figure,)
-    return parts if all(nature.is_additive(part, tables) or nature.is_count(part, tables) for part in parts) else ()
+    parts = figure.sides(knowledge) or (figure,)
+    return parts if all(part.is_zero_when_empty(knowledge) for part in parts) else ()
 
 
 async def measure(query: Query, probes: Probes) -> Measurement:
@@ -56,7 +43,7 @@ async def measure(query: Query, probes: Probes) -> Measurement:
     context = probes.context
     plan = await plan_query(query, probes)
     approved = approve(await reroute(plan.tree, context, probes.runner), context.knowledge)
-    result = await probes.runner.fetch(approved, context)
+    result = await probes.runner.fetch(approved, context, moment=await probes.moment(plan.periods))
     figures = [at for at, heading in enumerate(plan.headings) if heading.role == "figure"]
     rows = []
     for row in result.rows:
@@ -64,14 +51,14 @@ async def measure(query: Query, probes: Probes) -> Measurement:
             Pair(float(row[before] or 0), float(row[now] or 0))
             for now, before in zip(figures[::2], figures[1::2], strict=True)
         )
-        rows.append(Measured(row[0] if query.groups else None, amount, *base))
+        rows.append(Measured(row[0] if query.by else None, amount, *base))
     return Measurement(plan, approved.sql, rows)
 
 
 async def strongest(query: Query, whole: Measured, way: int, columns: Sequence[Ref], probes: Probes) -> Finding | None:
     findings = []
     for column in columns:  # One at a time, so that one question never takes all the connections.
-        measurement = await measure(replace(query, groups=(column,)), probes)
+        measurement = await measure(replace(query, by=(ColumnKey(column),)), probes)
         segments = split(whole, measurement.rows, way)
         if segments and len(segments) > 1:
             findings.append(Finding(column, measurement.sql, segments))
@@ -86,15 +73,16 @@ async def strongest(query: Query, whole: Measured, way: int, columns: Sequence[R
 
 def breakdowns(query: Query, knowledge: Knowledge, under: Ref | None = None) -> list[Ref]:
     """The cards' hierarchies and preferred columns come first. Going deeper, the levels below `under` do."""
-    scope = scope_of(knowledge, query.table)
-    fixed = {condition.ref for condition in query.conditions if len(condition.values) == 1 and not condition.negated}
+    scope = knowledge.scope(query.frame(knowledge).home)
+    named = (it.key for it in query.where if isinstance(it, Values) and len(it.values) == 1 and not it.negated)
+    fixed = {scope.column(key.ref) for key in named if isinstance(key, ColumnKey)}
     above = {ref for chain in scope.hierarchies for at, own in enumerate(chain) if own in fixed for ref in chain[:at]}
     below = (
         [ref for chain in scope.hierarchies if under in chain for ref in chain[chain.index(under) + 1 :][:1]]
         if under
         else []
     )
-    others = [scope.own(Ref(table, name)) for table in scope.paths for name in scope.tables[table].columns]
+    others = [scope.column(Ref(table, name)) for table in scope.paths for name in scope.tables[table].columns]
     ranked = dict.fromkeys(
         [*below, *(ref for chain in scope.hierarchies for ref in chain), *scope.prefer, *filter(None, others)]
     )
@@ -103,20 +91,7 @@ def breakdowns(query: Query, knowledge: Knowledge, under: Ref | None = None) -> 
         for ref in ranked
         if ref not in fixed | above
         and 1 < len(knowledge.values.of(ref)) <= MOST_VALUES
-        and not _is_of_calendar(knowledge.values.of(ref))
-        and _fits(query, ref, knowledge)
+        and not ColumnKey(ref).column(knowledge).calendar  # That one month had five Mondays is no finding.
+        and fits(replace(query, by=(ColumnKey(ref),)), knowledge)
     ]
     return fitting[: MOST_DEEPER if under else MOST_BREAKDOWNS]
-
-
-def _is_of_calendar(values: Iterable[Scalar]) -> bool:
-    """That one month had five Mondays and the next four is no finding."""
-    return all(lemmas(str(value)) & vocabulary().calendar.keys() for value in values)
-
-
-def _fits(query: Query, column: Ref, knowledge: Knowledge) -> bool:
-    try:
-        check_sense(replace(query, groups=(column,)), knowledge)
-    except NotUnderstood:
-        return False
-    return True

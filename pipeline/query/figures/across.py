@@ -16,7 +16,7 @@ from pipeline.query.keys import Key, TimeKey
 from pipeline.query.sql import trees
 from pipeline.query.sql.rows import PRESENT, VALUE, Rows, ref
 from pipeline.query.threshold import Threshold
-from pipeline.query.top import Top
+from pipeline.query.top import Top, choosers
 from pipeline.query.unfit import Reason, Unfit
 
 if TYPE_CHECKING:
@@ -59,9 +59,9 @@ class Across(Figure):
         if self.how == "sum" and not self.figure.is_zero_when_empty(knowledge):
             raise Unfit(Reason.NOT_ADDITIVE, self.figure)
         over_time = any(isinstance(unit, TimeKey) for unit in self.units)
-        if self.how == "sum" and over_time and any(read.figure.is_balance(read.table, knowledge) for read in reads):
+        if self.how == "sum" and over_time and any(read.is_balance(knowledge) for read in reads):
             raise Unfit(Reason.BALANCE_OVER_TIME, self.figure)
-        for part in (*self.keep, *filter(None, [self._ranking(frame)])):
+        for part in choosers(self.keep, self._ranking(frame)):
             reads += part.reads(inner, knowledge)
         yield from with_own_rows(reads, inner)
 
@@ -93,7 +93,7 @@ class Across(Figure):
             is_time = len(self.units) == 1 and isinstance(self.units[0], TimeKey) and self.how == "avg"
             text = words.say(f"per_{self.units[0].name}", figure=figure) if is_time else ""
             text = text or words.say("across", figure=words.aggregated(self.how, figure, self.percentile), unit=units)
-        chosen = [part.phrase(words) for part in (*self.keep, *filter(None, [self.top]))]
+        chosen = [part.phrase(words) for part in choosers(self.keep, self.top)]
         return words.say("where", figure=text, tests=", ".join(chosen)) if chosen else text
 
     def unit(self, knowledge: Knowledge) -> str:

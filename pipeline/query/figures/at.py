@@ -34,7 +34,7 @@ class At(Figure):
         if is_in_time(self.move) and not any(read.table in frame.dated for read in reads):
             raise Unfit(Reason.NO_DATES, knowledge.tables[reads[0].table].card.title)
         # A balance has a latest day to go back from, and a series goes back point by point.
-        has_start = frame.when.periods or frame.time_key or all(r.figure.is_balance(r.table, knowledge) for r in reads)
+        has_start = frame.when.periods or frame.time_key or all(r.is_balance(knowledge) for r in reads)
         if isinstance(self.move, Back) and not has_start:
             raise Unfit(Reason.NEEDS_PERIOD)
         yield from reads

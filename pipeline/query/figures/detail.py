@@ -1,4 +1,4 @@
-"""A column that describes a row of the answer without splitting it, such as a receipt's store or a town's population."""
+"""A column that describes a row of the answer without splitting it, such as a receipt's store."""
 
 from __future__ import annotations
 

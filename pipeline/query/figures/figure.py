@@ -75,6 +75,13 @@ class Read(NamedTuple):
     table: str
     frame: Frame
 
+    @property
+    def is_dated(self) -> bool:
+        return self.table in self.frame.dated
+
+    def is_balance(self, knowledge: Knowledge) -> bool:
+        return self.is_dated and self.figure.is_balance(self.table, knowledge)
+
     def gives_rows_to(self, frame: Frame) -> bool:
         """Whether it is split by all the keys of a frame. A directory read beside events only describes their rows."""
         return set(frame.keys) <= set(self.frame.keys) and not frame.is_timeless(self.table)

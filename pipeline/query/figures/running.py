@@ -39,7 +39,7 @@ class Running(Figure):
         reads = list(self.figure.reads(frame, knowledge))
         if not self._along(frame):
             raise Unfit(Reason.NEEDS_TIME_KEY if self.order == "time" else Reason.NEEDS_KEY, self.figure)
-        if self.order == "time" and any(read.figure.is_balance(read.table, knowledge) for read in reads):
+        if self.order == "time" and any(read.is_balance(knowledge) for read in reads):
             raise Unfit(Reason.BALANCE_OVER_TIME, self.figure)
         is_total = self._adds_up(frame, knowledge)
         yield from with_own_rows(reads, frame) if is_total else self._of_sides(frame, knowledge).reads(frame, knowledge)

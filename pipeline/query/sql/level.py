@@ -125,7 +125,7 @@ class Level:
         return top.by.is_zero_when_empty(self.knowledge) and not isinstance(top.by, Versus)
 
     def _cell(self, read: Read) -> str:
-        is_balance = read.figure.is_balance(read.table, self.knowledge) and read.table in read.frame.dated
+        is_balance = read.is_balance(self.knowledge)
         cells = self._cells.setdefault((read.table, read.frame, is_balance), {})
         if read.figure not in cells:
             cells[read.figure] = self.lowering.alias("part")
@@ -165,8 +165,7 @@ class Level:
         return Part(Rows(select, keys, values, is_grouped=True), kinds, self._gives_rows(part))
 
     def _balance_days(self, read: Read) -> tuple[date, ...] | None:
-        is_balance = read.figure.is_balance(read.table, self.knowledge) and read.table in read.frame.dated
-        return self.lowering.loaded.balance_days[BalanceDays.of(read)] if is_balance else None
+        return self.lowering.loaded.balance_days[BalanceDays.of(read)] if read.is_balance(self.knowledge) else None
 
     def _is_loaded(self, read: Read) -> bool:
         if (days := self._balance_days(read)) is not None:

@@ -47,7 +47,7 @@ class Lowering:
         level = Level(self, query.frame(self.knowledge))
         rows, order = self._chosen(query, level, figures)
         values = [self.key_names([key])[0] for key in level.frame.keys] + list(figures)
-        names = _distinct([node.name for node in (*level.frame.keys, *outputs)])
+        names = _distinct([*(key.name for key in level.frame.keys), *(figure.name for figure in outputs)])
         columns: list[exp.Expr] = [ref(value) for value in values]
         if not level.frame.keys and not all(self._is_plain(figure) for figure in outputs):
             # Zero stands for no rows only beside something that has rows. A whole answer with none has no figures.
@@ -138,7 +138,7 @@ class Lowering:
 
 def _in_order(select: exp.Select, rows: Rows, order: Sequence[exp.Ordered], query: Query) -> exp.Select:
     places = {column.unalias(): at for at, column in reversed(list(enumerate(select.expressions, 1)))}
-    values = {}
+    values: dict[exp.Expr, bool] = {}
     for item in order:
         value = rows.resolved(item.this)
         values.setdefault(trees.number(places[value]) if value in places else value, bool(item.args.get("desc")))

@@ -39,7 +39,7 @@ def stacked(parts: Sequence[Part], members: Members | None, lowering: Lowering, 
     marks = [IS_ROW] if coarse else []
 
     def layer(rows: Rows, is_row: bool = True) -> exp.Select:
-        columns = [(name, ref(name) if name in rows.keys else exp.null()) for name in names]
+        columns: list[tuple[str, exp.Expr]] = [(name, ref(name) if name in rows.keys else exp.null()) for name in names]
         columns += [(name, ref(name) if name in rows.values else _blank(kind)) for name, kind in kinds.items()]
         return rows.output([*columns, *((mark, trees.number(is_row)) for mark in marks)])
 

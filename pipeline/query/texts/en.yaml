@@ -72,6 +72,8 @@ except: "except {what}"
 contains: "{key} contains “{text}”"
 among: "{key} among ({query})"
 total: "{unit} with {test} in all"
+with_rows: "with rows in “{table}”"
+without_rows: "with no rows in “{table}”"
 beyond: "{subject} beyond ±{limit}"
 top_sorted_highest: "{by}, highest first"
 top_sorted_lowest: "{by}, lowest first"
@@ -102,10 +104,10 @@ timeless: "“{table}” is taken as it is now, whatever the period."
 whole_rows: "“{table}” has one row for each {grain}, so this is for the whole {grain}, not only the days asked for."
 prorated: "“{table}” has one row for each {grain}, so it is prorated by days."
 missing_members: "No row on {day}, and so not counted: {members}."
+missing_on_some_days: "No row on some of the days, and so not counted there: {members}."
 and_more: "{members} and more"
 zeros: {one: "{count} is at zero.", other: "{count} tie at zero."}
 only_with_rows: Only those with data
-no_such_code: "The data has no {column} “{code}”. Please check it and ask again."
 
 # Why a query is refused. The holes are the nodes that the reason names.
 unfit_unknown_name: The question uses something that is not in the tables that you can see.
@@ -124,4 +126,5 @@ unfit_needs_key: "“{0}” needs something to be split by, such as stores or da
 unfit_needs_time_key: "“{0}” needs to be split by days, weeks or months for this."
 unfit_key_not_shown: "“{0}” must be one of the things that the rows are split by."
 unfit_bad_number: A number in the question is out of range.
+unfit_no_such_code: "The data has no {0} “{1}”. Please check it and ask again."
 unfit_too_large: The question is too large. Please ask it in parts, or for a shorter period.

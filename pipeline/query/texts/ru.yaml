@@ -72,6 +72,8 @@ except: "кроме — {what}"
 contains: "{key} содержит «{text}»"
 among: "{key} из списка ({query})"
 total: "{unit}, где всего {test}"
+with_rows: "есть строки в «{table}»"
+without_rows: "нет строк в «{table}»"
 beyond: "{subject} за пределами ±{limit}"
 top_sorted_highest: "по убыванию: {by}"
 top_sorted_lowest: "по возрастанию: {by}"
@@ -102,10 +104,10 @@ timeless: "Данные «{table}» взяты на сегодня, без уч�
 whole_rows: "В «{table}» одна строка на период «{grain}», поэтому он взят целиком, а не только за названные дни."
 prorated: "В «{table}» одна строка на период «{grain}», поэтому он пересчитан пропорционально дням."
 missing_members: "Нет строки за {day}, поэтому не учтены: {members}."
+missing_on_some_days: "За некоторые дни нет строк, там не учтены: {members}."
 and_more: "{members} и другие"
 zeros: "Нулевой результат у {count}."
 only_with_rows: Только где есть данные
-no_such_code: "Не нашёл в данных: {column} — «{code}». Проверьте номер и спросите ещё раз."
 
 # Why a query is refused. The holes are the nodes that the reason names.
 unfit_unknown_name: В вопросе есть то, чего нет в доступных вам таблицах.
@@ -124,4 +126,5 @@ unfit_needs_key: "Для «{0}» нужна разбивка, например �
 unfit_needs_time_key: "Для этого «{0}» нужно разбить по дням, неделям или месяцам."
 unfit_key_not_shown: "«{0}» должно быть в разбивке."
 unfit_bad_number: Число в вопросе выходит за допустимые пределы.
+unfit_no_such_code: "Не нашёл в данных: {0} — «{1}». Проверьте номер и спросите ещё раз."
 unfit_too_large: Вопрос слишком большой. Задайте его по частям или за более короткий период.

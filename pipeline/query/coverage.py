@@ -2,21 +2,20 @@
 
 from datetime import date
 
-from pipeline.compiler.probes import Probes
-from pipeline.compiler.sentence import say
 from pipeline.period import Period
 from pipeline.plan import Plan
 from pipeline.present import formats
+from pipeline.query.probes import Probes
+from pipeline.query.wording import say
 
 
 async def coverage_notes(plan: Plan, probes: Probes) -> tuple[str, ...]:
     tables, language = probes.context.knowledge.tables, probes.context.language
-    directories = {join.table for table in tables.values() for join in table.card.joins}
     notes: list[str] = []
     lengths: dict[Period, int] = {}
     for table, period in plan.periods:
         card = tables[table].card
-        if not card.time or (card.period == "optional" and table in directories):
+        if not probes.context.knowledge.scope(table).time or card.kind == "directory":
             continue  # The last store's opening is not the end of the data.
         extent = await probes.extent(table, period.last)
         if not extent.first or not extent.last:
@@ -37,7 +36,8 @@ async def coverage_notes(plan: Plan, probes: Probes) -> tuple[str, ...]:
         )
         if card.period != "snapshot":
             lengths[period] = max(0, (min(period.last, extent.last) - max(period.first, extent.first)).days + 1)
-    if any(heading.role == "change" for heading in plan.headings) and len(set(lengths.values())) == 2:
+    roles = {heading.role for heading in plan.headings}
+    if "change" in roles and "time" not in roles and len(set(lengths.values())) == 2:
         first, second = list(lengths.values())[:2]
         notes.append(say("unequal", language, first=first, second=second))
     return tuple(dict.fromkeys(notes))

@@ -1,0 +1,59 @@
+"""The buttons under an answer. Each holds an edit of its query, which has been checked to fit."""
+
+from knowledge.scope import Scope
+from pipeline.context import Context
+from pipeline.period import distance_of, moved_back
+from pipeline.query import Back, ColumnKey, Measure, Query, Threshold, TimeKey, Versus, count_of_rows, fits
+from pipeline.query.edits import Add, Edit, Put, edited
+from pipeline.query.probes import Probes
+from pipeline.query.wording import Words
+from pipeline.reply import Option
+from pipeline.suggest import by
+from pipeline.texts import Texts
+
+LONGEST_DAILY = 62
+
+say = Texts("pipeline.stages")
+
+
+async def next_steps(query: Query, probes: Probes) -> tuple[Option, ...]:
+    """By day, by the next level down, against last year, and why."""
+    knowledge, language = probes.context.knowledge, probes.context.language
+    if not query.show:
+        return ()
+    frame = query.frame(knowledge)
+    scope, period = knowledge.scope(frame.home), query.when.span
+    is_dated = len(query.when.periods) == 1 and not period.is_open and not query.when.column
+    is_plain, is_measured = not query.by, all(isinstance(figure, Measure) for figure in query.show)
+    steps: dict[str, Edit] = {}
+    if is_dated and is_plain and period.days > 1:
+        key = TimeKey("day" if period.days <= LONGEST_DAILY else "month")
+        steps[say(f"by_{key.grain}", language)] = Put("by", (key,))
+    if not frame.time_key and not query.keep and (level := next_level(query, scope)):
+        steps[by(level.column(knowledge), language)] = Put("by", (level,))
+    if is_dated and is_measured and scope.time and period.first.year > 1:
+        began = (await probes.extent(frame.home, period.first)).first
+        if began and began <= moved_back(period, distance_of("year")).first:
+            compared = tuple(Versus(figure, Back(1, "year")) for figure in query.show)
+            steps[say("against_last_year", language)] = Put("show", compared)
+    options = [Option(label, label, (edit,)) for label, edit in steps.items()]
+    options = [option for option in options if fits(edited(query, option.edits, knowledge), knowledge)]
+    if is_dated and is_plain and len(query.measures) == 1:
+        options.append(Option(say("why", language), say("why", language)))
+    return tuple(options)
+
+
+def only_with_rows(query: Query, context: Context) -> Option:
+    """Ranks again without the members that are at zero for want of rows."""
+    label = Words(context.knowledge, context.language).say("only_with_rows")
+    return Option(label, label, (Add(Threshold(count_of_rows(query.frame(context.knowledge).home), ">", 0)),))
+
+
+def next_level(query: Query, scope: Scope) -> ColumnKey | None:
+    """The column below the finest one that the query already has, in a hierarchy that it uses."""
+    keys = (*query.by, *(condition.key for condition in query.where if not condition.negated))
+    used = {scope.column(key.ref) for key in keys if isinstance(key, ColumnKey)}
+    chains = [chain for chain in scope.hierarchies if not used or not used.isdisjoint(chain)]
+    below = (chain[max((at + 1 for at, ref in enumerate(chain) if ref in used), default=0) :][:1] for chain in chains)
+    found = (ref for refs in (*below, scope.prefer) for ref in refs if ref not in used)
+    return next(map(ColumnKey, found), None)

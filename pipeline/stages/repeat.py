@@ -1,0 +1,37 @@
+"""Takes up an earlier question with no need to read words: in another form, with a button's edits, or as of today."""
+
+from dataclasses import replace
+
+from pipeline.context import Context
+from pipeline.link.periods import renewed
+from pipeline.query import During, In, Node, Query, When, fits
+from pipeline.query.edits import edited
+from pipeline.reply import Reply
+from pipeline.stages.work import Work
+
+
+def repeat(work: Work) -> Work:
+    topic, request, knowledge = work.base, work.request, work.context.knowledge
+    if not (topic and topic.query) or work.text:
+        return work
+    if not fits(topic.query, knowledge):
+        return work.ended(Reply("decline", work.say("outdated")))
+    if request.edits:
+        query = edited(topic.query, request.edits, knowledge)
+        return replace(work, query=query, question=work.words.summary(query))
+    query = topic.query if request.form else as_of_today(topic.query, work.context)
+    explains = topic.explains and not request.form
+    return replace(
+        work, query=query, flat=topic.flat, question=topic.question, form=request.form or topic.form, explains=explains
+    )
+
+
+def as_of_today(query: Query, context: Context) -> Query:
+    """A digest of "yesterday" moves on with the days, and one of a named month stays."""
+
+    def moved_on(node: Node) -> Node:
+        if not isinstance(node, When | In | During):
+            return node
+        return replace(node, periods=tuple(renewed(it, context.today, context.language) for it in node.periods))
+
+    return query.rewritten(moved_on)
