@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import count
 
@@ -49,8 +50,10 @@ class Lowering:
         values = [self.key_names([key])[0] for key in level.frame.keys] + list(figures)
         names = _distinct([*(key.name for key in level.frame.keys), *(figure.name for figure in outputs)])
         columns: list[exp.Expr] = [ref(value) for value in values]
-        if not level.frame.keys and not all(self._is_plain(figure) for figure in outputs):
-            # Zero stands for no rows only beside something that has rows. A whole answer with none has no figures.
+        # Zero stands for no rows only beside something that has rows. A whole answer with none has no figures.
+        if not level.frame.keys and self._are_bare_aggregates(outputs):
+            rows = replace(rows, values={name: _without_zero(value) for name, value in rows.values.items()})
+        elif not level.frame.keys:
             columns = [trees.only_if(trees.is_known(ref(PRESENT)), column) for column in columns]
         select = rows.output(zip(names, columns, strict=True))
         return _in_order(select, rows, order or self._usual_order(level.frame.keys, figures), query)
@@ -115,9 +118,13 @@ class Lowering:
         column = key.column(self.knowledge)
         return column.role == "time" or (column.role == "dimension" and key.kind(self.knowledge) == "integer")
 
-    def _is_plain(self, figure: Figure) -> bool:
-        """One aggregate of a table, which tells by itself that there are no rows."""
-        return isinstance(figure, Measure) and isinstance(figure.tree(self.knowledge), exp.AggFunc | exp.WithinGroup)
+    def _are_bare_aggregates(self, figures: Sequence[Figure]) -> bool:
+        """Whether they are plain aggregates of one table, which show by themselves that there are no rows."""
+        measures = [figure for figure in figures if isinstance(figure, Measure)]
+        if len(measures) < len(figures) or len({measure.ref.table for measure in measures}) > 1:
+            return False
+        calls = (measure.tree(self.knowledge) for measure in measures)
+        return all(isinstance(call, exp.AggFunc | exp.WithinGroup) and not call.find(exp.Case) for call in calls)
 
     def _identity(self, key: ColumnKey) -> ColumnKey | None:
         scopes = [self.knowledge.scope(table) for table in self._tables_by_key.get(key, ())]
@@ -154,3 +161,8 @@ def _in_order(select: exp.Select, rows: Rows, order: Sequence[exp.Ordered], quer
 def _distinct(names: Sequence[str]) -> Iterator[str]:
     uses = Counter(name.casefold() for name in names)
     return (name if uses[name.casefold()] == 1 else f"{name}_{at}" for at, name in enumerate(names))
+
+
+def _without_zero(value: exp.Expr) -> exp.Expr:
+    bare: exp.Expr = value.this if isinstance(value, exp.Coalesce) else value
+    return bare

@@ -26,6 +26,8 @@ READERS = {"session": SESSION, "sent": SENT, "topic": TOPIC, "digest": DIGEST, "
 
 
 def keeps(new, old):
+    if isinstance(old, dict) and "figures" in old:  # A flat query is migrated, and tests/releases checks its figures.
+        return new["node"] == "Query"
     if isinstance(old, dict):
         return all(key in new and keeps(new[key], value) for key, value in old.items())
     if isinstance(old, list):

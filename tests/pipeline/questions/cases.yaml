@@ -106,7 +106,7 @@ revenue in Elabuga last month: SELECT sum(fee) FROM feb WHERE town = 'Елабу
 
 # Several tables
 выручка и возвраты по городам за февраль: >-
-  SELECT town, sum(fee), (SELECT sum(amount) FROM refunds JOIN a USING (agent_id) WHERE a.town = feb.town
+  SELECT town, sum(fee), (SELECT coalesce(sum(amount), 0) FROM refunds JOIN a USING (agent_id) WHERE a.town = feb.town
   AND date_trunc('month', day) = '2025-02-01') FROM feb GROUP BY 1
 уровень возвратов за февраль: SELECT 100 * sum(amount) / (SELECT sum(fee) FROM feb) FROM refunds WHERE date_trunc('month', day) = '2025-02-01'
 выручка на человека в Казани за февраль: SELECT sum(fee) / 2 FROM feb WHERE town = 'Казань'

@@ -26,9 +26,12 @@ class Chat:
     dialog: Dialog = field(default_factory=Dialog)
     own: dict = field(default_factory=dict)
 
+    def __post_init__(self):
+        self.runner = Runner(self.warehouse)
+
     async def say(self, *texts, **request):
         self.context = Context(self.knowledge, self.today, detect(" ".join(texts)) or "ru")
-        pipeline = Pipeline(Runner(self.warehouse), self.folder)
+        pipeline = Pipeline(self.runner, self.folder)
         self.turn = await pipeline.answer(Request(texts, self.dialog, own=self.own, **request), self.context)
         self.dialog, self.own = self.turn.dialog, self.own | self.turn.own
         return self.turn.reply

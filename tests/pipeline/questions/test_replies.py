@@ -46,7 +46,7 @@ async def test_every_suggestion_and_next_step_works(shop):
         assert first.kind == "answer", question
         topic = shop.turn.topic
         for option in first.options:
-            assert (await shop.say(option.says, about=topic)).kind == "answer", (question, option)
+            assert (await shop.say(option.says, about=topic, edits=option.edits)).kind == "answer", (question, option)
     assert len(questions) == 13
 
 

@@ -5,3 +5,12 @@
 #     why: An incomplete day is left out.
 #     kind: answer
 #     rows: [[2904.96]]
+"выручка и возвраты по городам за февраль текстом → press В Excel": &no_refunds
+  why: A town with no refunds has refunds of zero, where the release left the cell empty.
+  kind: answer
+  rows: [["Казань", 43048.86, 2143.81], ["Великий Новгород", 30149.92, 1337.28], ["Елабуга", 29144.79, 0], ["Тверь", 26188.18, 1780.2], ["Нижний Новгород", 26142.33, 1143.06], [null, 5367.82, 0]]
+"digests → выручка и возвраты по городам за февраль текстом": *no_refunds
+"digests → выручка за прошлую неделю | сравни с предыдущим периодом":
+  why: Only two days of the week are loaded in full, so they are compared with two days of the week before.
+  kind: answer
+  rows: [[13695.19, 12204.23, 1490.96, 12.2167]]
