@@ -1,11 +1,16 @@
 """The company's own tables and views give askmart what they give the company."""
 
+import re
 from datetime import date
 
 import pytest
+import sqlglot
 
+from tests.support import meanings
 from warehouse.connect import connect
+from warehouse.engines import clickhouse_sources
 from warehouse.fetch import fetch
+from warehouse.translate import translate
 
 SCRIPT = """
 CREATE DATABASE shop;
@@ -61,3 +66,10 @@ async def test_a_stored_time_is_filtered_and_grouped_in_one_zone(shop, source):
 async def test_a_materialized_column_is_still_there_in_another_zone(shop):
     result = await fetch(connect(shop, timezone="Europe/Moscow"), "SELECT SUM(twice) FROM shop.orders")
     assert result.rows == [(700,)]
+
+
+@pytest.mark.parametrize("sql", meanings.QUERIES)
+def test_the_adapter_keeps_each_function_of_a_query(sql):
+    written = translate(sqlglot.parse_one(sql, read="postgres"), "clickhouse", meanings.KINDS).sql("clickhouse")
+    again = clickhouse_sources.parse(written).sql("clickhouse")
+    assert re.findall(r"\w+\(", again.lower()) == re.findall(r"\w+\(", written.lower())

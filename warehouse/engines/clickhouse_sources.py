@@ -8,9 +8,9 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import sqlglot
-from sqlglot import exp
+from sqlglot import Dialect, exp
 from sqlglot.errors import SqlglotError
+from sqlglot.parsers.clickhouse import ClickHouseParser
 
 from warehouse.protocol import QueryFailed
 from warehouse.translate.nodes import call
@@ -24,9 +24,16 @@ class Source:
     types: Mapping[str, str]  # By column.
 
 
+class _Parser(ClickHouseParser):
+    """Knows no functions, so each is written out as it was spelt. Otherwise toMonday would come back as dateTrunc."""
+
+    FUNCTIONS = {}  # noqa: RUF012
+
+
 def parse(sql: str) -> exp.Expr:
+    dialect = Dialect.get_or_raise("clickhouse")
     try:
-        return sqlglot.parse_one(sql, read="clickhouse")
+        return _Parser(dialect=dialect).parse(dialect.tokenize(sql), sql)[0] or exp.null()
     except SqlglotError as error:
         raise QueryFailed(str(error)) from error
 
@@ -58,7 +65,7 @@ def isolate(table: exp.Table, source: Source, own_settings: Mapping[str, str], z
 def _used(table: exp.Table, source: Source) -> Sequence[str]:
     """The account may have the right to read only some of the columns."""
     query = table.root()
-    if any(not isinstance(star.parent, exp.Count) for star in query.find_all(exp.Star)):
+    if any(not isinstance(star.parent, exp.Func) for star in query.find_all(exp.Star)):
         return list(source.types)
     names = {identifier.name for identifier in query.find_all(exp.Identifier)}
     return [name for name in source.types if name in names] or list(source.types)[:1]

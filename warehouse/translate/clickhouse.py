@@ -80,7 +80,7 @@ def build_wide_date(node: exp.Expr) -> exp.Expr:
 
 def truncate(node: exp.Expr) -> exp.Expr:
     """On older servers dateTrunc takes no Date32."""
-    if isinstance(node, exp.TimestampTrunc | exp.DateTrunc) and (start := STARTS.get(node.text("unit").upper())):
+    if isinstance(node, exp.TimestampTrunc) and (start := STARTS.get(node.text("unit").upper())):
         return call(start, node.this)
     return node
 

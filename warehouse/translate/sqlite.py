@@ -19,7 +19,7 @@ MONTHS = {"MONTH": 1, "QUARTER": 3, "YEAR": 12}
 
 
 def truncate(node: exp.Expr) -> exp.Expr:
-    if not isinstance(node, exp.TimestampTrunc | exp.DateTrunc):
+    if not isinstance(node, exp.TimestampTrunc):
         return node
     moment, unit = node.this, node.text("unit").upper()
     if unit == "WEEK":
