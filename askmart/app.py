@@ -9,16 +9,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from redis.asyncio import BlockingConnectionPool, Redis
-from redis.asyncio.retry import Retry
-from redis.backoff import NoBackoff
-from redis.exceptions import ConnectionError as RedisConnectionError
+from redis.asyncio import Redis
 from redis.exceptions import RedisError
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
 from askmart.settings import Settings, SettingsError, reveal
 from askmart.source import fixed_today, limits, open_source
+from bot import redis_connection
 from bot.access import AccessFile, Policy, read_access_file
 from bot.cache import RedisCache
 from bot.conversation import Conversation
@@ -44,9 +42,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-REDIS_SECONDS = 5
-REDIS_CONNECTIONS = 100
-
 
 @dataclass(frozen=True)
 class App:
@@ -71,7 +66,9 @@ class App:
 
 
 @asynccontextmanager
-async def open_app(settings: Settings, clock: Callable[[], datetime] = real_time) -> AsyncIterator[App]:
+async def open_app(
+    settings: Settings, clock: Callable[[], datetime] = real_time, *, load: bool = True
+) -> AsyncIterator[App]:
     """A wrong setting, card or access file raises. A service that is down does not: it is tried again when needed."""
     async with AsyncExitStack() as stack:
         source = await stack.enter_async_context(open_source(settings))
@@ -93,37 +90,29 @@ async def open_app(settings: Settings, clock: Callable[[], datetime] = real_time
         desk = Desk(_rules(settings), current, state, store, journal, pipeline, runner, files, clock, speech, is_member)
         conversation = Conversation(desk, Upkeep(desk, source.cache_dir / "upkeep"))
         app = App(settings, conversation, redis, source.warehouse, store, pipeline, runner, model, desk)
-        try:
-            await app.context()
-        except (RedisError, StoreDown, WarehouseDown) as error:
-            names = {StoreDown: "STORE_URL", WarehouseDown: "WAREHOUSE_URL"}
-            log.warning("%s: %s", names.get(type(error), "REDIS_URL"), " ".join(str(error).split()))
-        except CardError as error:
-            if not current.stored.batches:
-                raise
-            log.error("%s (if a card sent from the chat is at fault, undo it with /additions)", error)
+        if load:
+            await load_knowledge(app)
         yield app
 
 
-def connect_redis(settings: Settings) -> Redis:
-    url = reveal(settings.redis_url)
-    if url is None:
-        from fakeredis import FakeAsyncRedis, FakeServer
-
-        return FakeAsyncRedis(server=FakeServer(), connection_pool_class=BlockingConnectionPool)
+async def load_knowledge(app: App) -> None:
+    """The first time, this reads every dimension's values from the warehouse, which can take minutes."""
     try:
-        pool = BlockingConnectionPool.from_url(
-            url,
-            max_connections=REDIS_CONNECTIONS,
-            timeout=REDIS_SECONDS,
-            socket_timeout=REDIS_SECONDS,
-            socket_connect_timeout=REDIS_SECONDS,
-            # One retry replaces a connection that was dropped while idle; an outage still fails at once.
-            retry=Retry(NoBackoff(), 1, (RedisConnectionError,)),
-        )
+        await app.context()
+    except (RedisError, StoreDown, WarehouseDown) as error:
+        names = {StoreDown: "STORE_URL", WarehouseDown: "WAREHOUSE_URL"}
+        log.warning("%s: %s", names.get(type(error), "REDIS_URL"), " ".join(str(error).split()))
+    except CardError as error:
+        if not app.desk.current.stored.batches:
+            raise
+        log.error("%s (if a card sent from the chat is at fault, undo it with /additions)", error)
+
+
+def connect_redis(settings: Settings) -> Redis:
+    try:
+        return redis_connection.connect(reveal(settings.redis_url))
     except ValueError as error:
         raise SettingsError(f"REDIS_URL: {error}") from None
-    return Redis.from_pool(pool)
 
 
 def open_store(settings: Settings) -> Store:

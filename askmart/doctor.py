@@ -21,6 +21,7 @@ from bot.mattermost.client import Client, identify, open_client
 from bot.mattermost.posts import PREFIX
 from bot.messages import Document
 from bot.network import trusted
+from bot.redis_connection import try_write
 from knowledge.knowledge import Knowledge
 from knowledge.library import Library, load_library
 from knowledge.rights import Role, columns_named, narrow
@@ -91,7 +92,7 @@ async def _redis(settings: Settings) -> Verdict:
     if not settings.redis_url:
         return "off", "REDIS_URL is not set: state stays in the process, and a crash loses it"
     async with connect_redis(settings) as redis:
-        await redis.eval("return 1", 0)  # The inbox needs scripts.
+        await try_write(redis)
         for name, safe in SAFE_REDIS.items():
             with suppress(ResponseError):  # Hosted services often forbid CONFIG.
                 if (await redis.config_get(name))[name] != safe:

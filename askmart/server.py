@@ -10,12 +10,13 @@ from functools import partial
 import structlog
 
 from askmart import logs, messengers
-from askmart.app import App, open_app
+from askmart.app import App, load_knowledge, open_app
 from askmart.settings import Settings, SettingsError, load_settings
 from askmart.source import demo_notice
 from bot import monitoring
 from bot.channel import Options, SetupError
-from bot.tasks import repeat, running, together
+from bot.redis_connection import try_write
+from bot.tasks import repeat, running, stop, together
 from bot.workers import CHORE_SECONDS
 from pipeline.present.charts.painter import warm_up
 from warehouse.fetch import fetch
@@ -46,15 +47,20 @@ async def _serve(settings: Settings) -> None:
         bots = {name: await stack.enter_async_context(each) for name, each in messengers.configured(settings).items()}
         gc.freeze()  # The libraries stay to the end, and a collection that walks them stalls every chat.
         _warn_of_defaults(settings)
-        app = await stack.enter_async_context(open_app(settings))
         stopping = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+        app = await stack.enter_async_context(open_app(settings, load=False))
+        loading = asyncio.create_task(load_knowledge(app))
+        stack.push_async_callback(stop, loading)
         if settings.monitoring_port:
-            endpoints = monitoring.endpoints(health_checks(app))
+            endpoints = monitoring.endpoints(health_checks(app), lambda: not loading.done())
             await stack.enter_async_context(
                 monitoring.listening(endpoints, settings.monitoring_host, settings.monitoring_port)
             )
+        if not await _finishes(loading, stopping):
+            log.info("stopping")
+            return
         await stack.enter_async_context(running(_warm_up(app), _keep_up(app)))
         await stack.enter_async_context(
             together(*(bot.serving(app.conversation, app.redis, options) for bot in bots.values()))
@@ -64,8 +70,22 @@ async def _serve(settings: Settings) -> None:
         log.info("stopping")
 
 
+async def _finishes(work: asyncio.Task[None], stopping: asyncio.Event) -> bool:
+    """False if the signal comes first. Raises what the work raises."""
+    signalled = asyncio.create_task(stopping.wait())
+    await asyncio.wait([work, signalled], return_when=asyncio.FIRST_COMPLETED)
+    signalled.cancel()
+    if work.done():
+        work.result()
+    return not stopping.is_set()
+
+
 def health_checks(app: App) -> dict[str, monitoring.Check]:
-    return {"redis": app.redis.ping, "warehouse": partial(fetch, app.warehouse, "SELECT 1"), "store": app.store.ping}
+    return {
+        "redis": partial(try_write, app.redis),
+        "warehouse": partial(fetch, app.warehouse, "SELECT 1"),
+        "store": app.store.ping,
+    }
 
 
 def _warn_of_defaults(settings: Settings) -> None:

@@ -41,7 +41,9 @@ def scheme(*allowed: str) -> AfterValidator:
     def check(value: str | SecretStr) -> str | SecretStr:
         try:
             url = urlsplit(value if isinstance(value, str) else value.get_secret_value())
-            _ = url.port
+            hosts = url.netloc.rpartition("@")[2]
+            for host in hosts.split(",") if url.scheme.endswith("+sentinel") else [hosts]:
+                _ = urlsplit(f"//{host}").port
         except ValueError:
             raise ValueError("is not a valid URL; percent-encode the special characters of a password") from None
         if url.scheme not in allowed:
@@ -126,7 +128,9 @@ class Settings(BaseSettings):
     speech_model: str | None = None
     speech_api_key: SecretStr | None = None
 
-    redis_url: Annotated[SecretStr, scheme("redis", "rediss", "unix")] | None = None
+    redis_url: Annotated[SecretStr, scheme("redis", "rediss", "unix", "redis+sentinel", "rediss+sentinel")] | None = (
+        None
+    )
     store_url: Annotated[SecretStr, scheme("postgresql", "postgres", "sqlite")] | None = None
 
     telegram_token: SecretStr | None = None

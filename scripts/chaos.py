@@ -79,7 +79,8 @@ class Instance:
         self._settings = {"PATH": os.defpath, "DATA_DIR": str(folder), "MONITORING_PORT": str(port), **settings}
         self._process: asyncio.subprocess.Process | None = None
 
-    async def start(self) -> None:
+    async def start(self, loaded: bool = True) -> None:
+        """Returns when /health answers, and by default only once the values have been read."""
         with self.log.open("ab") as log:
             self._process = await asyncio.create_subprocess_exec(
                 Path(sys.executable).with_name("askmart"), "bot", env=self._settings, cwd=self._folder, stderr=log
@@ -87,8 +88,9 @@ class Instance:
         async with ClientSession() as session:
             while self._process.returncode is None:
                 with suppress(ClientError):
-                    async with session.get(f"{self.monitoring}/health", raise_for_status=True):
-                        return
+                    async with session.get(f"{self.monitoring}/health", raise_for_status=True) as health:
+                        if not (loaded and "knowledge" in await health.json()):
+                            return
                 await asyncio.sleep(0.1)
         raise RuntimeError(f"the bot did not start:\n{self.log.read_text(encoding='utf-8')[-3000:]}")
 

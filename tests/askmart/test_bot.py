@@ -5,9 +5,12 @@ import json
 
 import psycopg
 import pytest
+from aiohttp import ClientSession
+from redis import Redis
 from typer.testing import CliRunner
 
 from askmart.cli import app
+from scripts import services
 from scripts.bot_api import TOKEN, BotApi
 from scripts.chaos import Instance, answered, fill_warehouse, question
 from scripts.services import free_port
@@ -87,6 +90,31 @@ async def test_a_question_survives_a_kill_and_a_stop_finishes_it(api, settings, 
     log = bot.log.read_text(encoding="utf-8")
     assert [json.loads(line)["event"] for line in log.splitlines()].count("replied") == 2
     assert TOKEN not in log
+
+
+async def test_health_and_a_stop_work_while_the_values_are_first_read(settings, postgres_url, redis_server, tmp_path):
+    card = "{table: orders, title: Orders, columns: {amount: {title: Amount, role: dimension}}}"
+    (tmp_path / "cards" / "orders.yaml").write_text(card)
+    with services.sentinel_server("cache", redis_server, "s3cret") as sentinel:
+        url = sentinel.url.replace("//", f"//127.0.0.1:{free_port()},")
+        bot = Instance(tmp_path / "bot", {**settings, "REDIS_URL": url})
+        try:
+            async with locked(postgres_url, "orders"), ClientSession() as session:
+                await bot.start(loaded=False)
+                await until_waiting(postgres_url, 1)
+                health = await (await session.get(f"{bot.monitoring}/health")).json()
+                assert health == {"redis": "ok", "warehouse": "ok", "store": "ok", "knowledge": "loading"}
+                assert await asyncio.wait_for(bot.stop(), 20) == 0
+                await until_waiting(postgres_url, 0)
+        finally:
+            await bot.stop(kill=True)
+
+
+async def test_doctor_fails_a_redis_that_takes_no_writes(settings):
+    with services.redis_server() as full, Redis.from_url(full.url) as client:
+        client.config_set("maxmemory", 1)
+        result, parts = await doctor({**settings, "REDIS_URL": full.url})
+    assert parts["redis"] == "fail" and "maxmemory" in result.stdout
 
 
 async def test_doctor_warns_only_of_an_account_that_can_write(settings, postgres_url):
