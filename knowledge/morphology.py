@@ -18,6 +18,7 @@ _TOKEN = re.compile(
       | [<>]=? | [%$€₽=≥≤+&]""",
     re.VERBOSE,
 )
+_PLAIN = re.compile("[0-9a-zA-Zа-яА-Я]+")  # Nearly every word: it has nothing to normalise but its case.
 _CYRILLIC = re.compile("[а-я]")
 _CASE_ENDING = re.compile("(?<=...)(ами|ах|ам|ов|ом|ой|ем|[аеуыияю])$")
 _ENGLISH_ENDINGS = (
@@ -180,6 +181,8 @@ def sound(word: str) -> str:
 
 
 def _normal(word: str) -> str:
+    if _PLAIN.fullmatch(word):
+        return word.lower()
     word = unicodedata.normalize("NFKC", word).casefold()
     bare = re.sub("(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", word))
     return re.sub("['’`\u0301]", "", unicodedata.normalize("NFC", bare)).replace("ё", "е")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from rapidfuzz.distance import OSA
 
@@ -32,7 +32,7 @@ class Phrases:
     def __init__(self, phrases: Iterable[str], likenesses: Iterable[Likeness] = Likeness) -> None:
         self.sorted = sorted(phrases)
         self._likenesses = frozenset(likenesses)
-        self._words = {word for phrase in self.sorted for word in phrase.split()}
+        self._words = set(chain.from_iterable(map(str.split, self.sorted)))
         self._by_form: dict[str, list[str]] = defaultdict(list)
         self._by_sound: dict[str, list[str]] = defaultdict(list)
         for word in sorted(filter(str.isalpha, self._words)):

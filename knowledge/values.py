@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from functools import lru_cache
+from itertools import chain, filterfalse, islice
 from typing import Literal, NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from knowledge.cards import Scalar
+from knowledge.cards import Column, Scalar
 from knowledge.fuzzy import SCANNED, Fuzzy
 from knowledge.morphology import Token, lemmas, words
 from knowledge.phrases import Likeness, Phrases
@@ -17,6 +18,7 @@ from knowledge.vocabulary import vocabulary
 Fit = Literal["whole", "start", "part"]
 LONGEST_PART = 6  # Words.
 MOST_PARTS = 12  # For each column: enough to fill a clarification.
+CACHED_WORDS = 200_000
 SHORTENED = 2  # The unlikeness of a value that is said without its generic word, or in one word.
 
 
@@ -33,15 +35,9 @@ class ValueIndex:
         # Most phrases have one hit, and a list around each would add 200 MB to a million values.
         self._first: dict[str, Hit] = {}
         self._others: dict[str, list[Hit]] = defaultdict(list)
-        self._holding: dict[str, dict[Ref, list[str]]] = defaultdict(lambda: defaultdict(list))
+        self._holding: dict[str, dict[Ref, list[str]]] = defaultdict(dict)
         for ref, counts in values.items():
-            column = tables[ref.table].columns[ref.name]
-            generic = vocabulary().generic | lemmas(column.title)
-            aliases = {str(value): said for value, said in column.aliases.items()}
-            for value in sorted(counts, key=counts.__getitem__, reverse=True):
-                self._add(ref, value, str(value), generic)
-                for alias in aliases.get(str(value), ()):
-                    self._put(_phrase(alias), Hit(ref, value, "whole"))
+            self._add(ref, tables[ref.table].columns[ref.name], counts)
         self._first.pop("", None)
         self._phrases = Phrases(self._first)
         self._fuzzy = Fuzzy(self._phrases.sorted)
@@ -82,17 +78,28 @@ class ValueIndex:
             distinct.setdefault(hit.value, hit._replace(fit="part"))
         return list(distinct.values())[:limit]
 
-    def _add(self, column: Ref, value: Scalar, text: str, generic: Container[str]) -> None:
-        phrase = _phrase(text)
-        self._put(phrase, Hit(column, value, "whole"))
-        own = phrase.split()
-        if len(own) < 2:
-            return
-        for word in set(own):
-            self._holding[word][column].append(phrase)
-        proper = " ".join(word for word in own if word not in generic)
-        for short in {proper, "".join(own) if " " not in text or len(own) == 2 else ""} - {phrase, ""}:
-            self._put(short, Hit(column, value, "whole", SHORTENED))
+    def _add(self, ref: Ref, column: Column, counts: Mapping[Scalar, int]) -> None:
+        generic = frozenset(vocabulary().generic | lemmas(column.title))
+        aliases = {str(value): said for value, said in column.aliases.items()}
+        holding: dict[str, list[str]] = defaultdict(list)
+        normalised = lru_cache(maxsize=CACHED_WORDS)(_phrase)  # A million values are made of far fewer words.
+        for value in sorted(counts, key=counts.__getitem__, reverse=True):
+            text = str(value)
+            own = " ".join(map(normalised, text.split())).split()
+            phrase = " ".join(own)
+            self._put(phrase, Hit(ref, value, "whole"))
+            if len(own) > 1:
+                for word in set(own):
+                    holding[word].append(phrase)
+                proper = " ".join(filterfalse(generic.__contains__, own))
+                if proper and proper != phrase:
+                    self._put(proper, Hit(ref, value, "whole", SHORTENED))
+                if len(own) == 2 or " " not in text:
+                    self._put("".join(own), Hit(ref, value, "whole", SHORTENED))
+            for alias in aliases.get(text, ()):
+                self._put(_phrase(alias), Hit(ref, value, "whole"))
+        for word, phrases in holding.items():
+            self._holding[word][ref] = phrases
 
     def _put(self, phrase: str, hit: Hit) -> None:
         if self._first.setdefault(phrase, hit) is not hit:
