@@ -46,9 +46,10 @@ class Upkeep:
         due = chore in self._done and abs(moment - self._done[chore]) >= every.total_seconds()
         if due or chore not in self._done:
             self._done[chore] = moment
-            self.marks.mkdir(parents=True, exist_ok=True)
-            mark.touch()
-            os.utime(mark, (moment, moment))
+            with suppress(OSError):  # A full disk must not stop the chore that frees it.
+                self.marks.mkdir(parents=True, exist_ok=True)
+                mark.touch()
+                os.utime(mark, (moment, moment))
         return due
 
     def _remove_files(self, before: datetime) -> None:

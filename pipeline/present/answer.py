@@ -14,7 +14,7 @@ from pipeline.present import prose
 from pipeline.present.charts.build import build
 from pipeline.present.charts.painter import paint
 from pipeline.present.choice import Choice, choose, other_forms
-from pipeline.present.files import new_path
+from pipeline.present.files import NotSaved, new_file
 from pipeline.present.formats import day_of, moment, number, period, say
 from pipeline.present.shape import Shape
 from pipeline.reply import Reply
@@ -48,18 +48,28 @@ async def present(
         return replace(reply, text=_text(lines, [*excuse, *cut, *footer]))
 
     title = plan.headings[shape.measures[0].figure if shape.measures else 0].title
-    if choice.form == "table":
-        from pipeline.present.workbook import export
+    try:
+        if choice.form == "table":
+            from pipeline.present.workbook import export
 
-        path = new_path(folder, title, ".xlsx")
-        written = await export(shape, footer, path, more)
-        size = say("rows", language, count=written.rows, number=number(written.rows, "", language))
-        text = _caption([size, *lines], [*excuse, *written.notes, *footer])
-        return replace(reply, text=text, format="table", file=path)
+            with new_file(folder, title, ".xlsx") as path:
+                written = await export(shape, footer, path, more)
+            size = say("rows", language, count=written.rows, number=number(written.rows, "", language))
+            text = _caption([size, *lines], [*excuse, *written.notes, *footer])
+            return replace(reply, text=text, format="table", file=path)
 
-    chart, notes = await asyncio.to_thread(build, shape, choice.form)
-    path = await asyncio.wrap_future(paint(chart, new_path(folder, title, ".png")))
-    return replace(reply, text=_caption(lines, [*excuse, *notes, *footer]), format="chart", file=path)
+        chart, notes = await asyncio.to_thread(build, shape, choice.form)
+        with new_file(folder, title, ".png") as path:
+            await asyncio.wrap_future(paint(chart, path))
+        return replace(reply, text=_caption(lines, [*excuse, *notes, *footer]), format="chart", file=path)
+    except NotSaved:
+        return replace(reply, text=await asyncio.to_thread(_in_place_of_file, shape, lines, footer), other_forms=())
+
+
+def _in_place_of_file(shape: Shape, gist: Sequence[str], footer: Sequence[str]) -> str:
+    if choose(shape, "text").form == "text" and not shape.result.cut:
+        return _text([prose.body(shape)], [say("not_saved", shape.language), *footer])
+    return _text(gist, [say("not_saved_too_long", shape.language), *footer])
 
 
 def _footer(shape: Shape, context: Context) -> list[str]:

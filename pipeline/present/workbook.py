@@ -4,7 +4,7 @@ import asyncio
 import pickle
 import time
 from collections.abc import AsyncGenerator, Callable, Iterable, Iterator, Sequence
-from contextlib import aclosing, suppress
+from contextlib import aclosing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
@@ -15,6 +15,7 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 
 from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
 
 from pipeline.plan import Heading
 from pipeline.present.cells import cell, finite, is_figure, is_number, typed, verbatim
@@ -25,7 +26,9 @@ from warehouse.protocol import Result, Row
 MAX_ROWS = 1_048_575  # Below the header.
 MAX_TEXT = 32_767
 MAX_DIGITS = 15
+SMALLEST, LARGEST = 0.01, 10 ** (MAX_DIGITS - 2)  # Of the numbers that two fixed decimals show well.
 FIRST_DAY = date(1900, 3, 1)  # Excel's calendar is wrong before it.
+ROWS_AT_A_TIME = 50  # About a millisecond of writing.
 SAMPLE = 200  # Rows that decide the columns' widths and decimals.
 
 More = Callable[[], AsyncGenerator[Result]]
@@ -60,13 +63,22 @@ def _unspool(spool: IO[bytes]) -> Iterator[Row]:
             yield from pickle.load(spool)
 
 
+@contextmanager
+def _workbook(path: Path) -> Iterator[Any]:
+    try:
+        with Workbook(path, {"constant_memory": True, "use_zip64": True}) as book:
+            yield book
+    except FileCreateError as error:
+        raise error.args[0] from None  # The OSError that it wraps.
+
+
 def _write(shape: Shape, rows: Iterable[Row], cut: bool, footer: Sequence[str], path: Path) -> Written:
     language, rows, count = shape.language, iter(rows), 0
-    with Workbook(path, {"constant_memory": True, "use_zip64": True}) as book:
+    with _workbook(path) as book:
         sheet = _Sheet(book, shape)
         for count, row in enumerate(islice(rows, MAX_ROWS), 1):
             sheet.write(count, row)
-            if count % 10 == 0:
+            if count % ROWS_AT_A_TIME == 0:
                 time.sleep(0)  # Hands the GIL over, so that other chats' answers do not queue behind a long file.
         sheet.cells.autofilter(0, 0, count, len(shape.headings) - 1)
         notes = []
@@ -93,6 +105,7 @@ class _Sheet:
         self._day = say("excel_day", shape.language)
         self._style = cache(lambda pattern: book.add_format({"num_format": pattern}))
         self._numbers = []
+        self._exact_types = [_exact_types(heading) for heading in shape.headings]
         bold = book.add_format({"bold": True, "bg_color": "#E8EEF9", "bottom": 1})
         for column, heading in enumerate(shape.headings):
             sample = [row[column] for row in shape.rows[:SAMPLE]]
@@ -104,21 +117,28 @@ class _Sheet:
         self.cells.freeze_panes(1, 0)
 
     def write(self, place: int, row: Row) -> None:
-        for column, heading in enumerate(self._shape.headings):
-            value = typed(row[column], heading)
-            if value is None and (is_figure(heading) or not self._shape.measures):
-                continue
-            if is_number(value) and _holds(value, heading):
-                # Fixed decimals would show a tiny figure as zero, and a huge one as a row of hashes.
-                plain = value and not 0.01 <= abs(float(value)) < 10**MAX_DIGITS
-                self.cells.write_number(place, column, value, None if plain else self._numbers[column])
-            elif isinstance(value, date) and value.toordinal() >= FIRST_DAY.toordinal():
-                self._write_moment(place, column, value, heading)
+        for column, value in enumerate(row):
+            if type(value) in self._exact_types[column] and SMALLEST <= abs(float(value)) < LARGEST:
+                self.cells.write_number(place, column, value, self._numbers[column])  # Most cells need no more checks.
             else:
-                text = str(value) if type(value) in (int, Decimal) and finite(value) else None
-                text = text or verbatim(value, heading, self._shape.language)
-                self.clipped |= len(text) > MAX_TEXT
-                _write_text(self.cells, place, column, text)
+                self._write_cell(place, column, value)
+
+    def _write_cell(self, place: int, column: int, value: Any) -> None:
+        heading = self._shape.headings[column]
+        value = typed(value, heading)
+        if value is None and (is_figure(heading) or not self._shape.measures):
+            return
+        if is_number(value) and _holds(value, heading):
+            # Fixed decimals would show a tiny figure as zero, and a huge one as a row of hashes.
+            plain = value and not SMALLEST <= abs(float(value)) < 10**MAX_DIGITS
+            self.cells.write_number(place, column, value, None if plain else self._numbers[column])
+        elif isinstance(value, date) and value.toordinal() >= FIRST_DAY.toordinal():
+            self._write_moment(place, column, value, heading)
+        else:
+            text = str(value) if type(value) in (int, Decimal) and finite(value) else None
+            text = text or verbatim(value, heading, self._shape.language)
+            self.clipped |= len(text) > MAX_TEXT
+            _write_text(self.cells, place, column, text)
 
     def _write_moment(self, place: int, column: int, value: date, heading: Heading) -> None:
         pattern = self._day
@@ -132,11 +152,18 @@ class _Sheet:
         self.cells.write_datetime(place, column, value, self._style(pattern))
 
 
+def _exact_types(heading: Heading) -> tuple[type, ...]:
+    """The types of number that this column writes as they are, when they are of a usual size."""
+    if heading.labels:
+        return ()
+    return (int, float, Decimal) if is_figure(heading) else (int, float)
+
+
 def _holds(value: float | Decimal, heading: Heading) -> bool:
     """Whether Excel's 15 digits keep all that matters of a number. One that they do not is written as text."""
     if finite(value) is None:
         return False
-    if isinstance(value, float) or (is_figure(heading) and abs(value) < 10 ** (MAX_DIGITS - 2)):
+    if isinstance(value, float) or (is_figure(heading) and abs(value) < LARGEST):
         return True
     return abs(value) < 10**MAX_DIGITS and Decimal(f"{value:.{MAX_DIGITS}g}") == value
 

@@ -1,6 +1,7 @@
 """An explanation as a few sentences, a waterfall chart and buttons to drill on."""
 
 import asyncio
+from contextlib import suppress
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ from pipeline.context import Context
 from pipeline.present import formats
 from pipeline.present.charts.painter import paint
 from pipeline.present.charts.waterfall import cascade
-from pipeline.present.files import new_path
+from pipeline.present.files import NotSaved, new_file
 from pipeline.present.formats import number
 from pipeline.query import ColumnKey, Move, Query, Versus
 from pipeline.query.wording import Words
@@ -50,7 +51,9 @@ async def report(explanation: Explanation, context: Context, folder: Path) -> Re
     ]
     counted = words.summary(query)
     bars = cascade(title, (before, start), steps, (now, end), unit, language, counted, _change_unit(unit, language))
-    chart = await asyncio.wrap_future(paint(bars, new_path(folder, title, ".png")))
+    chart = None
+    with suppress(NotSaved), new_file(folder, title, ".png") as path:  # The sentences can stand alone.
+        chart = await asyncio.wrap_future(paint(bars, path))
 
     marks = [formats.say("restricted", language)] if context.knowledge.restricted else []
     text = "\n\n".join(

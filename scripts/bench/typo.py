@@ -37,9 +37,12 @@ CARD: dict[str, object] = {
 
 
 async def measure(stand: Stand) -> Sequence[Figure]:
-    url = stand.database("products", repr((VALUES, BRANDS, GOODS, KINDS)), _fill)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:
-        return apart.submit(_measure, url, stand.cards(CARD), stand.folder()).result()
+        return apart.submit(_measure, products(stand), stand.cards(CARD), stand.folder()).result()
+
+
+def products(stand: Stand) -> str:
+    return stand.database("products", repr((VALUES, BRANDS, GOODS, KINDS)), _fill)
 
 
 def _fill(connection: psycopg.Connection) -> None:

@@ -6,6 +6,7 @@ again, and it ends when its parent is killed.
 """
 
 import atexit
+import os
 import pickle
 import subprocess
 import sys
@@ -39,7 +40,9 @@ def _paint(chart: Chart, path: Path) -> Path:
         with suppress(BrokenPipeError):
             process.stdin.write(pickle.dumps((chart, path)))
             process.stdin.flush()
-            if process.stdout.readline():
+            if line := process.stdout.readline():
+                if code := int(line):
+                    raise OSError(code, os.strerror(code))
                 return path
         _stop()
     raise DrawingFailed(chart.kind)

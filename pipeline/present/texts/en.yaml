@@ -51,6 +51,8 @@ by_model: An AI model wrote this query. Check in the line below that it counted 
 by_template: Worked out like a similar question that was confirmed.
 restricted: Only the data that you have access to is counted.
 
+not_saved: A chart or a file cannot be saved just now, so here it is as text.
+not_saved_too_long: A chart or a file cannot be saved just now, and the rows do not fit a message. Narrow the question, or try later.
 too_long: That is too much for a message, so here it is as a file.
 no_figures: "I can't draw a chart: the answer has no figures."
 too_many_bars: "I can't draw a chart: there are too many rows. Try asking for the top 20."

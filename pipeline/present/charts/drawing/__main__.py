@@ -1,5 +1,6 @@
-"""Reads charts from the parent until it closes the pipe, and answers each with a line when its file is ready."""
+"""Reads charts from the parent until it closes the pipe, and answers each with 0, or the errno of a failed save."""
 
+import errno
 import gc
 import pickle
 import sys
@@ -27,8 +28,12 @@ def main() -> None:
             canvas = Canvas()
             KINDS[chart.kind](canvas, chart)
             canvas.footer(chart.footer)
-            canvas.save(path)
-            print(flush=True)
+            try:
+                canvas.save(path)
+            except OSError as error:
+                print(error.errno or errno.EIO, flush=True)
+            else:
+                print(0, flush=True)
             gc.collect()  # A figure is a cycle that holds megabytes of pixels.
 
 
