@@ -14,10 +14,10 @@ export Q
 
 install: .venv/.installed
 
-ask: install
+ask: .venv/.answering
 	@$(BIN)/askmart ask -- "$$Q"
 
-demo: install
+demo: .venv/.answering
 	@$(BIN)/askmart web
 
 test: install
@@ -57,9 +57,14 @@ lint: install
 check-wheel: install
 	$(BIN)/python -m scripts.check_wheel $(UV)
 
+# Without the tools for tests and linting.
+.venv/.answering: pyproject.toml uv.lock | $(UV)
+	$(SYNC) --no-dev
+	@touch $@
+
 .venv/.installed: pyproject.toml uv.lock | $(UV)
 	$(SYNC)
-	@touch $@
+	@touch $@ .venv/.answering
 
 $(UV):
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "askmart needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -1,8 +1,8 @@
 """An explanation as a few sentences, a waterfall chart and buttons to drill on."""
 
 import asyncio
-from contextlib import suppress
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 

@@ -11,7 +11,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 
-from scripts.bench import cards, export, file, load, own_time, rollup, sql, start, typo
+from scripts.bench import building, cards, export, file, load, own_time, rollup, sql, start, typo
 from scripts.bench.figure import HEADER, Figure
 from scripts.bench.stand import Stand, open_stand
 
@@ -26,6 +26,8 @@ LINES: dict[str, Callable[[Stand], Awaitable[Sequence[Figure]]]] = {
     "load": load.measure,
     "start": start.measure,
     "export": export.measure,
+    "demo": building.demo,
+    "index": building.index,
     "file": file.measure,
 }
 

@@ -50,7 +50,9 @@ async def index(stand: Stand) -> Sequence[Figure]:
 
 
 def _faster(what: str, before: float, now: float) -> Figure:
-    return Figure(f"{what}, faster than the first release", before / now, "≥", 3, "×", f"{now:.1f} s against {before:.1f} s")
+    return Figure(
+        f"{what}, faster than the first release", before / now, "≥", 3, "×", f"{now:.1f} s against {before:.1f} s"
+    )
 
 
 def _release(stand: Stand) -> Path:

@@ -1,9 +1,13 @@
+import gc
 from pathlib import Path
 
 import pytest
 
 from pipeline.present import files
 from tests.support.results import CITY, COUNTED, SALES, cities
+
+# XlsxWriter leaves its archive open after a fault, and closing it in a collection fails again.
+pytestmark = pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 
 
 @pytest.fixture
@@ -18,10 +22,10 @@ async def full_disk(show, monkeypatch):
         path.symlink_to(Path("/dev/full"))
         return path
 
-    return fill
+    yield fill
+    gc.collect()
 
 
-@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")  # XlsxWriter leaves its archive open.
 @pytest.mark.parametrize(("form", "suffix"), [("bar", ".png"), ("table", ".xlsx")])
 async def test_the_rows_come_as_text_and_no_broken_file_stays(show, full_disk, form, suffix):
     path = full_disk(suffix)
@@ -32,7 +36,6 @@ async def test_the_rows_come_as_text_and_no_broken_file_stays(show, full_disk, f
     assert (await show([CITY, SALES], cities(10), form)).file == path
 
 
-@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 async def test_too_many_rows_for_a_message_give_their_gist(show, full_disk):
     full_disk(".xlsx")
     reply = await show([CITY, SALES], cities(1000))
