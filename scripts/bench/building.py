@@ -63,8 +63,8 @@ def _release(stand: Stand) -> Path:
 
 
 def _seconds(code: Path, script: str, *arguments: str | Path) -> float:
-    """With -c, Python imports from the current folder first."""
-    return float(subprocess.check_output([sys.executable, "-c", script, *arguments], cwd=code))
+    """With -c, Python imports from the current folder first. DuckDB may print its progress before the figure."""
+    return float(subprocess.check_output([sys.executable, "-c", script, *arguments], cwd=code).split()[-1])
 
 
 def _contents(folder: Path) -> dict[str, object]:
