@@ -19,6 +19,24 @@ def mask(text: str, secrets: Iterable[str] = ()) -> str:
     return _URL_PASSWORD.sub(rf"\1\2{MASK}", _BOT_TOKEN.sub(f":{MASK}", text))
 
 
+def configure_plain() -> None:
+    """For commands and the Python API, unless the program has set up structlog itself.
+
+    Left alone, structlog would write to standard output, among the answers. This hands plain lines to `logging`, which
+    by default writes warnings to standard error.
+    """
+    if not structlog.is_configured():
+        structlog.configure(
+            processors=[structlog.stdlib.filter_by_level, structlog.processors.format_exc_info, _plain_line],
+            logger_factory=structlog.stdlib.LoggerFactory(),
+            wrapper_class=structlog.stdlib.BoundLogger,
+        )
+
+
+def _plain_line(_: WrappedLogger, __: str, event: EventDict) -> str:
+    return mask("; ".join([str(event.pop("event")), *(f"{key}: {value}" for key, value in event.items())]))
+
+
 def configure(level: str, secrets: Iterable[str]) -> None:
     known = tuple(secrets)
 

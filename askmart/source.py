@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from datetime import date
 from pathlib import Path
 
-from askmart import demo
+from askmart import demo, logs
 from askmart.settings import Settings, SettingsError, reveal
 from bot.current import Source
 from warehouse.connect import connect
@@ -18,6 +18,7 @@ SPARE_CONNECTIONS = 2  # Reading values and health checks do not wait for users'
 
 @asynccontextmanager
 async def open_source(settings: Settings) -> AsyncIterator[Source]:
+    logs.configure_plain()  # Every command and the Python API begin here.
     try:
         settings.data_dir.mkdir(parents=True, exist_ok=True)
     except OSError as error:

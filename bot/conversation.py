@@ -1,7 +1,6 @@
 """What every channel calls."""
 
 import asyncio
-import logging
 import re
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import replace
@@ -9,6 +8,7 @@ from datetime import datetime
 from functools import partial
 from time import perf_counter
 
+import structlog
 from redis.exceptions import RedisError
 
 from bot import ids
@@ -30,7 +30,7 @@ from pipeline.suggest import suggestions
 from pipeline.texts import LANGUAGES
 from warehouse.protocol import WarehouseError
 
-log = logging.getLogger(__name__)
+log = structlog.get_logger()
 
 FAULTS: dict[type[Exception], str] = {
     RedisError: "memory_down",
@@ -221,7 +221,7 @@ def _explain(error: Exception) -> str:
     """Logs a fault for the operator, and gives the key of what the user is told."""
     for kind, key in FAULTS.items():
         if isinstance(error, kind):
-            log.warning("%s: %s", key.replace("_", " "), error)
+            log.warning(key, cause=str(error))
             return key
-    log.error("unexpected fault", exc_info=error)
+    log.error("unexpected_fault", exc_info=error)
     return "unexpected"

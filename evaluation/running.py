@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+import structlog
 from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
@@ -22,7 +22,7 @@ from knowledge.scan import digest
 from pipeline.model.client import Client
 from warehouse.protocol import WarehouseDown, WarehouseError
 
-log = logging.getLogger(__name__)
+log = structlog.get_logger()
 
 
 class Ledger:
@@ -116,7 +116,7 @@ class Evaluator:
         except WarehouseError as error:
             turns = [_failed(case, 0, error, in_gold=False)]
         except Exception as error:  # In a chat a bug costs one answer, and here it must not cost the run.
-            log.exception("case %s failed", case.id)
+            log.exception("case_failed", case=case.id)
             turns = [_failed(case, 0, error, in_gold=False)]
         if self.judge and turns[-1].outcome == "wrong" and turns[-1].gold:
             turns[-1] = await judged(turns, self.judge)

@@ -1,9 +1,9 @@
 """What admins add from the chat, laid over the card files."""
 
-import logging
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
+import structlog
 from pydantic import Field
 
 from knowledge.cards import Card, CardError, Named, Scalar, Strict
@@ -12,7 +12,7 @@ from knowledge.knowledge import Knowledge
 from knowledge.loading import MAX_BYTES, parse_card
 from knowledge.tables import Ref, Tables, without_copies
 
-log = logging.getLogger(__name__)
+log = structlog.get_logger()
 
 Section = Literal["table", "metrics", "filters", "columns"]
 
@@ -95,7 +95,7 @@ def lay_over(cards: Mapping[str, Card], additions: Iterable[Addition]) -> dict[s
         if (table := match(word.table, result)) and (changed := word.applied(result[table])):
             result[table] = changed
         else:
-            log.warning("An added %s has lost its target and is ignored: %r", word.kind, word)
+            log.warning("addition_ignored", addition=repr(word), cause="what it names is no longer in the cards")
     return result
 
 

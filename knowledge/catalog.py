@@ -1,11 +1,11 @@
 """Cards joined with what the warehouse says about their tables."""
 
 import asyncio
-import logging
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Literal
 
+import structlog
 from sqlglot import exp
 from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
 
@@ -18,7 +18,7 @@ from knowledge.tables import Ref, Table, Tables
 from knowledge.validation import resolve
 from warehouse.protocol import Kind, QueryFailed, Warehouse
 
-log = logging.getLogger(__name__)
+log = structlog.get_logger()
 
 _Type = exp.DataType.Type
 _TYPES: dict[Kind, Collection[object]] = {
@@ -41,7 +41,7 @@ async def build_tables(cards: Mapping[str, Card], warehouse: Warehouse) -> Table
     resolved = await asyncio.to_thread(resolve, {name: table.card for name, table in tables.items()}, stored)
     resolved = await asyncio.to_thread(with_stated_facts, resolved)
     for remark in (remark for card in resolved.values() for remark in card.remarks):
-        log.info("%s", remark)
+        log.info("card_remark", remark=str(remark))
     return {name: replace(table, card=resolved[name]) for name, table in tables.items()}
 
 
@@ -144,7 +144,7 @@ async def _rollup(card: Card, key: str, rollup: Rollup, warehouse: Warehouse) ->
         node, stored = await locate(rollup.table, warehouse)
     except (Invalid, QueryFailed) as error:
         # A rollup only saves time, and it may be in the middle of being rebuilt.
-        log.warning("%s: %s is left out: %s", card.file, key, unreadable(rollup.table, error))
+        log.warning("rollup_left_out", file=card.file, key=key, cause=unreadable(rollup.table, error))
         return None
     with blame(card, key):
         for name in rollup.by:

@@ -1,13 +1,13 @@
 """Every question with its SQL, outcome and timings. It is written behind the reply, in batches."""
 
 import asyncio
-import logging
 from collections import Counter, deque
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+import structlog
 from sqlalchemy import Connection, delete, func, insert, select
 
 from bot.errors import StoreDown
@@ -15,7 +15,7 @@ from bot.messages import Incoming, Outgoing
 from bot.store.database import Store
 from bot.store.schema import feedback, journal
 
-log = logging.getLogger(__name__)
+log = structlog.get_logger()
 
 BATCH_SECONDS = 1
 HELD_ENTRIES = 10_000  # While the store is down. Past this, the oldest are dropped.
@@ -108,7 +108,7 @@ class Journal:
             try:
                 await self.flush()
             except StoreDown as error:
-                log.warning("%d journal entries are not written: the store is down: %s", len(self._held), error)
+                log.warning("journal_not_written", entries=len(self._held), cause=str(error))
                 pause = 15 * BATCH_SECONDS
                 if self._closing.is_set():
                     return

@@ -1,9 +1,10 @@
 """The model's two calls: what is being asked, and the query that answers it."""
 
 import asyncio
-import logging
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
+
+import structlog
 
 from knowledge.retrieval import RetrievalDown, Retriever
 from pipeline.context import Context
@@ -32,7 +33,7 @@ OPTIONS = 4
 LONGEST_LABEL = 60
 LONGEST_QUESTION = 500
 
-log = logging.getLogger(__name__)
+log = structlog.get_logger()
 say = Texts("pipeline.model")
 
 
@@ -56,7 +57,7 @@ class ModelPlanner:
         try:
             await select("?", (), context, self.retriever)
         except RetrievalDown as error:
-            log.warning("the indexes could not be built: %s", error)
+            log.warning("indexes_not_built", cause=str(error))
 
     async def understand(self, text: str, topics: Sequence[Topic], context: Context) -> str | Reply:
         """The question in words that stand alone, or why there is none."""
@@ -107,7 +108,7 @@ class ModelPlanner:
             elif isinstance(outcome := await _attempt(written, mentions, context, execute), Solved):
                 return outcome
             else:
-                log.info("a query went back to the model")
+                log.info("query_sent_back")
                 messages += _correction(written.model_dump_json(exclude_defaults=True), outcome)
         return _given_up(question, context)
 
@@ -181,7 +182,7 @@ def _given_up(question: str, context: Context) -> Reply:
 
 
 def _unavailable(error: Exception, question: str, context: Context) -> Reply:
-    log.warning("the model path failed: %s", error)
+    log.warning("model_failed", cause=str(error))
     return Reply(
         "error", say("late" if isinstance(error, ModelTimedOut) else "down", context.language), question=question
     )

@@ -2,6 +2,9 @@ import json
 import subprocess
 import sys
 
+import structlog
+
+from askmart import logs
 from scripts.bot_api import TOKEN
 
 PROGRAM = f"""
@@ -27,3 +30,11 @@ def test_logs_are_json_lines_without_secrets_or_local_variables():
     assert library["event"] == "cannot reach postgresql://reader:***@host/db or password=***"
     assert failure["exception"].endswith("ValueError: http://host/file/bot4242:***/card.yaml")
     assert "a-cell" not in output
+
+
+def test_outside_the_bot_a_warning_goes_to_logging_and_never_among_the_answers(capsys, caplog):
+    structlog.reset_defaults()
+    logs.configure_plain()
+    structlog.get_logger().warning("store_down", cause="postgresql://me:secret@host")
+    assert capsys.readouterr().out == ""
+    assert caplog.messages == ["store_down; cause: postgresql://me:***@host"]
