@@ -123,7 +123,7 @@ class MattermostApi(StandIn):
             with suppress(ClientError):  # The presser sees an error, and the server does not try again.
                 async with ClientSession(raise_for_status=True) as session:
                     response = await session.post(integration["url"], json=request)
-                    self.toasts[trigger] = _shown((await response.json()).get("ephemeral_text", ""))
+                    self.toasts[trigger] = shown((await response.json()).get("ephemeral_text", ""))
             self._changed()
 
         self._presses.add(asyncio.create_task(call()))
@@ -202,10 +202,10 @@ class MattermostApi(StandIn):
 
         post = self._post(chat, str(ME["id"]), message=message, root_id=root, props={"from_bot": "true"})
         self._pending[fields.get("pending_post_id", "")] = post
-        self.pinged += _mentions(message)
+        self.pinged += mentions(message)
         name, content = next(((file["name"], content) for file, content in files), ("", b""))
         buttons = {action["name"]: action["integration"] for action in actions}
-        self.sent[chat].append(Sent("post", post, fields, _shown(message), buttons, name, content))
+        self.sent[chat].append(Sent("post", post, fields, shown(message), buttons, name, content))
         return web.json_response(post, status=201)
 
     async def _upload(self, request: web.Request) -> web.Response:
@@ -288,19 +288,19 @@ def _require(condition: object) -> None:
         raise Refusal(400)
 
 
-def _shown(markdown: str) -> str:
+def shown(markdown: str) -> str:
     """The text as the apps show it. Whatever has become markup is missing from it."""
     blocks = []
     for block in MARKDOWN.parse(markdown):
         if block.type == "fence":
             blocks.append(block.content.removesuffix("\n"))
         elif block.children:
-            shown = {"softbreak": "\n", "hardbreak": "\n"}
-            blocks.append("".join(t.content if t.type == "text" else shown.get(t.type, "") for t in block.children))
+            breaks = {"softbreak": "\n", "hardbreak": "\n"}
+            blocks.append("".join(t.content if t.type == "text" else breaks.get(t.type, "") for t in block.children))
     return "\n\n".join(blocks).replace("\N{ZERO WIDTH SPACE}", "")
 
 
-def _mentions(markdown: str) -> Iterator[str]:
+def mentions(markdown: str) -> Iterator[str]:
     """The server looks for them in the parsed text, outside code."""
     for block in MARKDOWN.parse(markdown):
         for token in block.children or ():

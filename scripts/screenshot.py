@@ -23,12 +23,12 @@ NO_NETWORK = ["--disable-gpu", "--disable-quic", "--disable-background-networkin
 
 
 @asynccontextmanager
-async def chromium() -> AsyncIterator[Browser]:
+async def chromium(*flags: str) -> AsyncIterator[Browser]:
     """The one on the PATH, or else Playwright's own (`playwright install chromium`)."""
     path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     async with (
         async_playwright() as playwright,
-        await playwright.chromium.launch(executable_path=path, args=NO_NETWORK) as browser,
+        await playwright.chromium.launch(executable_path=path, args=[*NO_NETWORK, *flags]) as browser,
     ):
         yield browser
 

@@ -60,7 +60,8 @@ class Chat:
         self._waiting.put_nowait(incoming)
         self._unanswered.append(incoming)
         if echo:
-            event = {"type": "question", "text": echo, "reply_to": incoming.reply_to, "file": bool(incoming.document)}
+            event: Event = {"type": "question", "text": echo, "reply_to": incoming.reply_to}
+            event |= {"file": bool(incoming.document), "voice": bool(incoming.voice)}
             self.history.add_question(event)
             self._tell(event)
 

@@ -4,7 +4,7 @@ import asyncio
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import quote
 
@@ -12,9 +12,10 @@ from aiohttp import WSCloseCode, web
 from jinja2 import Template
 from pydantic import BaseModel, ValidationError
 
+from bot import speech
 from bot.conversation import Conversation
 from bot.desk import Desk
-from bot.messages import Document
+from bot.messages import Document, Incoming
 from bot.tasks import repeat, running
 from bot.web.chat import Chat, file_from_operator, from_operator
 from bot.web.guard import ADDRESS, add_headers, own_page_only
@@ -53,6 +54,7 @@ class Site:
             tagline=self._tagline(language),
             upload_bytes=MAX_UPLOAD_MEGABYTES * 2**20,
             upload_megabytes=MAX_UPLOAD_MEGABYTES,
+            voice_seconds=self.desk.speech and speech.MOST_SECONDS,
             examples=await self.chat.conversation.examples(from_operator(language)),
         )
         return web.Response(text=html, content_type="text/html")
@@ -101,8 +103,20 @@ class Site:
             raise web.HTTPBadRequest(text="The file needs a name.")
         if (request.content_length or 0) > request.client_max_size:
             return web.Response(status=413, text=say("too_large", language, megabytes=MAX_UPLOAD_MEGABYTES))
+        return self._queue(file_from_operator(language, Document(name, await request.read())), name, language)
+
+    async def voice(self, request: web.Request) -> web.Response:
+        """Browsers record audio/webm, audio/ogg or audio/mp4, and each subtype is its format's extension too."""
+        language, (kind, _, extension) = self._language(request), request.content_type.partition("/")
+        if kind not in ("audio", "video") or not extension.isalnum():
+            raise web.HTTPUnsupportedMediaType(text=say("voice_not_sent", language))
+        recording = Document(f"voice.{extension}", await request.clone(client_max_size=speech.MOST_BYTES).read())
+        incoming = replace(from_operator(language, reply_to=request.query.get("reply_to") or None), voice=recording)
+        return self._queue(incoming, say("voice_message", language), language)
+
+    def _queue(self, incoming: Incoming, echo: str, language: str) -> web.Response:
         try:
-            self.chat.receive(file_from_operator(language, Document(name, await request.read())), name)
+            self.chat.receive(incoming, echo)
         except asyncio.QueueFull:
             raise web.HTTPTooManyRequests(text=say("busy", language)) from None
         return web.Response(status=202)
@@ -142,6 +156,7 @@ async def serving(conversation: Conversation, desk: Desk, folder: Path, port: in
             web.get("/socket", site.socket),
             web.get("/files/{message}", site.file),
             web.post("/files", site.upload),
+            web.post("/voice", site.voice),
             web.static("/static", HERE / "static"),
         ]
     )

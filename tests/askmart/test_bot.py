@@ -13,9 +13,11 @@ from askmart.cli import app
 from scripts import services
 from scripts.bot_api import TOKEN, BotApi
 from scripts.chaos import Instance, answered, fill_warehouse, question
+from scripts.mattermost_api import MattermostApi
 from scripts.services import free_port
 from tests.support.model_server import ModelServer
 from tests.support.office import Office
+from tests.support.speech_server import SpeechServer
 from tests.support.telegram import USER, locked, until_waiting
 
 
@@ -151,3 +153,17 @@ async def test_doctor_names_every_part_that_is_down_and_no_password(settings):
     result, parts = await doctor({**settings, **down})
     assert [part for part, status in parts.items() if status == "fail"] == ["redis", "store", "telegram"]
     assert result.exit_code == 1 and "hunter2" not in result.output
+
+
+async def test_doctor_tries_mattermost_and_speech(tmp_path):
+    office = Office(tmp_path)
+    async with MattermostApi().serving() as api, SpeechServer("", 401).serving() as speech:
+        office.edit("access.yaml", "groups:", f"members:\n  {api.id_of(-1)}: north\n  {api.id_of(-2)}: all\ngroups:")
+        values = {name.upper(): str(value) for name, value in (office.settings | speech.settings).items()}
+        api.posts[-1], api.public = [], {-1}
+        result, parts = await doctor(values | api.settings())
+        assert (parts["mattermost"], parts["speech"]) == ("warn", "ok")
+        assert "is public" in result.stdout and "add the bot" in result.stdout
+
+        result, parts = await doctor(values | api.settings() | {"MATTERMOST_TOKEN": "revoked"})
+        assert (parts["mattermost"], parts["speech"]) == ("fail", "fail") and "MATTERMOST_TOKEN" in result.stdout

@@ -110,3 +110,9 @@ def test_an_edit_replaces_its_message_in_a_burst():
 def test_cancel_stops_only_its_writers_questions():
     waiting = [letter(1), letter(2, user="2"), letter(3, "/reload"), letter(4, "/cancel")]
     assert [bursts.is_cancelled(each, waiting) for each in waiting] == [True, False, False, False]
+
+
+async def test_a_late_edit_counts_only_if_its_text_is_known_to_have_changed(redis):
+    inbox = Inbox(redis, "test")
+    edits = [replace(letter(number, text), origin="old", late_edit=True) for number, text in enumerate("aab")]
+    assert [await inbox.put(edit) for edit in edits] == [False, False, True]

@@ -5,6 +5,7 @@ import pytest
 from playwright.async_api import expect
 
 from scripts.screenshot import chromium
+from tests.support.speech_server import SpeechServer
 from tests.support.web import demo_site
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
@@ -15,7 +16,7 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="session")
 async def browser():
-    async with chromium() as browser:
+    async with chromium("--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream") as browser:
         yield browser
 
 
@@ -129,3 +130,22 @@ async def test_it_follows_the_systems_theme(visit):
     await expect(page.locator("body")).to_have_css("background-color", "rgb(16, 20, 28)")
     await page.emulate_media(color_scheme="light")
     await expect(page.locator("body")).to_have_css("background-color", "rgb(244, 246, 250)")
+
+
+async def test_a_question_is_asked_by_voice(browser, data_dir):
+    async with SpeechServer("РТО за вчера.").serving() as speech, demo_site(data_dir, **speech.settings) as site:
+        page = await browser.new_page(locale="ru-RU")
+        await page.goto(site.url)
+        microphone = page.get_by_role("button", name="Спросить голосом")
+        for ending in ("Escape", "Enter"):
+            await microphone.press("Enter")
+            await expect(microphone).to_have_attribute("aria-pressed", "true")
+            await page.wait_for_timeout(600)  # The length of the recording.
+            await microphone.press(ending)
+            await expect(microphone).to_have_attribute("aria-pressed", "false")
+            await page.wait_for_timeout(600)  # Sooner, the next press would be taken for a double click.
+        await expect(page.locator(".message.answer")).to_contain_text("🎤 «РТО за вчера.»")
+        await expect(page.locator(".question")).to_have_count(1)
+        await page.close()
+    [request] = speech.requests
+    assert request["name"] == "voice.webm" and request["content"].startswith(b"\x1aE\xdf\xa3")

@@ -1,5 +1,7 @@
 // Shows what the server sends and sends what the user does. Data only ever becomes textContent, never markup.
 
+import { setUpMicrophone } from "./microphone.js";
+
 const RECONNECT_MS = 1000;
 const TOAST_MS = 4000;
 const DOUBLE_CLICK_MS = 500;
@@ -48,12 +50,12 @@ const handlers = {
     log.replaceChildren();
     events.forEach(handle);
   },
-  question({ text, reply_to, file }) {
+  question({ text, reply_to, file, voice }) {
     const article = copyOf("#question");
     fill(find(".text", article), text);
     fill(find("blockquote", article), texts.get(reply_to));
     if (!file) find("svg", article).remove();
-    if (!file && !text.startsWith("/")) lastQuestion = text;
+    if (!file && !voice && !text.startsWith("/")) lastQuestion = text;
     show(article);
   },
   message(message) {
@@ -199,5 +201,13 @@ document.ondrop = (event) => {
   event.preventDefault();
   upload([...event.dataTransfer.files]);
 };
+
+function takeReply() {
+  const id = replyTo;
+  setReply(null);
+  return id;
+}
+
+if (find("#microphone")) setUpMicrophone(find("#microphone"), { takeReply, toast: (text) => handlers.toast({ text }) });
 
 connect();

@@ -24,3 +24,8 @@ own_data: To ask about your own data, drop an Excel or CSV file here.
 drop: Drop the file here
 too_large: The file is larger than {megabytes} MB. Load it with askmart onboard.
 not_sent: The file could not be sent. Please try again.
+microphone: Ask by voice
+microphone_keys: Click to record, and again to send. Esc discards the recording.
+no_microphone: The browser has no microphone, or may not use it. Allow it in the site's settings.
+voice_message: 🎤 Voice message
+voice_not_sent: The recording was not sent. Please try again.

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from aiogram.types import Update, User
 
@@ -54,3 +56,10 @@ def test_service_messages_are_ignored():
 
 def test_a_gif_is_not_a_document():
     assert read(document=FILE, animation={**FILE, "width": 1, "height": 1, "duration": 1}).attachment is None
+
+
+@pytest.mark.parametrize(("age", "late"), [(10, False), (3 * 86400, True)])
+def test_an_edit_of_an_old_message_is_marked(age, late):
+    api = BotApi()
+    edit = api.edit(api.say(7, "/reload", date=int(time.time()) - age), "/reload")
+    assert to_letter(Update.model_validate(edit), User(**ME)).late_edit == late

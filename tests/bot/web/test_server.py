@@ -181,3 +181,12 @@ async def test_the_command_serves_until_stopped_and_names_a_busy_port(data_dir):
         first.send_signal(signal.SIGINT)
         await first.communicate()
     assert first.returncode == 0
+
+
+async def test_without_a_speech_endpoint_there_is_no_microphone(http):
+    assert 'id="microphone"' not in await (await http.get("/")).text()
+    for content, kind, status in ((b"a", "text/plain", 415), (bytes(7 * 2**20), "audio/webm", 413)):
+        assert (await http.post("/voice", data=io.BytesIO(content), headers={"Content-Type": kind})).status == status
+    async with http.ws_connect("/socket") as socket:
+        await http.post("/voice", data=b"a", headers={"Content-Type": "audio/webm;codecs=opus"})
+        assert "только текст" in (await next_of(socket, "message"))["text"]
