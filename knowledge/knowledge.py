@@ -1,7 +1,9 @@
 """Everything that one role knows: the value that the pipeline is handed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, TypeVar
 
 from knowledge.calendar import Calendar, calendar_of
 from knowledge.cards import Example
@@ -9,6 +11,8 @@ from knowledge.names import Names
 from knowledge.scope import Scope
 from knowledge.tables import Tables
 from knowledge.values import ValueIndex
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +27,14 @@ class Knowledge:
     version: str  # The same in every process for the same cards, examples, data stamp and rights.
     restricted: bool = False  # The role sees only some of the rows.
     _scopes: dict[str, Scope] = field(default_factory=dict, init=False, repr=False)
+    _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def derived(self, build: Callable[["Knowledge"], T]) -> T:
+        """What a function makes of this knowledge. It is built once, and dropped with the knowledge on a reload."""
+        if build not in self._derived:
+            self._derived[build] = build(self)
+        built: T = self._derived[build]
+        return built
 
     def scope(self, table: str) -> Scope:
         if table not in self._scopes:

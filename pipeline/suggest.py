@@ -5,7 +5,7 @@ from itertools import islice, zip_longest
 
 from knowledge.cards import Named
 from knowledge.morphology import inflect, is_russian
-from knowledge.tables import Ref
+from knowledge.tables import Ref, without_copies
 from knowledge.vocabulary import vocabulary
 from pipeline.compiler.compile import compile_readings
 from pipeline.compiler.problems import Ambiguous, NotUnderstood, Unanswerable
@@ -22,7 +22,9 @@ say = Texts("pipeline.stages")
 
 def suggestions(context: Context, limit: int = 4) -> tuple[str, ...]:
     """Questions of different kinds about different tables."""
-    tables = sorted(context.knowledge.tables.values(), key=lambda table: -len(table.card.metrics))[:limit]
+    tables = sorted(without_copies(context.knowledge.tables).values(), key=lambda table: -len(table.card.metrics))[
+        :limit
+    ]
     drafts = [list(_drafts(scope_of(context.knowledge, table.card.table), context)) for table in tables]
     rotated = [own[at % len(own) :] + own[: at % len(own)] for at, own in enumerate(drafts) if own]
     mixed = [question for row in zip_longest(*rotated) for question in row if question]

@@ -18,8 +18,8 @@ from pipeline.query.notes import notes_on_reading
 from pipeline.query.plans import is_plan, sets_plan_beside_fact
 from pipeline.query.probes import Probes, for_engine
 from pipeline.query.query import Query
-from pipeline.query.sql.lowering import lower
 from pipeline.query.wording import Words
+from pipeline.rollups import lower_with_rollups
 
 
 async def plan_query(asked: Query, probes: Probes, planner: Planner = "compiler") -> Plan:
@@ -34,7 +34,7 @@ async def plan_query(asked: Query, probes: Probes, planner: Planner = "compiler"
     reads = own_reads(query, knowledge)
     days = _days_of_balances(reads, loaded, knowledge)
     return Plan(
-        tree=for_engine(lower(query, knowledge, loaded), knowledge),
+        tree=for_engine(await lower_with_rollups(query, loaded, probes.context, probes.runner), knowledge),
         planner=planner,
         headings=tuple(words.headings(query)),
         counted=words.summary(query, days=days),

@@ -26,7 +26,8 @@ from warehouse.translate import translate
 
 
 def for_engine(select: exp.Query, knowledge: Knowledge) -> exp.Query:
-    read = {table.name for table in select.find_all(exp.Table)}
+    # A rollup is read under the name of its table, and has the same columns.
+    read = {name for table in select.find_all(exp.Table) for name in (table.name, table.alias)}
     tables = (table for table in knowledge.tables.values() if table.node.name in read)
     return translate(select, knowledge.dialect, {name: kind for it in tables for name, kind in it.kinds.items()})
 

@@ -9,7 +9,8 @@ from typing import Any
 from sqlglot import exp
 
 from pipeline.context import Context
-from pipeline.gate import Refused, approve
+from pipeline.gate import Approved, Refused, approve
+from pipeline.query.sql import trees
 from pipeline.rollups.summaries import Summary
 from pipeline.run import Runner
 from warehouse.protocol import QueryFailed, Result, Row
@@ -25,7 +26,7 @@ async def is_fresh(summary: Summary, context: Context, runner: Runner) -> bool:
 
     async def row(build: Callable[..., exp.Query], *days: date) -> Row:
         if days not in summary.probes:
-            summary.probes[days] = approve(build(summary, context.knowledge.dialect, *days), context.knowledge)
+            summary.probes[days] = _approved(build(summary, *days), summary, context)
         return (await runner.fetch(summary.probes[days], context, fresh=True)).rows[0]
 
     try:
@@ -46,13 +47,13 @@ async def is_fresh(summary: Summary, context: Context, runner: Runner) -> bool:
 
 async def _lacks_a_day(summary: Summary, context: Context, runner: Runner) -> bool:
     async def fetch(select: exp.Query) -> Result:
-        return await runner.fetch(approve(select, context.knowledge), context, fresh=True)
+        return await runner.fetch(_approved(select, summary, context), context, fresh=True)
 
-    day, dialect = exp.column(summary.day, quoted=True), context.knowledge.dialect
+    day = exp.column(summary.day, quoted=True)
     listed = await fetch(exp.select(day).distinct().from_(summary.node()))
     days = sorted(one for (one,) in listed.rows if one)
     gaps: list[exp.Expr] = [
-        exp.and_(day > _literal(before, dialect), day < _literal(after, dialect))
+        exp.and_(day > trees.day(before), day < trees.day(after))
         for before, after in pairwise(days)
         if (after - before).days > 1
     ]
@@ -67,21 +68,21 @@ def _any(conditions: Sequence[exp.Expr]) -> exp.Expr:
     return exp.or_(_any(conditions[:half]), _any(conditions[half:]), copy=False) if half else conditions[0]
 
 
-def _literal(day: date, dialect: str) -> exp.Expr:
-    return translate(exp.cast(exp.Literal.string(str(day)), "date"), dialect)
+def _approved(select: exp.Query, summary: Summary, context: Context) -> Approved:
+    return approve(translate(select, context.knowledge.dialect, summary.base.kinds), context.knowledge)
 
 
-def _of_rollup(summary: Summary, dialect: str) -> exp.Query:
+def _of_rollup(summary: Summary) -> exp.Query:
     day = exp.column(summary.day, quoted=True)
     first, last = (exp.select(end(this=day.copy())).from_(summary.node()).subquery() for end in (exp.Min, exp.Max))
-    return _probe(summary.node(), day, first, last, (parts for _, parts in summary.aggregates))
+    return _probe(summary.node(), day, first, last, summary.aggregates.values())
 
 
-def _of_base(summary: Summary, dialect: str, first: date, last: date) -> exp.Query:
+def _of_base(summary: Summary, first: date, last: date) -> exp.Query:
     day, base = exp.column(summary.day, quoted=True), summary.base.node
-    start, end = _literal(first, dialect), _literal(last, dialect)
+    start, end = trees.day(first), trees.day(last)
     earliest = exp.select(exp.Min(this=day.copy())).from_(base.copy()).where(day <= start).subquery()
-    return _probe(base.copy(), day, earliest, end, (whole for whole, _ in summary.aggregates))
+    return _probe(base.copy(), day, earliest, end, summary.aggregates)
 
 
 def _probe(table: exp.Table, day: exp.Column, first: exp.Expr, last: exp.Expr, totals: Iterable[exp.Expr]) -> exp.Query:

@@ -1,10 +1,8 @@
 """The rollups that one role can use."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cached_property
-from weakref import WeakKeyDictionary
 
 from sqlglot import exp
 
@@ -15,7 +13,6 @@ from knowledge.tables import Table, card_sql
 from pipeline.gate import Approved
 from pipeline.gate.engines import ENGINES
 from pipeline.gate.sources import SOURCE, Source
-from warehouse.translate import translate
 
 # A distinct count, a median and the like cannot be put together from parts.
 DIVISIBLE = (exp.Sum, exp.Count, exp.Min, exp.Max, exp.Avg)
@@ -23,19 +20,15 @@ DIVISIBLE = (exp.Sum, exp.Count, exp.Min, exp.Max, exp.Avg)
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    """A rollup that is ready for use. Its SQL is in the warehouse's dialect."""
+    """A rollup that is ready for use."""
 
     base: Table
     source: Source  # The rollup as the gate must see it: with the base's row condition.
     by: frozenset[str]
     day: str  # The date column by which it is compared with the base.
-    aggregates: Sequence[tuple[exp.Expr, exp.Expr]]  # One over the base, and what gives the same from the rollup.
+    aggregates: Mapping[exp.Expr, exp.Expr]  # One over the base, and what gives the same from the rollup.
     probes: dict[tuple[date, ...], Approved] = field(default_factory=dict)  # The comparing queries, once built.
     unbroken: set[tuple[date, ...]] = field(default_factory=set)  # First and last days with none lacking between.
-
-    @cached_property
-    def by_signature(self) -> Mapping[tuple[str, str], exp.Expr]:
-        return {signature(whole, whole.this, None): parts for whole, parts in self.aggregates}
 
     def node(self) -> exp.Table:
         """The only way to a rollup: the gate knows no such table by its name."""
@@ -44,37 +37,28 @@ class Summary:
         return node
 
 
-_known: WeakKeyDictionary[Knowledge, Mapping[str, Sequence[Summary]]] = WeakKeyDictionary()
+def summaries(knowledge: Knowledge) -> list[Summary]:
+    """In the cards' order."""
+    found = (_summary(it, rollup, knowledge.dialect) for it in knowledge.tables.values() for rollup in it.card.rollups)
+    return list(filter(None, found))
 
 
-def summaries(knowledge: Knowledge) -> Mapping[str, Sequence[Summary]]:
-    """By the base table's name, in the card's order."""
-    if knowledge not in _known:
-        _known[knowledge] = {
-            name: usable
-            for name, table in knowledge.tables.items()
-            if (usable := [each for one in table.card.rollups if (each := _summary(table, one, knowledge.dialect))])
-        }
-    return _known[knowledge]
-
-
-def signature(aggregate: exp.Expr, value: exp.Expr, names: Mapping[int, str] | None) -> tuple[str, str]:
-    """Equal for two aggregates that differ only in how they name the same columns. A card's need no `names`."""
-    if isinstance(aggregate, exp.Count) and value.is_number:
-        value = exp.Star()
-    copy = exp.paren(value.unnest())
-    for column, twin in zip(value.find_all(exp.Column), list(copy.find_all(exp.Column)), strict=True):
-        twin.replace(exp.column(column.name if names is None else names.get(id(column), "?"), quoted=True))
-    return aggregate.key, copy.sql(copy=False)
+def plain(call: exp.Expr) -> exp.Expr:
+    """One form for the aggregates that mean the same, such as COUNT(1) and COUNT(*)."""
+    if not isinstance(value := call.this, exp.Expr):
+        return call
+    return type(call)(this=exp.Star() if isinstance(call, exp.Count) and value.is_number else value.unnest().copy())
 
 
 def _summary(base: Table, rollup: Rollup, dialect: str) -> Summary | None:
     days = [name for name in rollup.by if base.kinds[name] == "date"]
     limited = {each.name for each in base.condition.find_all(exp.Column) if not each.table} if base.condition else set()
-    if not days or not limited <= {name for name in rollup.by if base.columns[name].sql is None}:
+    stored = {name for name in rollup.by if base.columns[name].sql == base.spellings.get(name)}
+    # A plan for a whole month is prorated row by row, which its totals do not allow.
+    if not days or not limited <= stored or base.card.grain != "day":
         return None
-    aggregates = []
-    columns = {name: base.columns[name].model_copy(update={"sql": None}) for name in rollup.by}
+    aggregates = {}
+    columns = {name: base.columns[name].model_copy(update={"sql": base.spellings.get(name)}) for name in rollup.by}
     for metric, sql in rollup.metrics.items():
         whole, from_parts = card_sql(base.card.metrics[metric].sql or "NULL").unnest(), card_sql(sql)
         is_own = not any(column.table for column in whole.find_all(exp.Column))
@@ -83,7 +67,7 @@ def _summary(base: Table, rollup: Rollup, dialect: str) -> Summary | None:
                 columns.setdefault(column.name, Column(title=column.name, role="measure"))
             if isinstance(whole, exp.Count):  # Over no rows a count is 0, and a sum is NULL.
                 from_parts = exp.cast(exp.Coalesce(this=from_parts, expressions=[exp.Literal.number(0)]), "bigint")
-            aggregates.append((translate(whole, dialect, base.kinds), translate(from_parts, dialect, base.kinds)))
+            aggregates[plain(whole)] = from_parts
     if not aggregates:
         return None
     card = base.card.model_copy(update={"columns": columns, "key": ()})

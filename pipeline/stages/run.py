@@ -9,7 +9,6 @@ from pipeline.compiler.problems import choose
 from pipeline.gate import Approved, approve
 from pipeline.plan import Plan
 from pipeline.query.outcome import check_codes
-from pipeline.rollups import reroute
 from pipeline.stages.consult import known_values
 from pipeline.stages.work import Work
 from warehouse.protocol import Result
@@ -22,9 +21,8 @@ async def run(work: Work) -> Work:
         return work
     if work.query and (listed := known_values(work.query, work)):
         return replace(work, result=listed)
-    tree = await reroute(work.plan.tree, work.context, work.runner) if work.query else work.plan.tree
-    approved = approve(tree, work.context.knowledge)
-    result = await execute(work, replace(work.plan, tree=tree), approved)
+    approved = approve(work.plan.tree, work.context.knowledge)
+    result = await execute(work, work.plan, approved)
     if work.query:
         await check_codes(work.query, result, work.probes)
     return replace(work, approved=approved, result=result)

@@ -10,7 +10,6 @@ from pipeline.plan import Plan
 from pipeline.query import ColumnKey, Measure, Query, Values, fits
 from pipeline.query.planning import plan_query
 from pipeline.query.probes import Probes
-from pipeline.rollups import reroute
 from pipeline.why.split import Measured, Pair, Segment, split
 
 MOST_BREAKDOWNS = 14
@@ -42,7 +41,7 @@ async def measure(query: Query, probes: Probes) -> Measurement:
     """`query` compares two periods, and its figures are the sides."""
     context = probes.context
     plan = await plan_query(query, probes)
-    approved = approve(await reroute(plan.tree, context, probes.runner), context.knowledge)
+    approved = approve(plan.tree, context.knowledge)
     result = await probes.runner.fetch(approved, context, moment=await probes.moment(plan.periods))
     figures = [at for at, heading in enumerate(plan.headings) if heading.role == "figure"]
     rows = []

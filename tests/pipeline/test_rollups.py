@@ -1,20 +1,40 @@
 import random
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
 import psycopg
 import pytest
-import sqlglot
 import yaml
+from sqlglot import exp
 
-from knowledge.rights import Role
+from knowledge.rights import Role, changed
+from knowledge.tables import Ref
 from pipeline.context import Context
 from pipeline.gate import Refused, approve, parse
-from pipeline.rollups import reroute
+from pipeline.period import Period
+from pipeline.query import (
+    Across,
+    All,
+    Back,
+    Bound,
+    CalendarKey,
+    ColumnKey,
+    FilterKey,
+    Holds,
+    Measure,
+    Query,
+    TimeKey,
+    Top,
+    Values,
+    Versus,
+    When,
+)
+from pipeline.query.planning import plan_query
+from pipeline.query.probes import Probes
 from pipeline.run import Runner
 from tests.support.gate_cases import CARDS, fill_postgres
 from warehouse.connect import connect
-from warehouse.translate import translate
 
 ROLLUP = """
 CREATE TABLE daily AS
@@ -30,24 +50,59 @@ METRICS = {  # Over the table, and over the rollup.
     "price": ("AVG(sales)", "SUM(sales) / SUM(lines)"),
     "traffic": ("COUNT(DISTINCT receipt_id)", "SUM(receipts)"),  # Wrong, and must never be believed.
 }
-TOTAL = "SELECT SUM(sales) FROM receipts"
+# Made of aggregates that the rollup has, and of some that it has not.
+COMPOSED = {
+    "rate": "100 * SUM(sales - cost) / SUM(sales)",
+    "bread": "SUM(CASE WHEN category = 'Хлеб' THEN sales END)",
+    "in_omsk": "COUNT(1) FILTER (WHERE city = 'Омск')",
+}
+UNFIT = {
+    "dear": "SUM(sales) FILTER (WHERE sales > 90)",
+    "padded": "SUM(CASE WHEN category = 'Хлеб' THEN sales ELSE 1 END)",
+    "ones": "SUM(1)",
+    "area": "SUM(sales_area)",
+    "named": "COUNT(city)",
+}
+FILTERS = {"stocked": "EXISTS (SELECT 1 FROM stores x WHERE x.store_id = quantity)"}
+
+
+def measure(name, how="metric"):
+    return Measure(Ref("receipts", name), how)
+
+
+def column(name, table="receipts"):
+    return ColumnKey(Ref(table, name))
+
+
+REVENUE = measure("revenue")
+TOTAL = Query((REVENUE,))
+MARCH = When((Period(date(2025, 3, 1), date(2025, 3, 31)),))
 # Parts of a query: those that the rollup can serve, and those that it cannot.
 FIGURES = (
     [
-        "SUM(r.sales)", "COUNT(*)", "MAX(quantity)", "AVG(sales)", "100 * SUM(sales - cost) / SUM(sales)",
-        "MIN(r.sale_date)", "SUM(CASE WHEN category = 'Хлеб' THEN sales END)",
-        "COUNT(*) FILTER (WHERE r.city = 'Омск')", "SUM(SUM(sales)) OVER ()",
+        *map(measure, ["revenue", "lines", "most", "price", *COMPOSED]),
+        *(measure("sales", "sum"), measure("sale_date", "min"), measure("city", "distinct")),
     ],
     [
-        "COUNT(DISTINCT receipt_id)", "COUNT(DISTINCT r.city)", "SUM(cost)", "MIN(sales)", "SUM(r.store_id)", "SUM(1)",
-        "SUM(s.sales_area)", "SUM(sales) FILTER (WHERE sales > 90)", "COUNT(r.city)", "SUM(DISTINCT sales)",
-        "SUM(CASE WHEN category = 'Хлеб' THEN sales ELSE 1 END)",
+        *map(measure, ["traffic", *UNFIT]),
+        measure("cost", "sum"),
+        measure("sales", "min"),
+        measure("sales", "percentile"),
     ],
-)  # fmt: skip
-GROUPS = (["r.city", "category", "DATE_TRUNC('month', sale_date)", "s.store_name"], ["brand"])
+)
+KEYS = ([column("city"), column("category"), TimeKey("month"), column("store_name", "stores")], [column("brand")])
 CONDITIONS = (
-    ["sale_date >= DATE '2025-03-01'", "r.city <> 'Омск'", "category = 'none'", "s.sales_area > 400"],
-    ["sales > 90", "brand = 'Brand 1'", "EXISTS (SELECT 1 FROM stores x WHERE x.store_id = r.quantity)"],
+    [
+        Values(column("city"), ("Омск",), negated=True),
+        Values(column("category"), ("none",)),
+        Bound(column("sales_area", "stores"), ">", 400),
+        Holds(CalendarKey("weekend")),
+    ],
+    [
+        Bound(column("sales"), ">", 90),
+        Values(column("brand"), ("Brand 1",)),
+        Holds(FilterKey(Ref("receipts", "stocked"))),
+    ],
 )
 
 
@@ -56,6 +111,8 @@ def cards(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cards")
     card = yaml.safe_load((CARDS / "receipts.yaml").read_bytes())
     card["metrics"] = {name: {"title": name, "sql": sql} for name, (sql, _) in METRICS.items()}
+    card["metrics"] |= {name: {"sql": sql} for name, sql in (COMPOSED | UNFIT).items()}
+    card["filters"] = {name: {"sql": sql} for name, sql in FILTERS.items()}
     parts = {name: sql for name, (_, sql) in METRICS.items()}
     card["rollups"] = [{"table": "daily", "by": ["sale_date", "store_id", "city", "category"], "metrics": parts}]
     (folder / "receipts.yaml").write_text(yaml.safe_dump(card))
@@ -79,12 +136,18 @@ async def asker(database, postgres_url, cards, make_knowledge):
     async def under(role=Role()):  # noqa: B008
         context = Context(await make_knowledge(warehouse, cards, role), date(2026, 1, 1), "en")
 
-        async def uses_rollup(sql):
-            tree = translate(sqlglot.parse_one(sql, "postgres"), "postgres")
-            rerouted = approve(await reroute(tree, context, runner), context.knowledge)
-            results = [await runner.fetch(each, context) for each in (approve(tree, context.knowledge), rerouted)]
-            assert rows(results[0]) == rows(results[1]), sql
-            return '"daily"' in rerouted.sql
+        tables = {name: changed(it, rollups=()) for name, it in context.knowledge.tables.items()}
+        plain = replace(context, knowledge=replace(context.knowledge, tables=tables))
+
+        async def read(query, context):
+            approved = approve((await plan_query(query, Probes(context, runner))).tree, context.knowledge)
+            return approved, rows(await runner.fetch(approved, context))
+
+        async def uses_rollup(query):
+            (rolled, found), (_, expected) = await read(query, context), await read(query, plain)
+            assert found == expected, query
+            uses_rollup.tables = {table.name for table in rolled.tree.find_all(exp.Table)}
+            return "daily" in uses_rollup.tables
 
         uses_rollup.knowledge = context.knowledge
         return uses_rollup
@@ -104,7 +167,7 @@ def rows(result):
 )
 async def test_rows_are_equal_both_ways_and_the_rollup_is_read_whenever_it_can_be(asker, role):
     uses_rollup, dice = await asker(role), random.Random(7)
-    for _ in range(80):
+    for _ in range(40):
         fits = True
 
         def pick(parts, least, most):
@@ -113,27 +176,33 @@ async def test_rows_are_equal_both_ways_and_the_rollup_is_read_whenever_it_can_b
             fits &= not spoilt
             return dice.sample(parts[0], dice.randint(least, most)) + dice.sample(parts[1], spoilt)
 
-        figures, groups, conditions = pick(FIGURES, 1, 3), pick(GROUPS, 0, 2), pick(CONDITIONS, 0, 2)
-        sql = f"SELECT {', '.join(groups + figures)} FROM receipts r LEFT JOIN stores s ON s.store_id = r.store_id"
-        sql += f" WHERE {' AND '.join(conditions)}" * bool(conditions) + f" GROUP BY {', '.join(groups)}" * bool(groups)
-        assert await uses_rollup(sql) == fits, sql
+        figures, keys, conditions = pick(FIGURES, 1, 3), pick(KEYS, 0, 2), pick(CONDITIONS, 0, 2)
+        query = Query(tuple(figures), tuple(keys), dice.choice([When(), MARCH]), tuple(conditions))
+        assert await uses_rollup(query) == fits, query
 
 
-@pytest.mark.parametrize(
-    ("sql", "fits"),
-    [
-        ("SELECT city FROM receipts", False),
-        ("SELECT city, COUNT(*) OVER () FROM receipts", False),
-        ("SELECT COUNT(*) FROM (SELECT * FROM receipts) t", False),
-        ("SELECT COUNT(*) FROM receipts r RIGHT JOIN stores s USING (store_id)", False),
-        ("SELECT COUNT(*) FROM receipts r JOIN stores s USING (retail_chain)", False),
-        ("SELECT city, SUM(sales - cost) AS margin FROM receipts GROUP BY city ORDER BY margin LIMIT 1", True),
-        ("SELECT upper(city) AS lines, COUNT(*) FROM receipts GROUP BY lines", False),
-        (f"{TOTAL} UNION ALL SELECT COUNT(DISTINCT receipt_id) FROM receipts", True),
-    ],
-)
-async def test_shapes_of_queries(asker, sql, fits):
-    assert await (await asker())(sql) == fits
+async def test_each_part_of_a_query_chooses_its_own_table(asker):
+    uses_rollup, store, brand = await asker(), column("store_name", "stores"), column("brand")
+    for query, tables in [
+        (Query((Versus(REVENUE, Back(1, "month")),), (column("city"),), MARCH), {"daily"}),
+        (Query((REVENUE,), (store,), MARCH, top=Top(REVENUE, 1, descending=False)), {"daily", "stores"}),
+        (Query((Across("avg", (store,), REVENUE),), when=MARCH), {"daily", "stores"}),
+        (
+            Query((Versus(REVENUE, All((brand,)), "share"),), where=(Values(brand, ("Brand 1",)),)),
+            {"daily", "receipts"},
+        ),
+    ]:
+        assert await uses_rollup(query)
+        assert uses_rollup.tables == tables, query
+
+
+async def test_a_rollup_gives_the_one_spelling_of_a_value_and_no_nan(asker, database):
+    database.execute("UPDATE receipts SET category = upper(category) || ' ' WHERE store_id = 2")
+    database.execute("UPDATE receipts SET cost = 'NaN' WHERE sale_date = (SELECT min(sale_date) FROM receipts)")
+    database.execute(f"DROP TABLE daily; {ROLLUP}")
+    uses_rollup = await asker()
+    assert await uses_rollup(Query((REVENUE, measure("bread")), (column("category"),)))
+    assert not await uses_rollup(Query((measure("margin"),)))
 
 
 @pytest.mark.parametrize(

@@ -148,8 +148,11 @@ class Level:
         return not self.frame.keys or Read(count_of_rows(table), table, frame).gives_rows_to(self.frame)
 
     def _part(self, part: tuple[str, Frame, bool], cells: Mapping[Aggregate, str]) -> Part:
+        table, frame, _ = part
+        return self.lowering.read(table, frame, cells, lambda source: self._grouped(source, part, cells))
+
+    def _grouped(self, source: Source, part: tuple[str, Frame, bool], cells: Mapping[Aggregate, str]) -> Part:
         table, frame, is_balance = part
-        source = Source(self.lowering, table, frame)
         keys = source.keys(frame.keys)
         values = {name: figure.aggregate_sql(source) for figure, name in cells.items()}
         days = source.in_period()

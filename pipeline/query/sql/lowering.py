@@ -1,10 +1,11 @@
 """From a query to its SELECT."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import count
+from typing import TypeVar
 
 from sqlglot import exp
 
@@ -12,8 +13,9 @@ from knowledge.knowledge import Knowledge
 from knowledge.scope import Scope
 from knowledge.tables import Ref
 from pipeline.query.check import all_reads
-from pipeline.query.figures.figure import Figure
+from pipeline.query.figures.figure import Aggregate, Figure
 from pipeline.query.figures.measure import Measure
+from pipeline.query.frame import Frame
 from pipeline.query.keys import CalendarKey, ColumnKey, Key, TimeKey, thing_of
 from pipeline.query.loaded import Loaded
 from pipeline.query.normal import normalised
@@ -21,16 +23,15 @@ from pipeline.query.query import Query
 from pipeline.query.sql import trees
 from pipeline.query.sql.level import Level
 from pipeline.query.sql.rows import PRESENT, Rows, ref
+from pipeline.query.sql.source import Source
 from warehouse.protocol import Kind
+
+T = TypeVar("T")
 
 
 def lower(query: Query, knowledge: Knowledge, loaded: Loaded) -> exp.Select:
     """The query has been checked, normalised and aligned."""
-    lowering = Lowering(knowledge, loaded, query)
-    select = lowering.select(query)
-    if lowering.steps:
-        select.set("with_", exp.With(expressions=lowering.steps))
-    return select
+    return Lowering(knowledge, loaded, query).statement(query)
 
 
 class Lowering:
@@ -41,6 +42,16 @@ class Lowering:
         self.steps: list[exp.CTE] = []
         self._numbers = count(1)
         self._keys: dict[Key, dict[str, Key]] = {}
+
+    def statement(self, query: Query) -> exp.Select:
+        select = self.select(query)
+        if self.steps:
+            select.set("with_", exp.With(expressions=self.steps))
+        return select
+
+    def read(self, table: str, frame: Frame, figures: Collection[Aggregate], build: Callable[[Source], T]) -> T:
+        """Builds a SELECT that needs only these figures and its keys, and not the rows, so a rollup may serve it."""
+        return build(Source(self, table, frame))
 
     def select(self, query: Query) -> exp.Select:
         outputs = query.outputs(self.knowledge)

@@ -88,9 +88,12 @@ class Members:
         card = directory.scope.card
         if card.active:
             return directory.filter(Ref(card.table, card.active))
-        events = Source(self.lowering, self.frame.home, self._recently)
         key = [Ref(card.table, name) for name in card.key]
-        having_rows = events.select([events.column(column) for column in key], events.in_period())
+
+        def seen(events: Source) -> exp.Select:
+            return events.select([events.column(column) for column in key], events.in_period())
+
+        having_rows = self.lowering.read(self.frame.home, self._recently, (), seen)
         own: list[exp.Expr] = [directory.column(column) for column in key]
         return exp.In(this=own[0] if len(own) == 1 else exp.Tuple(expressions=own), query=having_rows.subquery())
 
