@@ -1,6 +1,6 @@
 """A card's file: written from a draft, and brought up to date without losing what the analyst did to it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from difflib import SequenceMatcher
 from io import StringIO
 from typing import Any
@@ -12,11 +12,12 @@ from sqlglot import exp
 
 from knowledge.expressions import match
 from knowledge.tables import card_sql
-from onboarding.drafting import Draft
+from onboarding.memory import Draft
 
 # A draft changes with the sample. Once they are in a card, only the analyst changes these.
 _SETTLED = {"samples", "hidden"}
-_SECTIONS = {"columns", "metrics", "joins"}
+_VALUES = ("samples", "aliases")
+_SECTIONS = {"columns", "entities", "filters", "metrics", "joins"}
 
 
 def new_card(draft: Draft) -> CommentedMap:
@@ -28,23 +29,29 @@ def read_card(content: str) -> CommentedMap:
     return card
 
 
-def update(card: CommentedMap, last: Draft | None, draft: Draft) -> None:
+def update(card: CommentedMap, last: Draft | None, draft: Draft, decided: Collection[str] = ()) -> None:
     """Takes over what has changed from the last draft to this one, except where the analyst has had a say.
 
     With no last draft the card was written by hand, and a column that it leaves out may be left out on purpose.
+    An answer has shown or hidden the `decided` columns.
     """
     columns, stored = card["columns"], draft["columns"]
     if last is None:
         listed = {match(str(name), stored) for name in columns}
         for name in (name for name in stored if name not in listed):
-            columns[name] = styled({"hidden": True} | {k: v for k, v in stored[name].items() if k != "samples"})
-    else:
+            columns[name] = styled({"hidden": True} | {k: v for k, v in stored[name].items() if k not in _VALUES})
+    for name in decided:
+        _set_hidden(columns, match(name, [*map(str, columns)]), stored[name])
+    if last is not None:
+        leads = _first_metric(card) == _first_metric(last)
         joins = (last.get("joins", []), draft.get("joins", []))
         _merge(card, _without(last, "joins"), _without(draft, "joins"), depth=0)
         update_joins(card, *joins)
         _drop_orphans(card, last, draft)
+        if leads and (main := _first_metric(draft)) in (card.get("metrics") or ()):
+            card["metrics"].move_to_end(main, last=False)
     for name, column in columns.items():
-        if not match(str(name), stored) and not column.get("sql") and not column.get("hidden"):
+        if not match(str(name), stored) and not any(map(column.get, ("sql", "parts", "hidden"))):
             column.pop("hidden", None)
             column.insert(0, "hidden", True)
             remark(columns, name, "no longer in the table")
@@ -96,26 +103,58 @@ def _merge(ours: CommentedMap, last: Mapping[str, Any], draft: Mapping[str, Any]
             del ours[key]
 
 
+def _set_hidden(columns: CommentedMap, name: str | None, drafted: Draft) -> None:
+    """A hidden column keeps none of its values in the card."""
+    if name is None or bool(columns[name].get("hidden")) == bool(drafted.get("hidden")):
+        return
+    if drafted.get("hidden"):
+        columns[name].insert(0, "hidden", True)
+        for key in _VALUES:
+            columns[name].pop(key, None)
+    else:
+        del columns[name]["hidden"]
+        columns.ca.items.pop(name, None)  # The reason, which ruamel ties to the entry or to its value.
+        columns[name].ca.comment = None
+        for key in ("title", "role"):
+            columns[name].setdefault(key, styled(drafted[key]))
+
+
+def _first_metric(card: Mapping[str, Any]) -> str | None:
+    return next(iter(card.get("metrics") or ()), None)
+
+
 def _drop_orphans(card: CommentedMap, last: Draft, draft: Draft) -> None:
-    """A new draft may build on a column that the analyst has hidden or deleted."""
+    """A new draft may build on a column that the analyst has hidden or deleted, or on a metric that is gone."""
     shown = [str(name) for name, column in card["columns"].items() if not column.get("hidden")]
 
-    def lacks(names: Collection[str]) -> bool:
-        return not all(match(name, shown) for name in names)
+    def lacks(names: Iterable[str | None], among: Collection[str] = shown) -> bool:
+        return not all(match(name, among) for name in names if name)
 
-    for name, metric in draft["metrics"].items():
-        is_new = name not in last.get("metrics", {}) and (card.get("metrics") or {}).get(name) == metric
-        if is_new and lacks([column.name for column in card_sql(metric["sql"]).find_all(exp.Column)]):
-            del card["metrics"][name]
+    def unedited(section: str) -> list[tuple[str, Draft]]:
+        return [(name, it) for name, it in draft.get(section, {}).items() if (card.get(section) or {}).get(name) == it]
+
+    for name, entity in unedited("entities"):
+        if lacks([entity["key"], entity.get("name")]):
+            del card["entities"][name]
+    for section in ("filters", "metrics"):
+        for name, entry in unedited(section):
+            is_new = name not in last.get(section, {})
+            if (is_new and lacks(_names_in(entry.get("sql")))) or lacks(_names_in(entry.get("formula")), card[section]):
+                del card[section][name]
     for join in draft.get("joins", []):
         if join in (card.get("joins") or ()) and lacks(join["using"]):
             card["joins"].remove(join)
 
 
+def _names_in(sql: str | None) -> list[str]:
+    """Those of the card's own columns or metrics."""
+    return [column.name for column in card_sql(sql).find_all(exp.Column) if not column.table] if sql else []
+
+
 def _put(entries: CommentedMap, key: str, value: Any) -> None:
     """In a card, the long sections stay last."""
     if key not in entries and "table" in entries and "columns" in entries:
-        entries.insert(min(at for at, name in enumerate(entries) if name in {"metrics", "columns"}), key, value)
+        entries.insert(min(at for at, name in enumerate(entries) if name in _SECTIONS - {"joins"}), key, value)
     else:
         entries[key] = value
 

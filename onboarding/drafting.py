@@ -1,116 +1,179 @@
-"""A first card for a profiled table, as plain data in the order in which it is written."""
+"""First cards for surveyed tables, as plain data. Nothing here reads the warehouse."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping
 
-from sqlglot import exp
+from knowledge.cards import Card, Join
+from knowledge.tables import paths_from
+from onboarding.columns import add_columns, add_entities
+from onboarding.entities import find_hierarchies
+from onboarding.filters import add_filters
+from onboarding.measures import measure_by_name
+from onboarding.memory import Draft
+from onboarding.metrics import add_derived, add_metrics
+from onboarding.naming import capital, own, spelled, suggests, thing_in, without, wording
+from onboarding.profile import COUNTED_ROWS
+from onboarding.questions import Interview
+from onboarding.shape import Shape, find_shape
+from onboarding.sketch import Fit, Sketch
+from onboarding.survey import Survey
+from onboarding.synonyms import settle_synonyms
+from onboarding.things import EVENTS, column_thing, document_of_lines, table_thing, thing_called
+from onboarding.vocabulary import concept, named
 
-from knowledge.cards import Join
-from knowledge.scan import scalar
-from onboarding.aggregates import aggregate_of, holds_levels
-from onboarding.keys import identifies
-from onboarding.metrics import Entries, column_sql, starter_metrics
-from onboarding.naming import capital, is_same_thing, own, singular, spelled, suggests, thing_in, without, wording
-from onboarding.profile import COUNTED_ROWS, Profile
-from onboarding.roles import is_date_as_text, role_of, time_column, why_hidden
-from onboarding.units import split_unit
-
-Draft = dict[str, Any]
-
-_SAMPLES = 3
-_LONGEST_SAMPLE = 40
-
-
-def draft_card(table: Profile, key: Sequence[str], joins: Sequence[Join]) -> Draft:
-    declared = table.declared
-    bare = without("table_affix", table.node.name) or table.node.name
-    title, description = wording(bare, declared.title, declared.comment)
-    thing = thing_in(title)
-    linked = {*key, *(name for join in joins for name in join.pairs)}
-    columns = _told_apart({name: _column(table, name, thing, name in linked) for name in table.kinds})
-    visible = {name: column for name, column in columns.items() if not column.get("hidden")}
-    time = time_column(table, [name for name, column in visible.items() if column["role"] == "time"], thing)
-    card = {
-        "table": table.name,
-        "title": title,
-        "synonyms": [] if spelled(title) == spelled(bare) or declared.title else [spelled(bare)],
-        "description": description,
-        "key": list(key),
-        "time": time,
-        "period": time and _period(table, time, key),
-        "joins": [join.model_dump(mode="json", exclude_none=True) for join in joins],
-        "metrics": starter_metrics(table, title, visible, key, joins),
-        "columns": columns,
-    }
-    return _filled(card)
+_GOODS = ("category", "subcategory", "type")
 
 
-def _period(table: Profile, time: str, key: Sequence[str]) -> str | None:
-    if holds_levels(table) and (not key or time in key or table.repeats(time)):
-        return "snapshot"
-    return "required" if table.rows > COUNTED_ROWS else None
+def draft_cards(survey: Survey, interviews: Mapping[str, Interview]) -> dict[str, Sketch]:
+    """Each table is drafted after those that it joins, and the words are shared out when all are done."""
+    sketches: dict[str, Sketch] = {}
+    cards = dict(survey.cards)
+    for name in _targets_first(survey):
+        sketches[name] = _sketch(survey, name, cards, interviews[name])
+        cards.setdefault(name, _card(sketches[name]))
+    _name_namesakes(sketches, {**cards, **{name: _card(it) for name, it in sketches.items()}})
+    _pair_plans(sketches)
+    settle_synonyms(
+        sketches, {**cards, **{name: _card(it) for name, it in sketches.items()}}, {*sketches, *survey.drafted}
+    )
+    for sketch in sketches.values():
+        sketch.card = _filled(sketch.card)
+    return {name: sketches[name] for name in survey.tables}
 
 
-def _column(table: Profile, name: str, thing: str, is_link: bool) -> Draft:
-    declared, hidden = table.declared, why_hidden(table, name)
-    title, description = wording(name, declared.titles.get(name, ""), declared.comments.get(name, ""))
-    synonyms = [] if spelled(title) == spelled(name) or name in declared.titles else [spelled(name)]
-    role = "id" if hidden == "not plain values" else role_of(table, name)
-    role = "id" if role == "measure" and (is_link or identifies(name, table.node.name)) else role
-    title, unit, scale = split_unit(title) if role == "measure" else (title, "", 1)
-    # Columns of two tables with one title are taken for one thing, which two `name` columns are not.
-    if suggests("own_name", title):
-        title, synonyms = capital(thing), [own(title, thing), title.lower(), *synonyms]
-    elif suggests("generic", title):
-        title, synonyms = own(title, thing), [title.lower(), *synonyms]
-    elif role == "dimension" and suggests("name_word", title):
-        synonyms.append(singular(without("name_word", title)))
-    elif role == "flag" and spelled(title).startswith("is "):
-        synonyms.append(spelled(title).removeprefix("is "))
-    column = {
-        "hidden": bool(hidden),
-        "title": title,
-        "role": role,
-        "synonyms": synonyms,
-        "description": description,
-        "sql": _converted(table, name, scale),
-        "unit": role == "measure" and (unit or declared.units.get(name)),
-        "aggregate": role == "measure" and aggregate_of(table, name),
-        "samples": role == "dimension" and not hidden and _samples(table, name),
-    }
-    return _filled(column)
+def _targets_first(survey: Survey) -> list[str]:
+    seen: set[str] = set()
+
+    def visit(name: str) -> Iterator[str]:
+        if name in survey.tables and name not in seen:
+            seen.add(name)
+            for join in survey.tables[name].joins:
+                yield from visit(join.table)
+            yield name
+
+    return [each for name in survey.tables for each in visit(name)]
 
 
-def _converted(table: Profile, name: str, scale: int) -> str:
-    """A figure kept in thousands is multiplied out, or «over 500 thousand» would be compared with 500,000 of them."""
-    if is_date_as_text(table, name):
-        return exp.cast(column_sql(name), "date").sql("postgres")
-    return (column_sql(name) * scale).sql("postgres") if scale > 1 else ""
+def _sketch(survey: Survey, name: str, cards: Mapping[str, Card], interview: Interview) -> Sketch:
+    found = survey.tables[name]
+    events = [table for table, card in cards.items() if card.time and card.kind != "directory"]
+    shape = find_shape(found.table, found.key, found.joins, events, interview)
+    sketch = Sketch(shape, _outline(shape))
+    _claim_table_words(sketch)
+    add_columns(sketch)
+    if any(it.table.name == name and it.is_bare for other in survey.tables.values() for it in other.listings):
+        return sketch  # The table whose orders it lists answers for it.
+    add_entities(sketch, cards)
+    add_metrics(sketch, cards, interview, has_lines=_has_lines(survey, name))
+    add_filters(sketch, found.listings)
+    return sketch
 
 
-def _samples(table: Profile, name: str) -> list[Any]:
-    commonest = sorted(table.seen[name].items(), key=lambda item: (-item[1], str(item[0])))
-    values = (scalar(value) for value, _ in commonest if 0 < len(str(value)) <= _LONGEST_SAMPLE)
-    return [it for it in values if it is not None and str(it).isprintable()][:_SAMPLES]
-
-
-def _told_apart(columns: Entries) -> Entries:
-    """Two columns with one title go back to their names, and no synonym is another column's title."""
-    uses = Counter(column["title"].casefold() for column in columns.values())
-    titles = {
-        name: column["title"] if uses[column["title"].casefold()] == 1 else capital(spelled(name)) or name
-        for name, column in columns.items()
-    }
-    taken = [spelled(title) for title in titles.values()]
-
-    def free(synonyms: Sequence[str]) -> list[str]:
-        return [word for word in synonyms if word and not any(is_same_thing(spelled(word), it) for it in taken)]
-
+def _outline(shape: Shape) -> Draft:
+    table, time = shape.table, shape.dating.time
+    names = [entity.label for entity in shape.entities if not entity.is_event]
+    hierarchies = find_hierarchies(table, shape.visible("dimension"), names)
+    has_levels = shape.is_snapshot or (shape.members and not shape.is_directory)
     return {
-        name: _filled({**column, "title": titles[name], "synonyms": free(column.get("synonyms", ()))})
-        for name, column in columns.items()
+        "table": table.name,
+        "title": table.title,
+        "description": wording(table.node.name, table.declared.title, table.declared.comment)[1],
+        "kind": shape.is_directory and "directory",
+        "key": list(shape.key),
+        "time": time,
+        "period": time and ("snapshot" if shape.is_snapshot else table.rows > COUNTED_ROWS and "required"),
+        **shape.calendar,
+        "sparse": has_levels and shape.is_sparse and list(shape.members or ()),
+        "versions": shape.versions,
+        "active": None,
+        "prefer": _preferred(shape, hierarchies),
+        "hierarchies": hierarchies,
+        "joins": [_join(shape, join) for join in shape.joins],
+        "entities": {},
+        "metrics": {},
+        "filters": {},
+        "columns": {},
     }
+
+
+def _preferred(shape: Shape, hierarchies: list[list[str]]) -> list[str]:
+    """A name that is both a category and one of its subcategories means the category. A city and a state are asked."""
+    goods = [name for name in shape.visible("dimension") if column_thing(shape.table.titles[name]).is_a(*_GOODS)]
+    levels = dict.fromkeys(name for levels in hierarchies if set(levels) & set(goods) for name in levels)
+    values = {name: set(shape.table.seen[name]) for name in levels}
+    is_shared = len(set[object]().union(*values.values())) < sum(map(len, values.values()))
+    return sorted(levels, key=lambda name: len(values[name])) if is_shared else []
+
+
+def _join(shape: Shape, join: Join) -> Draft:
+    written = join.model_dump(mode="json", exclude_defaults=True)
+    if sum(other.table == join.table for other in shape.joins) == 1:
+        return written
+    title = " ".join(without("id_word", shape.table.titles[name]) or spelled(name) for name in join.pairs)
+    end = next((end for end in ("origin", "destination") if suggests(end, title)), None)
+    synonyms = [word for word in concept("things", end).words if word != title] if end else []
+    direction = end and {"origin": "from", "destination": "to"}[end]
+    return written | {"role": _filled({"title": capital(title), "synonyms": synonyms, "direction": direction})}
+
+
+def _claim_table_words(sketch: Sketch) -> None:
+    """The words for a figure, such as sales, go to the metric and not to the table."""
+    table, thing = sketch.shape.table, table_thing(sketch.shape.table)
+    if not table.declared.title:
+        sketch.claim("table", "", [without("table_affix", table.node.name)], Fit.OWN)
+    if thing.concept and thing.is_exact and not named("figures", thing.concept.words[0]):
+        sketch.claim("table", "", thing.concept.words, Fit.SAME)
+
+
+def _has_lines(survey: Survey, name: str) -> bool:
+    """Whether another table holds this one's lines with their money."""
+    for found in survey.tables.values():
+        meanings = {measure_by_name(title) for title in found.table.titles.values()}
+        has_money = any(it.meaning in ("revenue", "price", "quantity") or it.is_a("amount") for it in meanings)
+        if has_money and document_of_lines(found.table) and any(join.table == name for join in found.joins):
+            return table_thing(survey.tables[name].table).kind in EVENTS
+    card_lines = (card for card in survey.cards.values() if suggests("lines", thing_in(card.title)))
+    is_event = thing_called(survey.tables[name].table.thing).kind in EVENTS
+    return is_event and any(
+        join.table == name and "average_order" in card.metrics for card in card_lines for join in card.joins
+    )
+
+
+def _name_namesakes(sketches: Mapping[str, Sketch], cards: Mapping[str, Card]) -> None:
+    """Where one question could reach two columns of one title, each joined table's takes its table's name."""
+    reaches = [set(paths_from(cards, name)) for name in cards]
+    joined = {join.table for card in cards.values() for join in card.joins}
+    for table, sketch in sketches.items():
+        shape = sketch.shape
+        others = {other for reach in reaches if table in reach for other in reach if other != table}
+        uses = Counter(column.title.casefold() for other in others for column in cards[other].visible.values())
+        labels = {name for entity in shape.entities for name in (entity.key, entity.name)}
+        owner = (shape.row.thing if shape.row else table_thing(shape.table)).noun
+        for name in shape.visible("dimension", "id", "measure", "time", "flag") if table in joined else ():
+            title = sketch.card["columns"][name]["title"]
+            if uses[title.casefold()] and name not in (*labels, *shape.key) and not shape.is_linked(name):
+                sketch.retitle(name, own(title, owner))
+
+
+def _pair_plans(sketches: Mapping[str, Sketch]) -> None:
+    """A plan is for its own table's revenue, or else for the only revenue that there is."""
+    revenues = [f"{table.rpartition('.')[2]}.{it.revenue}" for table, it in sketches.items() if it.revenue]
+    for sketch in sketches.values():
+        metrics = sketch.card["metrics"]
+        if not sketch.plan:
+            continue
+        title = metrics[sketch.plan]["title"]
+        subject = measure_by_name(without("planned", title) or "amount")
+        actual = next((name for name, it in metrics.items() if measure_by_name(it["title"]).is_a("actual")), None)
+        elsewhere = revenues[0] if len(revenues) == 1 and not suggests("budget", title) else None
+        fact = actual or (sketch.revenue if sketch.revenue != sketch.plan else None) or elsewhere
+        if fact and not fact.endswith(f".{sketch.plan}") and (subject.meaning == "revenue" or subject.is_a("amount")):
+            metrics[sketch.plan]["plan_of"] = fact
+            add_derived(sketch, "plan_completion", formula=f"100 * {fact} / {sketch.plan}", unit="%")
+
+
+def _card(sketch: Sketch) -> Card:
+    return Card.model_validate(_filled(sketch.card))
 
 
 def _filled(entry: Draft) -> Draft:

@@ -7,11 +7,16 @@ from sqlglot import exp
 
 from knowledge.cards import Join
 from knowledge.expressions import card_named, match
-from onboarding.naming import is_same_thing, spelled, suggests, thing_in, without
+from onboarding.naming import is_same_thing, spelled, suggests, without
+from onboarding.privacy import hidden_columns
 from onboarding.profile import COUNTED_ROWS, Profile, rows_of
-from onboarding.roles import role_of, why_hidden
+from onboarding.questions import Interview
+from onboarding.roles import role_of
+from onboarding.things import EVENTS, Thing, column_thing, identified_by, table_thing
 from pipeline.checks import repeated_keys
 from warehouse.protocol import Kind, QueryFailed, QueryTimedOut, Warehouse
+
+Key = tuple[str, ...]
 
 _PROBED_VALUES = 200
 _ENOUGH_ROWS = 100  # For a column's being unique not to be chance.
@@ -22,35 +27,32 @@ class Target:
     """A table that others can join."""
 
     node: exp.Table
-    key: tuple[str, ...]
+    key: Key
     kinds: Mapping[str, Kind]
+    thing: Thing
 
 
-async def find_key(table: Profile, referenced: Sequence[tuple[str, ...]], warehouse: Warehouse) -> tuple[str, ...]:
-    """`referenced` are the columns of this table that other tables declare links to."""
-    for written in dict.fromkeys((*table.declared.keys, *referenced, *_likely_keys(table))):
-        key = tuple(match(name, table.kinds) or "" for name in written)
-        if not key or not all(key) or any(why_hidden(table, name) for name in key):
-            continue
-        if suggests("row_number", table.declared.titles.get(key[0], "")):  # It says nothing of what a row is.
-            continue
-        if table.rows > COUNTED_ROWS:
-            if written in table.declared.keys and (len(key) > 1 or not table.repeats(key[0])):
-                return key
-        elif await _is_unique(table, key, warehouse):
-            return key
-    return ()
+async def find_key(table: Profile, others: Mapping[str, Profile], warehouse: Warehouse) -> Key:
+    """The key that other tables link to, if there is one, and else the table's own identifier."""
+    links = (link for other in others.values() for link in other.declared.references)
+    referenced = [link.theirs for link in links if referred_card(link.table, [table.name, *others]) == table.name]
+    usable, own = linkable_columns(table), None
+    for written in dict.fromkeys((*referenced, *table.declared.keys, *_likely_keys(table))):
+        key = tuple(match(name, usable) or "" for name in written)
+        if key and all(key) and await _is_key(table, key, warehouse):
+            own = key
+            break
+    if own and (referenced or any(_links(it, _target(table, own)) for it in others.values())):
+        return own
+    return await _shared_key(table, usable, others, warehouse) or own or ()
 
 
-async def find_joins(
-    table: Profile, visible: Collection[str], key: Sequence[str], targets: Mapping[str, Target], warehouse: Warehouse
-) -> list[Join]:
-    stored = [name for name in visible if name in table.kinds]
-    links = dict(_declared_links(table, stored, targets))
-    guesses: dict[tuple[str, ...], list[str]] = {}
+async def find_joins(table: Profile, key: Key, targets: Mapping[str, Target], warehouse: Warehouse) -> list[Join]:
+    links = dict(_declared_links(table, linkable_columns(table), targets))
+    guesses: dict[Key, list[str]] = {}
     for name, target in targets.items():
-        for ours in likely_links(table.node.name, stored, key, target) if name != table.name else ():
-            if ours not in links and await _finds_rows(table, ours[0], target, warehouse):
+        for ours in _links(table, target, key) if name != table.name else ():
+            if ours not in links and await finds_rows(table, ours[0], target, warehouse):
                 guesses.setdefault(ours, []).append(name)
     links |= {ours: names[0] for ours, names in guesses.items() if len(names) == 1}
     return [
@@ -60,44 +62,10 @@ async def find_joins(
     ]
 
 
-def identifies(column: str, table: str) -> bool:
-    """Whether a column is named as the table's own identifier: `id`, `product_id` or `pid` in `products`."""
-    stem, thing = without("id_word", column), thing_in(table)
-    is_initials = stem == "".join(word[0] for word in thing.split())
-    is_named_so = is_same_thing(stem, thing) or (suggests("document", column) and thing.endswith(f" {stem}"))
-    return suggests("identifier", column) and (not stem or is_initials or is_named_so)
-
-
-def _likely_keys(table: Profile) -> Iterator[tuple[str, ...]]:
-    for column in table.kinds:
-        if any(identifies(name, table.node.name) for name in table.names(column)):
-            yield (column,)
-    first = next(iter(table.kinds))
-    if is_same_thing(without("name_word", first), thing_in(table.node.name)) or (
-        table.rows >= _ENOUGH_ROWS and role_of(table, first) == "id"
-    ):
-        yield (first,)
-
-
-async def _is_unique(table: Profile, key: tuple[str, ...], warehouse: Warehouse) -> bool:
-    if len(key) == 1 and (table.repeats(key[0]) or table.rows == table.sampled):
-        return not table.repeats(key[0])
-    try:
-        return not await rows_of(repeated_keys(table.node, [exp.column(name, quoted=True) for name in key]), warehouse)
-    except (QueryFailed, QueryTimedOut):
-        return False
-
-
-def _declared_links(
-    table: Profile, visible: Collection[str], targets: Mapping[str, Target]
-) -> Iterator[tuple[tuple[str, ...], str]]:
-    """Our columns, in the order of the target's key."""
-    for link in table.declared.references:
-        if name := referred_card(link.table, targets):
-            key = targets[name].key
-            pairs = {match(theirs, key): match(ours, visible) for ours, theirs in zip(link.ours, link.theirs or key)}  # noqa: B905
-            if all(ours := tuple(pairs.get(column) or "" for column in key)):
-                yield ours, name
+def linkable_columns(table: Profile) -> list[str]:
+    """A row number says nothing of what a row is, unless another table refers to it."""
+    hidden = hidden_columns(table, Interview(table, "en"))
+    return [name for name in table.kinds if name not in hidden and not suggests("row_number", table.titles[name])]
 
 
 def referred_card(parts: Sequence[str], cards: Collection[str]) -> str | None:
@@ -105,25 +73,18 @@ def referred_card(parts: Sequence[str], cards: Collection[str]) -> str | None:
     return card_named(list(parts), cards) or match(parts[-1], cards)
 
 
-def likely_links(table: str, visible: Collection[str], key: Sequence[str], target: Target) -> list[tuple[str, ...]]:
-    """Going by names alone: the target's key under the same name, or an identifier named after the target."""
-    if len(target.key) > 1:
-        ours = tuple(match(name, visible) or "" for name in target.key)
-        return [ours] if all(ours) and set(ours) != set(key) else []
-    theirs, thing = spelled(target.key[0]), thing_in(target.node.name)
+def may_link(column: str, theirs: str, thing: Thing) -> bool:
+    """Going by names alone: the target's key under the same name, or a column named after the target."""
     is_telling = not suggests("generic", theirs) and not suggests("own_name", theirs)
-
-    def is_link(column: str) -> bool:
-        if identifies(column, table) and list(key) == [column]:  # Two tables may each call their own key `cid`.
-            return False
-        stem = " ".join(without("id_word", column).split()[-len(thing.split()) :])
-        names_target = suggests("identifier", column) and is_same_thing(stem, thing)
-        return names_target or (is_telling and f" {spelled(column)}".endswith(f" {theirs}"))
-
-    return [(column,) for column in visible if is_link(column)]
+    ours = column_thing(column)
+    is_named_after = ours.matches(thing) or (
+        suggests("identifier", column)
+        and is_same_thing(" ".join(ours.noun.split()[-len(thing.noun.split()) :]), thing.noun)
+    )
+    return is_named_after or (is_telling and f" {spelled(column)}".endswith(f" {spelled(theirs)}"))
 
 
-async def _finds_rows(table: Profile, column: str, target: Target, warehouse: Warehouse) -> bool:
+async def finds_rows(table: Profile, column: str, target: Target, warehouse: Warehouse) -> bool:
     """Whether most of our values are in the target's key."""
     values = [value for value, _ in table.seen[column].most_common(_PROBED_VALUES)]
     if not values or not _is_comparable(table.kinds[column], _key_kinds(target)[0]):
@@ -135,6 +96,81 @@ async def _finds_rows(table: Profile, column: str, target: Target, warehouse: Wa
         return len(await rows_of(query, warehouse)) > len(values) / 2
     except (QueryFailed, QueryTimedOut):
         return False
+
+
+def _target(table: Profile, key: Key) -> Target:
+    return Target(table.node, key, table.kinds, table_thing(table))
+
+
+def _identifies(table: Profile, column: str) -> bool:
+    """Whether a column is named as the table's own identifier: `id`, `product_id` or `pid` in `products`."""
+    title, own = table.titles[column], table_thing(table)
+    stem, thing = without("id_word", title), identified_by(title)
+    is_initials = stem == "".join(word[0] for word in own.noun.split())
+    is_named_so = thing and (thing.matches(own) or own.noun.endswith(f" {stem}"))
+    return suggests("identifier", *table.names(column)) and bool(not stem or is_initials or is_named_so)
+
+
+def _likely_keys(table: Profile) -> Iterator[Key]:
+    columns, own = linkable_columns(table), table_thing(table)
+    yield from ((name,) for name in columns if _identifies(table, name))
+    things = {name: column_thing(table.titles[name]) for name in columns if role_of(table, name) in ("id", "dimension")}
+    if table.rows >= _ENOUGH_ROWS:
+        yield from ((name,) for name, thing in things.items() if thing.kind in EVENTS)
+        yield from ((name,) for name in columns[:1] if role_of(table, name) == "id")
+        yield from ((name,) for name, it in things.items() if it.kind and identified_by(table.titles[name]))
+    yield from ((name,) for name in columns[:1] if name in things and things[name].matches(own))
+
+
+async def _shared_key(
+    table: Profile, usable: Sequence[str], others: Mapping[str, Profile], warehouse: Warehouse
+) -> Key:
+    """A unique column that is no identifier, such as the region in a list of regional managers."""
+    roles = {name: role_of(table, name) for name in usable}
+    allowed = ("id",) if "time" in roles.values() else ("id", "dimension")
+    for name in (name for name in usable if roles[name] in allowed and not table.repeats(name)):
+        target = _target(table, (name,))
+        for other in others.values():
+            for (ours,) in _links(other, target):
+                is_met = other.repeats(ours) and await finds_rows(other, ours, target, warehouse)
+                if is_met and await _is_key(table, (name,), warehouse):
+                    return (name,)
+    return ()
+
+
+async def _is_key(table: Profile, key: Key, warehouse: Warehouse) -> bool:
+    if len(key) == 1 and (table.repeats(key[0]) or table.rows == table.sampled):
+        return not table.repeats(key[0])
+    if table.rows > COUNTED_ROWS:
+        return any(all(match(name, key) for name in declared) for declared in table.declared.keys)
+    try:
+        return not await rows_of(repeated_keys(table.node, [exp.column(name, quoted=True) for name in key]), warehouse)
+    except (QueryFailed, QueryTimedOut):
+        return False
+
+
+def _declared_links(
+    table: Profile, visible: Collection[str], targets: Mapping[str, Target]
+) -> Iterator[tuple[Key, str]]:
+    """Our columns, in the order of the target's key."""
+    for link in table.declared.references:
+        if name := referred_card(link.table, targets):
+            key = targets[name].key
+            pairs = {match(theirs, key): match(ours, visible) for ours, theirs in zip(link.ours, link.theirs or key)}  # noqa: B905
+            if all(ours := tuple(pairs.get(column) or "" for column in key)):
+                yield ours, name
+
+
+def _links(table: Profile, target: Target, key: Key = ()) -> list[Key]:
+    """Our columns that may lead to the target, going by names."""
+    if len(target.key) > 1:
+        ours = tuple(match(name, table.kinds) or "" for name in target.key)
+        return [ours] if all(ours) and set(ours) != set(key) else []
+    named = [name for name in table.kinds if any(may_link(it, target.key[0], target.thing) for it in table.names(name))]
+    # Two tables may each call their own key `cid`.
+    named = [name for name in named if not ((name,) == key and _identifies(table, name))]
+    usable = linkable_columns(table) if named else []
+    return [(name,) for name in named if name in usable and role_of(table, name) not in ("measure", "flag")]
 
 
 def _key_kinds(target: Target) -> list[Kind]:

@@ -1,9 +1,11 @@
-"""Titles, synonyms and examples drafted by a model, each marked for the analyst's review."""
+"""What a model adds to a draft: answers to its questions, and titles, synonyms and examples marked for review."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import asdict
 from importlib.resources import files
 
+import structlog
 from pydantic import BaseModel
 from ruamel.yaml.comments import CommentedMap
 
@@ -12,7 +14,12 @@ from knowledge.cards import Card
 from onboarding.card_file import as_text, remark, styled
 from onboarding.declared import Declared
 from onboarding.naming import spelled
+from onboarding.profile import Profile
+from onboarding.questions import Question, key_of
 from pipeline.model.client import Client
+from pipeline.model.replies import ModelError
+
+log = structlog.get_logger(__name__)
 
 REVIEW = "review: drafted by the model"
 _COLUMNS_PER_CALL = 40
@@ -37,6 +44,34 @@ class Wording(BaseModel):
     examples: list[Sample]
 
 
+class Choice(BaseModel):
+    key: str
+    answer: str
+
+
+class Choices(BaseModel):
+    answers: list[Choice]
+
+
+async def propose(table: Profile, questions: Sequence[Question], client: Client) -> dict[str, str]:
+    """An answer that the data rules out is not among a question's options, and gives way to the default.
+
+    Whether to show names is the owner's choice, and their samples are never sent. A model that fails proposes nothing.
+    """
+    asked = {it.key: it for it in questions if it.key != key_of(table.name, "names")}
+    if not asked:
+        return {}
+    prompt = (files("onboarding") / "questions.md").read_text("utf-8")
+    about = {"table": table.title, "columns": list(table.titles.values()), "questions": [*map(asdict, asked.values())]}
+    try:
+        reply = await client.ask(Choices, [("system", prompt), ("user", json.dumps(about, ensure_ascii=False))])
+    except ModelError as error:
+        log.warning("The model proposed no answers", table=table.name, error=str(error))
+        return {}
+    allowed = {it.key: it.answer for it in reply.answers if it.key in asked and asked[it.key].allows(it.answer)}
+    return {key: allowed.get(key, question.default) for key, question in asked.items()}
+
+
 async def reword(
     card: CommentedMap, columns: Collection[str], declared: Declared, client: Client, language: str, *, is_new: bool
 ) -> str:
@@ -52,14 +87,14 @@ async def reword(
         is_whole = is_new and start == 0
         asked = {name: card["columns"][name] for name in shown[start : start + _COLUMNS_PER_CALL]}
         table = {key: card.get(key) for key in ("table", "title", "description")}
-        table |= {"columns": asked, "metrics": card["metrics"] if is_whole else {}}
+        table |= {"columns": asked, "metrics": card.get("metrics", {}) if is_whole else {}}
         reply = await client.ask(Wording, [("system", prompt), ("user", json.dumps(table, ensure_ascii=False))])
         for naming in reply.columns:
             if naming.name in asked:
                 _rename(card, "columns", naming, keeps_title=naming.name in worded)
         if is_whole:
             for naming in reply.metrics:
-                if naming.name in card["metrics"]:
+                if naming.name in card.get("metrics", ()):
                     _rename(card, "metrics", naming, keeps_title=False)
             _describe(card, reply, declared)
             examples = _commented(reply.examples, Card.model_validate(json.loads(json.dumps(card))))
@@ -88,7 +123,7 @@ def _describe(card: CommentedMap, reply: Wording, declared: Declared) -> None:
         card.insert(2, "description", description)
         remark(card, "description", REVIEW)
     if spelled(title) not in {"", spelled(card["title"])} and not (declared.title or declared.comment):
-        card.insert(2, "synonyms", styled([card["title"].lower()]))
+        card.insert(2, "synonyms", styled([card["title"].lower(), *card.pop("synonyms", ())]))
         card["title"] = title
         remark(card, "title", REVIEW)
 

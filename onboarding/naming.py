@@ -5,8 +5,11 @@ from functools import cache
 from importlib.resources import files
 
 import yaml
+from sqlglot import exp
+from sqlglot.dialects.postgres import Postgres
 
 from knowledge.morphology import inflect, is_russian, lemma
+from knowledge.tables import card_sql
 from pipeline.texts import Texts
 
 texts = Texts("onboarding")
@@ -15,6 +18,7 @@ _SIGNS = {
     sign: re.compile("|".join(patterns))
     for sign, patterns in yaml.safe_load((files("onboarding") / "signs.yaml").read_bytes()).items()
 }
+_KEYWORDS = {word for phrase in Postgres.Tokenizer.KEYWORDS for word in phrase.split()}
 _SHORT_COMMENT = re.compile(r"[^\W\d_][\w%-]*( [\w%-]+){0,3}")
 
 
@@ -30,7 +34,7 @@ def suggests(sign: str, *names: str) -> bool:
 
 
 def without(sign: str, name: str) -> str:
-    return _SIGNS[sign].sub("", spelled(name)).strip()
+    return " ".join(_SIGNS[sign].sub(" ", spelled(name)).split())
 
 
 def language_of(text: str) -> str:
@@ -46,6 +50,7 @@ def wording(name: str, given: str, comment: str) -> tuple[str, str]:
     comment = " ".join(comment.split())
     if not given and _SHORT_COMMENT.fullmatch(comment):
         return capital(comment), ""
+    given = given or (name if " " in name else "")
     is_prose = given and not re.search(r"_|[a-z][A-Z]", given)
     return capital(" ".join(given.split()) if is_prose else spelled(given or name)) or name, comment
 
@@ -54,6 +59,8 @@ def singular(things: str) -> str:
     if language_of(things) == "ru":
         return inflect(things, "sing", "nomn")
     head, space, last = things.rpartition(" ")
+    if last == "people":
+        return f"{head}{space}person"
     if re.search("(us|is|series|news)$", last):
         return things
     return head + space + lemma(re.sub("(?<=ch|sh|.x)es$", "", last))
@@ -62,7 +69,9 @@ def singular(things: str) -> str:
 def plural_of(thing: str) -> str:
     """As it stands after "number of"."""
     if language_of(thing) == "ru":
-        return inflect(thing, "plur", "gent")
+        return inflect(thing, "plur", "gent").replace("ё", "е")
+    if thing.endswith("person"):
+        return f"{thing.removesuffix('person')}people"
     if re.search(r"[^s]s\b|(people|data|staff)$", thing):
         return thing
     return re.sub("(?<=[^aeiou])y$", "ie", re.sub("(ch|sh|ss|x)$", r"\1e", thing)) + "s"
@@ -82,3 +91,19 @@ def own(attribute: str, thing: str) -> str:
     language = language_of(attribute)
     of_thing = inflect(thing, "gent") if language_of(thing) == "ru" else thing
     return capital(texts("own", language, attribute=attribute.lower(), thing=thing, of_thing=of_thing))
+
+
+def slug(name: str) -> str:
+    """As a key in a card."""
+    return spelled(name).replace("%", "pct").replace(" ", "_")
+
+
+def column_sql(name: str) -> exp.Column:
+    """In quotes only where PostgreSQL's spelling needs them."""
+    is_plain = re.fullmatch(r"[^\W\d]\w*", name) and name.upper() not in _KEYWORDS
+    return exp.column(name, quoted=not is_plain)
+
+
+def filled_in(template: str, **parts: exp.Expr) -> str:
+    """A card's SQL, with a tree in place of each `:name`."""
+    return exp.replace_placeholders(card_sql(template), **parts).sql("postgres")

@@ -1,48 +1,29 @@
-"""From tables to card files: profile, find keys and joins, draft, and merge with what is already written."""
+"""From tables to card files: survey, draft, and merge with what is already written."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from ruamel.yaml.comments import CommentedMap
 
 from knowledge.cards import Card, CardError
-from knowledge.catalog import locate, unreadable
-from knowledge.expressions import Invalid, match
 from knowledge.loading import card_files, parse_card, read_cards
 from onboarding import card_file
-from onboarding.dbt import Entry, with_dbt
-from onboarding.declared import Declared, declared_in_catalogue
-from onboarding.drafting import Draft, draft_card
-from onboarding.keys import Target, find_joins, find_key, likely_links, referred_card
-from onboarding.model import reword
-from onboarding.profile import Profile, profile
-from onboarding.roles import why_hidden
+from onboarding.dbt import Entry
+from onboarding.declared import Declared
+from onboarding.drafting import draft_cards
+from onboarding.memory import Draft, Memory
+from onboarding.model import propose, reword
+from onboarding.naming import texts
+from onboarding.privacy import names_of_customers
+from onboarding.questions import SHOW, Answers, Interview, Question, key_of
+from onboarding.sketch import Sketch
+from onboarding.survey import Survey, Surveyor
 from pipeline.model.client import Client
 from pipeline.model.replies import ModelError
-from warehouse.protocol import QueryFailed, QueryTimedOut, Warehouse
-
-
-class Memory(BaseModel):
-    """The last draft of a card, kept beside it: the next run tells the analyst's edits by it."""
-
-    format: Literal[1] = 1
-    card: Draft
-    declared: Declared
-
-    @staticmethod
-    def path(card: Path) -> Path:
-        return card.parent / ".drafts" / f"{card.stem}.json"
-
-    @classmethod
-    def of(cls, card: Path) -> "Memory | None":
-        try:
-            return cls.model_validate_json(cls.path(card).read_bytes())
-        except (FileNotFoundError, ValidationError):
-            return None
+from warehouse.protocol import Warehouse
 
 
 @dataclass(frozen=True)
@@ -51,6 +32,9 @@ class Change:
     before: str  # Empty for a new card.
     after: str
     memory: Memory | None  # None for a card that was written by hand.
+    table: str = ""
+    questions: tuple[Question, ...] = ()  # Those with no answer yet. The card takes their defaults.
+    hidden: Mapping[str, str] = field(default_factory=dict)  # The columns that this run hides, and why.
     notes: tuple[str, ...] = ()
 
     def write(self) -> None:
@@ -60,110 +44,114 @@ class Change:
             _replace(Memory.path(self.path), self.memory.model_dump_json())
 
 
+async def fresh_drafts(warehouse: Warehouse, tables: Iterable[str]) -> dict[str, Draft]:
+    """The cards that these tables would get if they had none, with every default taken."""
+    survey = await Surveyor(warehouse).survey(dict.fromkeys(tables, Declared()))
+    interviews = {name: Interview(found.table, "en") for name, found in survey.tables.items()}
+    return {name: sketch.card for name, sketch in draft_cards(survey, interviews).items()}
+
+
 @dataclass(frozen=True)
 class Onboarding:
     warehouse: Warehouse
     folder: Path
     dbt: Mapping[str, Entry] = field(default_factory=dict)
     model: Client | None = None
-    language: str = "en"  # Of what the model drafts.
+    language: str = "en"  # Of the questions, and of the reasons for hiding.
     progress: Callable[[str], None] = lambda step: None  # Called before each of a table's two steps.
+    model_language: str = "en"  # Of the titles that the model drafts.
 
-    async def changes(self, tables: Mapping[str, Declared]) -> list[Change]:
+    async def changes(self, tables: Mapping[str, Declared], answers: Answers | None = None) -> list[Change]:
         """What would be written for these tables, each with what its file told of it. Writes nothing."""
+        return await self.draft(await self.survey(tables), answers)
+
+    async def survey(self, tables: Mapping[str, Declared]) -> Survey:
         cards = read_cards(self.folder) if card_files(self.folder) else {}
-        profiles = {}
-        for name, given in tables.items():
-            self.progress(f"Reading {name}")
-            known = match(name, cards)
-            table = await self._profile(known or name, given, cards.get(known or ""))
-            profiles[table.name] = table
-        keys = {name: await self._key(table, profiles) for name, table in profiles.items()}
-        targets = await self._targets(cards, profiles, keys)
+        return await Surveyor(self.warehouse, cards, self._memories(cards), self.dbt, self.progress).survey(tables)
+
+    async def proposals(self, survey: Survey) -> dict[str, str]:
+        """The model's answers to the questions that it has not seen. Each is one that the data allows."""
+        found: dict[str, str] = {}
+        if self.model:
+            for name, interview in self._drafted(survey, {}, {})[1].items():
+                new = [it for it in self._open(survey, name, interview) if it.key not in interview.proposals]
+                found |= await propose(interview.table, new, self.model)
+        return found
+
+    def questions(self, survey: Survey, answers: Answers, proposals: Answers) -> list[Question]:
+        """Those that are still open. An answer may open others."""
+        interviews = self._drafted(survey, answers, proposals)[1]
+        return [question for name, it in interviews.items() for question in self._open(survey, name, it)]
+
+    async def draft(
+        self, survey: Survey, answers: Answers | None = None, proposals: Answers | None = None
+    ) -> list[Change]:
+        """Raises CardError for an answer that fits no question."""
+        answers, proposals = answers or {}, await self.proposals(survey) if proposals is None else proposals
+        sketches, interviews = self._drafted(survey, answers, proposals)
+        _check_answers(answers, interviews.values())
         changes: list[Change] = []
-        for name, table in profiles.items():
-            self.progress(f"Drafting {name}")
-            path = self.folder / cards[name].file if name in cards else self._free_path(name, changes)
-            changes.append(await self._change(path, table, keys[name], targets))
-        if arrived := {name: target for name, target in targets.items() if name not in cards}:
-            older = [card for name, card in cards.items() if name not in profiles]
-            changes += [change for card in older if (change := await self._relinked(card, arrived, targets))]
+        for name, sketch in sketches.items():
+            path = self.folder / survey.cards[name].file if name in survey.cards else self._free_path(name, changes)
+            questions = self._open(survey, name, interviews[name])
+            change = await self._change(path, sketch, interviews[name], questions, _decided(sketch, answers))
+            changes += [change] if name in survey.asked_for or change.after != change.before else []
         return changes
 
-    async def _profile(self, name: str, given: Declared, card: Card | None) -> Profile:
-        memory = card and Memory.of(self.folder / card.file)
-        try:
-            node, kinds = await locate(name, self.warehouse)
-            declared = with_dbt(await declared_in_catalogue(node, self.warehouse), node.name, kinds, self.dbt)
-            declared = replace(declared, title=given.title, titles=given.titles, units=given.units)
-            declared = declared.over(memory.declared) if memory else declared
-            return await profile(name, node, kinds, declared, self.warehouse)
-        except (Invalid, QueryFailed, QueryTimedOut) as error:
-            raise CardError("", "", unreadable(name, error)) from None
+    def _memories(self, cards: Mapping[str, Card]) -> dict[str, Memory]:
+        return {name: memory for name, card in cards.items() if (memory := Memory.of(self.folder / card.file))}
 
-    async def _key(self, table: Profile, profiles: Mapping[str, Profile]) -> tuple[str, ...]:
-        links = (link for other in profiles.values() for link in other.declared.references)
-        referenced = [link.theirs for link in links if referred_card(link.table, profiles) == table.name]
-        return await find_key(table, referenced, self.warehouse)
+    def _drafted(
+        self, survey: Survey, answers: Answers, proposals: Answers
+    ) -> tuple[dict[str, Sketch], dict[str, Interview]]:
+        memories, interviews = self._memories(survey.cards), {}
+        for name, found in survey.tables.items():
+            last = memories.get(name) or Memory(card={}, declared=Declared())
+            given, proposed = (
+                {key: value for key, value in each.items() if key.startswith(f"{name}.")}
+                for each in (answers, proposals)
+            )
+            interviews[name] = Interview(found.table, self.language, last.answers | given, last.proposals | proposed)
+        return draft_cards(survey, interviews), interviews
 
-    async def _targets(
-        self, cards: Mapping[str, Card], profiles: Mapping[str, Profile], keys: Mapping[str, tuple[str, ...]]
-    ) -> dict[str, Target]:
-        """A card that is already written has the last word on its key."""
-        found = {name: Target(it.node, keys[name], it.kinds) for name, it in profiles.items() if name not in cards}
-        for name, card in cards.items():
-            try:
-                node, kinds = await locate(name, self.warehouse)
-            except (Invalid, QueryFailed):
-                continue
-            found[name] = Target(node, tuple(match(column, kinds) or "" for column in card.key), kinds)
-        return {name: target for name, target in sorted(found.items()) if target.key and all(target.key)}
+    def _open(self, survey: Survey, name: str, interview: Interview) -> list[Question]:
+        """No answer could change a card that was written by hand."""
+        if name in survey.cards and name not in survey.drafted:
+            return []
+        return [question for question in interview.asked if not question.allows(interview.answers.get(question.key))]
 
-    async def _change(self, path: Path, table: Profile, key: Sequence[str], targets: Mapping[str, Target]) -> Change:
-        visible = [column for column in table.kinds if not why_hidden(table, column)]
-        if not visible and not path.exists():
-            return Change(path, "", "", None, ("Every column looks personal, or holds no plain values.",))
-        draft = draft_card(table, key, await find_joins(table, visible, key, targets, self.warehouse))
+    async def _change(
+        self, path: Path, sketch: Sketch, interview: Interview, questions: Sequence[Question], decided: Collection[str]
+    ) -> Change:
+        table, draft = sketch.shape.table, sketch.card
+        if not sketch.shape.hidden.keys() < draft["columns"].keys() and not path.exists():
+            return Change(path, "", "", None, table.name, notes=(interview.say("all_hidden"),))
         before = path.read_text(encoding="utf-8-sig") if path.exists() else ""
         card = card_file.read_card(before) if before else card_file.new_card(draft)
-        listed = set(card["columns"]) if before else set()
-        last = Memory.of(path)
+        listed, last = set(card["columns"]) if before else set(), Memory.of(path)
         if before:
-            card_file.update(card, last.card if last else None, draft)
+            card_file.update(card, last.card if last else None, draft, decided)
         added = [name for name in card["columns"] if name not in listed]
-        hidden = {name: why_hidden(table, name) or "new" for name in added if card["columns"][name].get("hidden")}
-        for name, why in hidden.items():
-            card_file.remark(card["columns"], name, why)
-        doubtful = [name for name in added if name not in hidden and card["columns"][name].get("aggregate") == "ask"]
-        notes, examples = _notes(hidden, doubtful), ""
+        hidden = self._remarked(card, [*added, *decided], sketch)
+        notes, examples = list[str](), ""
         if self.model:
             try:
-                examples = await reword(card, added, table.declared, self.model, self.language, is_new=not before)
+                examples = await reword(card, added, table.declared, self.model, self.model_language, is_new=not before)
             except ModelError as error:
                 notes.append(f"The model's drafts are missing: {error}")
         after = card_file.as_text(card, before) + examples
         parse_card(after, path.name)
-        memory = Memory(card=draft, declared=table.declared) if last or not before else None
-        return Change(path, before, after, memory, tuple(notes))
+        settled = {"answers": dict(interview.answers), "proposals": dict(interview.proposals)}
+        memory = Memory(card=draft, declared=table.declared, **settled) if last or not before else None
+        return Change(path, before, after, memory, table.name, tuple(questions), hidden, tuple(notes))
 
-    async def _relinked(
-        self, card: Card, arrived: Mapping[str, Target], targets: Mapping[str, Target]
-    ) -> Change | None:
-        """An earlier draft gains the joins that it would have had, had these tables come first."""
-        path = self.folder / card.file
-        if not (memory := Memory.of(path)):
-            return None
-        is_declared = any(referred_card(link.table, arrived) for link in memory.declared.references)
-        name = card.table.rpartition(".")[2]
-        if not is_declared and not any(likely_links(name, card.visible, card.key, it) for it in arrived.values()):
-            return None
-        try:
-            table = await self._profile(card.table, Declared(), card)
-        except CardError:
-            return None
-        if not await find_joins(table, card.visible, card.key, arrived, self.warehouse):
-            return None
-        return await self._change(path, table, await self._key(table, {}), targets)
+    def _remarked(self, card: CommentedMap, columns: Iterable[str], sketch: Sketch) -> dict[str, str]:
+        """Those of the columns that are hidden, each with its reason, which the card also gets as a comment."""
+        names = [name for name in columns if card["columns"].get(name, {}).get("hidden")]
+        reasons = {name: sketch.shape.hidden.get(name, "hidden_new") for name in names}
+        for name, reason in reasons.items():
+            card_file.remark(card["columns"], name, texts(reason, "en"))
+        return {name: texts(reason, self.language) for name, reason in reasons.items()}
 
     def _free_path(self, table: str, changes: Sequence[Change]) -> Path:
         stem = re.sub(r"[^\w.-]+", "_", table).strip("._").lower() or "table"
@@ -172,14 +160,21 @@ class Onboarding:
         return next(path for path in paths if path not in taken and not path.exists())
 
 
-def _notes(hidden: Mapping[str, str], doubtful: Sequence[str]) -> list[str]:
-    notes = [
-        f"Hidden ({reason}): {', '.join(name for name, why in hidden.items() if why == reason)}."
-        for reason in dict.fromkeys(hidden.values())
-    ]
-    if doubtful:
-        notes.append(f"Users choose a sum or an average until you set `aggregate`: {', '.join(doubtful)}.")
-    return notes
+def _check_answers(answers: Answers, interviews: Collection[Interview]) -> None:
+    allowed = {it.key: [option.value for option in it.options] for each in interviews for it in each.asked}
+    allowed |= {key_of(it.table.name, "hidden", column): [SHOW] for it in interviews for column in it.table.kinds}
+    for key, value in answers.items():
+        if key not in allowed:
+            raise CardError("", key, "there is no such question or column")
+        if value not in allowed[key]:
+            raise CardError("", key, f"the answer should be one of: {', '.join(allowed[key])}")
+
+
+def _decided(sketch: Sketch, answers: Answers) -> list[str]:
+    """The columns that these answers show or hide. Otherwise only the analyst does that to a written card."""
+    table = sketch.shape.table
+    names = names_of_customers(table) if key_of(table.name, "names") in answers else []
+    return [name for name in table.kinds if name in names or key_of(table.name, "hidden", name) in answers]
 
 
 def _replace(path: Path, text: str) -> None:

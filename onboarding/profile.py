@@ -2,14 +2,18 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from math import isfinite
 from typing import Any
 
 from sqlglot import exp
 
 from onboarding.declared import Declared
+from onboarding.naming import thing_in, without, wording
 from warehouse.fetch import fetch
 from warehouse.protocol import Kind, Limits, QueryFailed, QueryTimedOut, Row, Warehouse
 
@@ -19,6 +23,7 @@ LIMITS = Limits(seconds=30, rows=SAMPLE_ROWS, bytes=2**30)
 _SAMPLES_BY_BLOCK = {"postgres", "duckdb"}
 # Stands for a cell that is a document, an array or a blob.
 OPAQUE = object()
+_NESTED = (dict, list, tuple, bytes, memoryview)
 
 
 @dataclass(frozen=True)
@@ -28,27 +33,72 @@ class Profile:
     kinds: Mapping[str, Kind]
     declared: Declared
     rows: int  # Exact up to COUNTED_ROWS, and an estimate or a lower bound beyond.
-    sample: Sequence[Row]
+    cells: Mapping[str, Sequence[Any]]  # The sample, by column.
     seen: Mapping[str, Counter[Any]]  # Each column's values in the sample, without NULL.
 
     @property
     def sampled(self) -> int:
-        return len(self.sample)
+        return len(next(iter(self.cells.values())))
+
+    @cached_property
+    def title(self) -> str:
+        bare = without("table_affix", self.node.name) or self.node.name
+        return wording(bare, self.declared.title, self.declared.comment)[0]
+
+    @cached_property
+    def thing(self) -> str:
+        """What the table is named after, in the singular."""
+        return thing_in(self.declared.title or self.node.name)
+
+    @cached_property
+    def titles(self) -> Mapping[str, str]:
+        """What people call each column: its header in a file, a short comment, or else its name."""
+        titles, comments = self.declared.titles, self.declared.comments
+        return {name: wording(name, titles.get(name, ""), comments.get(name, ""))[0] for name in self.kinds}
 
     def names(self, column: str) -> tuple[str, str]:
-        """In the table, and in the file that it came from."""
-        return column, self.declared.titles.get(column, column)
+        return column, self.titles[column]
 
-    def pairs(self, one: str, other: str) -> list[tuple[Any, Any]]:
-        """Two columns of the sample, in the rows where both are filled."""
-        first, second = map(list(self.kinds).index, (one, other))
-        return [(row[first], row[second]) for row in self.sample if row[first] is not None and row[second] is not None]
+    def is_numeric(self, column: str) -> bool:
+        return self.kinds[column] in {"integer", "number"}
+
+    def is_whole(self, column: str) -> bool:
+        return self.is_numeric(column) and all(value % 1 == 0 for value in self.numbers(column))
+
+    def numbers(self, column: str) -> list[float]:
+        """Its distinct finite numbers."""
+        return [float(value) for value in self.seen[column] if _is_finite(value)]
+
+    def number_rows(self, *columns: str) -> list[tuple[float, ...]]:
+        """Some columns of the sample, in the rows where all of them hold finite numbers."""
+        rows = zip(*(self.cells[name] for name in columns), strict=True)
+        return [tuple(map(float, row)) for row in rows if all(map(_is_finite, row))]
+
+    def commonest(self, column: str) -> list[Any]:
+        return sorted(self.seen[column], key=lambda value: (-self.seen[column][value], str(value)))
+
+    def share(self, column: str, holds: Callable[[str], object]) -> float:
+        """The share of its distinct texts that pass a test."""
+        texts = [value for value in self.seen[column] if isinstance(value, str) and value]
+        return sum(bool(holds(text)) for text in texts) / len(texts) if texts else 0
 
     def repeats(self, column: str) -> bool:
-        return any(count > 1 for count in self.seen[column].values())
+        return len(self.seen[column]) < self.seen[column].total()
 
     def filled(self, column: str) -> float:
         return self.seen[column].total() / self.sampled if self.sampled else 0
+
+    def determines(self, column: str, other: str, tolerance: float = 0) -> bool:
+        """Whether rows that agree in one column agree in the other, for all but a share of its repeated values."""
+        allowed = tolerance * sum(count > 1 for count in self.seen[column].values()) if tolerance else 0
+        first: dict[Any, Any] = {}
+        exceptions = set()
+        for ours, theirs in zip(self.cells[column], self.cells[other], strict=True):
+            if ours is not None and theirs is not None and first.setdefault(ours, theirs) != theirs:
+                exceptions.add(ours)
+                if len(exceptions) > allowed:
+                    return False
+        return True
 
 
 async def profile(
@@ -58,8 +108,9 @@ async def profile(
     rows = len(sample)
     if rows == SAMPLE_ROWS or declared.rows > SAMPLE_ROWS:
         rows = declared.rows if declared.rows > COUNTED_ROWS else await _count(node, warehouse)
-    seen = await asyncio.to_thread(lambda: {name: _tally(sample, at) for at, name in enumerate(kinds)})
-    return Profile(name, node, kinds, declared, rows, sample, seen)
+    cells = await asyncio.to_thread(lambda: {name: _column(sample, at) for at, name in enumerate(kinds)})
+    seen = {name: Counter(cell for cell in own if cell is not None) for name, own in cells.items()}
+    return Profile(name, node, kinds, declared, rows, cells, seen)
 
 
 async def rows_of(query: exp.Query, warehouse: Warehouse) -> Sequence[Row]:
@@ -88,6 +139,10 @@ async def _count(node: exp.Table, warehouse: Warehouse) -> int:
     return int(count)
 
 
-def _tally(sample: Sequence[Row], at: int) -> Counter[Any]:
-    cells = (row[at] for row in sample if row[at] is not None)
-    return Counter(OPAQUE if isinstance(cell, dict | list | tuple | bytes | memoryview) else cell for cell in cells)
+def _column(sample: Sequence[Row], at: int) -> list[Any]:
+    return [OPAQUE if isinstance(row[at], _NESTED) else row[at] for row in sample]
+
+
+def _is_finite(cell: object) -> bool:
+    """SQLite may keep text in a column of numbers."""
+    return isinstance(cell, int | float | Decimal) and isfinite(cell)

@@ -6,7 +6,8 @@ from knowledge.expressions import match
 from knowledge.loading import card_files, read_cards
 from onboarding import card_file
 from onboarding.files import remove_table
-from onboarding.onboard import Change, Memory
+from onboarding.memory import Memory
+from onboarding.onboard import Change
 
 
 def remove(name: str, database: Path, folder: Path, *, is_disposable: bool) -> str:

@@ -1,21 +1,32 @@
 # What a name suggests. Each pattern is searched in the name's lower-case words, joined by spaces.
 # A pattern with no \b also finds the word inside a name that the engine has run together, such as custemail.
+# The nouns of business are in vocabulary/. These are the words around them.
 
+# Privacy.
 personal:
   - e ?mail|phone|\b(mobile|cell|fax|tel)( number| no)?$|passport|\b(ssn|snils|inn|tin|dob|iban|pan|cvv|pwd|ip)\b
-  - passw|secret|api ?key|\btoken\b|birth(?! (year|place|country|city))|(first|last|middle|sur|user|maiden) ?name|\b[fl]name\b|patronymic
+  - passw|secret|api ?key|\btoken\b|birth(?! (year|place|country|city))|(user|maiden) ?name|\bcontact( name| person)?$|\bcontact (first|last)
   - (card|account|licen[cs]e|policy) (number|num|no)\b|social security|\blogin$
-  - телефон|\bтел\b|\bпочта\b|\bэл почт|паспорт|снилс|\bинн\b|\bфио\b|\bф и о\b|фамили|отчеств|^имя$|дата рожд|день рожд|парол|номер карты
+  - телефон|\bтел\b|\bпочта\b|\bэл почт|паспорт|снилс|\bинн\b|дата рожд|день рожд|парол|номер карты|контактное лицо
+address:
+  - addr|street|адрес
+# Makes an address a person's.
 person:
-  - cust|client|\busers?\b|patient|employee|\bstaff\b|\bperson|people|member|student|\bowners?\b|guest|contact|subscriber|billing|\bhome\b
+  - cust|client|\busers?\b|patient|employee|\bstaff\b|\bperson|people|member|student|\bowners?\b|guest|contact|subscriber|billing|\bship|deliver|\bhome\b
   - клиент|покупател|пациент|сотрудник|пользовател|абонент|получател|доставк|прописк|проживан
-# Personal only in a table or a column that is about a person.
-private:
-  - name$|addr|street|\bимя\b|адрес
+first_name:
+  - (first|given) ?name|\bfname\b|^имя\b
+last_name:
+  - (last|family) ?name|surname|\blname\b|фамили\w+
+other_name:
+  - middle ?name|patronymic|отчеств\w+
+full_name:
+  - full ?name|\bфио\b|\bф и о\b
 
+# Roles.
 identifier:
-  - \b(id|uid|uuid|guid|key|no|nr|sku|mcc|plu|ean|upc|isbn|vin|ref|pk|fk|sk)$|^id\b|(?<!\bpa)(?<!\bunpa)(?<!prepa)(?<!val)(?<!\bb)(?<!gr)(?<!ybr)(?<!liqu)(?<!\bvo)(?<!cov)id$
-  - ^(счет|account)$|code$|\bnumber$|\bzip\b|postal|\b(код|номер|ид|артикул|штрихкод|индекс|кпп|огрн|окпо|id)\b|^no\b
+  - \b(id|uid|uuid|guid|key|no|nr|sku|mcc|plu|ean|upc|gtin|isbn|vin|ref|pk|fk|sk)$|^id\b|(?<!\bpa)(?<!\bunpa)(?<!prepa)(?<!val)(?<!\bb)(?<!gr)(?<!ybr)(?<!liqu)(?<!\bvo)(?<!cov)id$
+  - ^(счет|account)$|code$|\bnumber$|.+ num$|\bzip\b|postal|\b(код|номер|ид|артикул|штрих ?код|баркод|шк|индекс|кпп|огрн|окпо|id|kod|nomer)\b|^no\b
 free_text:
   - descr|comment|\bnotes?$|remark|\btext$|abstract|\bbody$|url\b|homepage|\blink$|\bhash\b|addr|описани|коммент|примечани|адрес|ссылк
 # A whole number that labels rows.
@@ -23,62 +34,67 @@ label:
   - \b(year|quarter|month|week|weekday|day|hour|type|status|class|grade|level|tier|category|group|segment|rank|floor|version|priority|season|center|centre|rep)$|^year\b
   - ^(год|квартал|месяц|неделя|день|час|тип|статус|класс|уровень|категория|группа|этаж|разряд)\b
 yes_or_no:
-  - ^(is|has|was|can|есть|признак|флаг)\b|\b(flag|yn|active|enabled|deleted)$
+  - ^(is|has|was|can|есть|признак|флаг)\b|\b(flag|yn)$
 # A number that is neither summed nor averaged.
 position:
-  - \b(lat|lon|lng|latitude|longitude|epoch|timestamp|date|time|offset)$|epoch|широта|долгота
+  - \b(lat|lon|lng|latitude|longitude|epoch|timestamp|date|offset)$|^time$|epoch|широта|долгота|\b(line|row)$
+row_number:
+  - ^(no|n|sr no|s no)( п п| пп)?$|^(row|line|record) ?(id|no|num|number)?$|^(index|idx|unnamed 0|column 1|номер строки|no строки|п п)$
 
+# Figures.
 averaged:
-  - (?<!total )(?<!line )(?<!extended )(?<!extended)price(?! total)|\bunit (cost|value)\b|\beach$|%
+  - price|\bunit (cost|value)\b|\beach$|%
   - \b(rate|ratio|pct|percent|percentage|share|avg|average|mean|median|per|age|rating|score|gpa|temperature|density|speed|index|height|duration)\b
-  - \bцен[аы]\b|ставк[аи]\b(?<!доставк.)(?<!поставк.)|\bдол[яи]\b|процент|средн|возраст|рейтинг|оценк|\bбалл\b|температур|\bкурс\b|коэф|тариф|длительн
+  - \bцен[аы]\b|\b(cena|tsena)\b|ставк[аи]\b(?<!доставк.)(?<!поставк.)|\bдол[яи]\b|процент|средн|возраст|рейтинг|оценк|\bбалл\b|температур|\bкурс\b|коэф|тариф|длительн
   - \b(за|на) (1|ед|единицу|шт|штуку|кг|уп|упаковку|час|м2|кв|од(ин|ну|но|ного)|клиента|человека|чел|сотрудника|заказ|чек)\b|стоимость (1|ед|единицы|часа)\b
+share:
+  - '%|\b(rate|ratio|pct|percent|percentage|share|margin)\b|\bдол[яи]\b|процент|конверси|рентабельн|маржинальн'
+percent:
+  - '%|\b(pct|percent|percentage)\b|процент'
+price:
+  - price|\bцен[аы]\b|\b(cena|tsena)\b|^стоимость (1|ед|единицы|за)\b
+unit_cost:
+  - \b(unit|item) cost|\bcost (per (unit|item)|price|each)|(purchase|buy|buying|supplier) price|закуп|^себестоимость|cenazak
+line_total:
+  - \b(total|line|extended) ?price|price total
 # A limit, a running figure or a count of distinct things: adding it up means nothing.
 unsummed:
-  - \b(min|max|minimum|maximum|limit|cumulative|running|ytd|mtd|lifetime|threshold|unique|distinct|users|visitors)\b|to date$
-  - \b(мин|макс|лимит)|нарастающ|накоплен|с начала|уникальн
+  - \b(min|max|minimum|maximum|limit|cumulative|running|ytd|mtd|lifetime|threshold|reorder|unique|distinct|users|visitors)\b|to date$
+  - \b(мин|макс|лимит)|нарастающ|накоплен|с начала|уникальн|на начало|начальн|\b(opening|beginning)\b
+time_units:
+  - \b(years|months|weeks|days|hours|minutes|seconds|лет|месяцев|дней|часов|минут|секунд)\b
 # A level at a moment: summed within a day, never over days.
 level:
   - balance|\bstock\b|inventory|on hand|headcount|snapshot|outstanding|\b(mrr|arr|debt)\b|\bactive \w|(?<!new )(subscribers|followers)
-  - остат[ок]|запас|сальдо|баланс|задолженност|на (начало|конец)|активных
+  - остат[ок]|запас|сальдо|баланс|задолженност|на конец|активных
 movements:
   - movement|\bmoves\b|transaction|change|adjustment|transfer|движени|операци|изменени|перемещени
 flow:
-  - \b(revenue|sales|sold|income|expenses?|received|shipped|new)\b|выручк|продаж|продан|приход|расход|оборот
-day:
-  - ^(date|day|dt|as of|as of date|report date|дата|день|на дату)$
-
+  - \b(revenue|sales|sold|ordered|income|expenses?|received|shipped|new)\b|выручк|продаж|продан|заказ|приход|расход|оборот
+# A figure that is not of what happened in the row's own period.
+not_actual:
+  - \b(plan|planned|budget|target|forecast|expected|goal|last|prev|previous|prior|ly|py)\b|план|бюджет|прогноз|прошл|предыд|аппг
+planned:
+  - \b(plans?|planned|budgets?|targets?|goals?|quotas?)\b|\bплан|бюджет
+budget:
+  - budget|бюджет
 # What stands around the main word of a name. Without it, that word is the last in English and the first in Russian.
 qualifier:
-  - (?<!^number) (in|with|without|wo|incl?|excl?|before|after|of|from|for|to|on|last|this|prev|previous) .*
-  - ( (net|gross|plan|planned|fact|actual|paid|sold|due|value|ly|py|usd|eur|gbp|rub|kg|thousands|millions|\d+))+$
-  - ^((план|факт|\w+(ая|ый|ий|ое|ые|ой)) )+
-# These three are looked for in a name without its qualifiers.
-money:
-  - amount$|^(amount|amt|sum|total) |(total|line|extended) ?price$
-  - \b(amt|sum|total|subtotal|sales|revenue|turnover|income|profit|spend|expenses?|costs?|cogs|fees?|tax|vat|commission|budget|discounts|refunds?|bonus)$
-  - ^(сумма|итого?|всего|выручка|продажи|оборот|доходы?|приход|прибыль|расходы?|затраты|(себе)?стоимость|бюджет|ндс|комиссия|премия|начислено|оплачено)\b
-quantity:
-  - quantity$|\b(qty|units|pieces)$|^(quantity|qty|units) |^(количество|кол во|штуки?|шт|продано)\b
-counted:
-  - \b(count|cnt|volume|population|clicks|impressions|visits|views|orders|sessions|leads|conversions|calls)$|^(number of|num|count|cnt|new \w+s$)\b
-  - ^(число|численность|население|клики|показы|визиты|посещени[яй]|заказ(ы|ов)|звонк(и|ов))\b|^объ[её]м($| продаж| закуп| произв| постав)
+  - (?<!^number) (in|with|without|wo|incl?|excl?|before|after|of|from|for|to|on|last|this|prev|previous|с|со|без|после|до|за|в|по) .*
+  - ( (net|gross|plan|planned|target|budget|forecast|fact|actual|paid|due|ly|py|kg|thousands|millions|план|факт|\d+))+$
+  - ^((net|gross|actual|final|план|факт|\w+(ая|ый|ий|ое|ые|ой)) )+
+amount_word:
+  - ( ?amount|\b(amt|sum|total|subtotal|value))$|^(amount|amt|sum|total|сумма|итого|summa|sum)\b
+currency_word:
+  - \b(usd|eur|gbp|rub|rur|inr|dollars?|euros?|руб|рублях|рублей|р)\b
+quantity_word:
+  - quantity|\b(qty|units|pieces|pcs|sold|count|cnt|num|kol|kolvo|количество|кол во|колво|число|штуки?|шт)\b|^(number|no) of\b
+# What a line's quantity may be said to be of.
+sold_word:
+  - \b(sold|ordered|order|sales?|items?|products?|total|line|of)\b|\b(продан|заказан|товар|продаж|единиц)\w*
 # Money that a ranking should not fall back on.
 side_money:
-  - \b(tax|vat|fees?|commission|discounts?|refunds?|shipping|bonus)\b(?<!with vat)(?<!without vat)|(?<!с )(?<!без )ндс|налог|комисси|скидк|доставк|преми
-total:
-  - ^(amount|total|sum|(total|line) (amount|price|total)|сумма|итого?|всего)$
-cost:
-  - \b(costs?|fee)$|^(себе)?стоимость
-bare_cost:
-  - ^(costs?|(себе)?стоимость)( (usd|eur|rub|руб|р))?$
-in_currency:
-  - \b(usd|eur|gbp|rub|руб|рублях)\b
-# The number of a document that has lines.
-document:
-  - \b(order|invoice|receipt|bill|transaction) ?(id|no|number)$|^(номер|no|код|id) (заказа|чека|накладной|счета|документа|сделки)$|^(заказ|чек|накладная) no$
-row_number:
-  - ^(no|n)( п п| пп)?$
+  - \b(tax|vat|fees?|commission|discounts?|disc|refunds?|shipping|freight|bonus|tips?)\b(?<!with vat)(?<!without vat)|(?<!с )(?<!без )ндс|налог|комисси|(?<!со )(?<!без )скидк|доставк|преми
 # Values of one column whose rows must not be added to each other.
 plan:
   - ^(plan|planned|budget|forecast|план|бюджет|прогноз)$
@@ -91,27 +107,61 @@ outflow:
 currency:
   - currency|ccy|валют
 unit:
-  - \b(unit|uom)$|\bед(иница)? изм
-unit_price:
-  - ^(unit |sale |selling |actual )?price$|^цена( продажи| за \w+)?$
-# A table that is named after the money it records.
-takings:
-  - ^(sales|revenue|expenses|spend)\b|^(продажи|выручка|расходы|затраты)\b
-selling:
-  - ^(sales|(shop |customer |sales )?orders|продажи|заказы)$
+  - \b(unit|uom)$|\bед(иница)? изм|^ед$
 
+# Tables.
+selling:
+  - \b(sales?|orders?|receipts?|retail)\b|продаж|заказ|\bчек|реализац
+spending:
+  - procure|purchase order|expens|\bcosts?\b|spend|payroll|supplier|vendor|закуп|расход|затрат|поставщ|поступлен
+lines:
+  - ( line)? ?(line|item|detail|position|product|row)s?$|^(строки|позиции|состав|товары|детали)\b
+table_affix:
+  - ^(dim|fact|fct|stg|tbl|ref|dm|mart|raw|v|vw|d|f|t|справочник|список|реестр) | (dim|fact|table|list|header|master|data|dataset|sample|export|log)$|( \d+)+$
+
+# Dates.
+dated:
+  - date|\b(dt|day|month|period|ym|yyyymm(dd)?)\b|дата|месяц|период|\bдень\b
+day:
+  - ^(date|day|dt|as of|as of date|(report|snapshot|balance|stock) date|дата|день|на дату|период)$
+year:
+  - ^(year|yr|год)$|.+ year$
+month:
+  - ^(month|mon|mo|месяц)$|.+ month$|^month (no|num|number|name)$|^(номер|название) месяца$
+day_of_month:
+  - ^(day|день|число)$|\bday of month$
+# Says again what the table's date says.
+restated:
+  - ^(year|quarter|qtr|month|week|day|year month|год|квартал|месяц|неделя|день)( (no|num|number|name|id))?$|^(номер|название) (месяца|недели)$
+fiscal_year:
+  - ^(fiscal|financial) year$|^fy$|^(финансовый|фин) год$
 # A date that is not when the row's event happened.
 incidental:
   - load|\betl\b|updat|modif|insert|\bsync|delet|expir|\bhire|terminat|увольн|при[её]ма$|\b(end|due|last|until|to|valid)\b|загруз|обновл|изменен|оконча|срок
-# A name that says nothing without its table.
+# A date that follows the row's own event.
+later:
+  - \b(ship|deliver|requir|estimat|approv|clos|cancel|return|resol)|отгруз|достав|закрыт|отмен|возврат
+since:
+  - \b(valid|effective|eff) ?(from|since|start)|^(действует|актуальн\w+) с$|начала действия
+until:
+  - \b(valid|effective|eff) ?(to|until|till|end|thru|through)|^(действует|актуальн\w+) (по|до)$|окончания действия
+start:
+  - \b(start|from|begin)\b|начал
+end:
+  - \b(end|to|until)\b|оконча
+current:
+  - \b(current|latest)\b|актуальн|текущ
+
+# Names of things.
 own_name:
-  - ^(name|title|full name|название|наименование)$
+  - ^(name|title|full name|название|наименование|полное наименование|фио|ф и о)$
 generic:
-  - ^(id|code|number|type|kind|status|description|код|номер|тип|вид|статус|описание)$
-# Words around the name of a thing.
+  - ^(id|code|number|type|kind|status|description|код|номер|no|тип|вид|статус|описание)$
 name_word:
-  - " name$|^(название|наименование) "
+  - " ?(full name|name)$| (title|description|desc)$|^(название|наименование|фио|имя) "
 id_word:
-  - " ?(id|key|code|no|number)$|^(id|код|номер|no) "
-table_affix:
-  - ^(dim|fact|fct|stg|tbl|ref|dm|mart|v|vw|d|f|t) | (dim|fact|table|list)$|( \d+)+$
+  - " ?(id|key|code|number)$|(^| )(no|nr|num|sk|uuid)$|^(id|код|номер|no|ид)( |$)"
+origin:
+  - \b(from|origin|source|src|sender|departure|pickup)\b|отправ|откуда|вылет
+destination:
+  - \b(to|dest|destination|target|dst|receiver|recipient|arrival|dropoff)\b|получ|назнач|\bкуда|прилет|прибыт

@@ -1,7 +1,8 @@
 """`askmart onboard`"""
 
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 import typer
 
@@ -11,11 +12,17 @@ if TYPE_CHECKING:
     from askmart.settings import Settings
     from onboarding.declared import Declared
     from onboarding.files import Reading
-    from onboarding.onboard import Change
+    from onboarding.survey import Survey
     from pipeline.model.client import Client
 
 FILES = "Reading a file"
 NOT_DUCKDB = "a file loads only into DuckDB: unset WAREHOUSE_URL, or set it to duckdb:///file.duckdb"
+
+
+class _Talk(NamedTuple):
+    asks: bool
+    answers: dict[str, str]
+    shown: list[str]
 
 
 def _file_option(metavar: str | None, text: str) -> object:
@@ -28,6 +35,11 @@ def onboard(
     ] = None,
     schema: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Every table and view of a schema.")] = None,
     dbt: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="A dbt schema.yml with descriptions.")] = None,
+    ask: Annotated[
+        bool | None, typer.Option(help="Ask what the data cannot tell. On in a terminal.", show_default=False)
+    ] = None,
+    answer: Annotated[list[str] | None, typer.Option(metavar="KEY=VALUE", help="An answer to one question.")] = None,
+    show: Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="A hidden column to show.")] = None,
     encoding: Annotated[str | None, _file_option("NAME", "The encoding of a CSV file.")] = None,
     decimal: Annotated[Literal["point", "comma"] | None, _file_option(None, "The decimal mark.")] = None,
     dates: Annotated[Literal["dmy", "mdy", "ymd"] | None, _file_option(None, "The order of a date's parts.")] = None,
@@ -72,13 +84,18 @@ def onboard(
         extend=extend,
         overlap=overlap,
     )
-    run(_onboard(sources or [], schema or [], dbt or [], reading))
+    if bad := next((each for each in answer or () if "=" not in each), None):
+        fail(f"--answer takes KEY=VALUE, not {bad}")
+    answers = {key: value for key, _, value in (each.partition("=") for each in answer or ())}
+    asks = sys.stdin.isatty() and sys.stdout.isatty() if ask is None else ask
+    run(_onboard(sources or [], schema or [], dbt or [], reading, _Talk(asks, answers, show or [])))
 
 
-async def _onboard(sources: list[str], schemas: list[str], dbt: list[Path], reading: "Reading") -> None:
+async def _onboard(sources: list[str], schemas: list[str], dbt: list[Path], reading: "Reading", talk: _Talk) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
+    from askmart.cli import interview
     from askmart.settings import load_settings
     from askmart.source import open_source
     from knowledge.cards import CardError
@@ -109,20 +126,38 @@ async def _onboard(sources: list[str], schemas: list[str], dbt: list[Path], read
                 source.cards,
                 described,
                 _client(settings),
-                settings.default_language,
-                lambda step: bar.update(task, description=step.replace("[", "\\["), advance=1),
+                progress=lambda step: bar.update(task, description=step.replace("[", "\\["), advance=1),
+                model_language=settings.default_language,
             )
-            changes = await onboarding.changes(tables)
-        for change in changes:
+            survey = await onboarding.survey(tables)
+            proposals = await onboarding.proposals(survey)
+        answers = talk.answers | _showing(talk.shown, survey)
+        while talk.asks and (questions := onboarding.questions(survey, answers, proposals)):
+            answers[questions[0].key] = interview.put(questions[0])
+        for change in await onboarding.draft(survey, answers, proposals):
             change.write()
-            _report(change)
+            interview.report(change)
         try:
-            await build_tables(read_cards(source.cards), source.warehouse)
+            await build_tables(cards := read_cards(source.cards), source.warehouse)
         except CardError as error:
             fail(f"the cards need your edit before they load: {error}")
+    if talk.asks:
+        await interview.show_first_answers(settings, [cards[name] for name in survey.tables if name in cards])
     typer.echo(
         "Next: `askmart ask` answers from these cards, `askmart check` tries them, /reload updates a running bot."
     )
+
+
+def _showing(columns: list[str], survey: "Survey") -> dict[str, str]:
+    from knowledge.expressions import match
+    from onboarding.questions import showing
+
+    answers: dict[str, str] = {}
+    for column in columns:
+        found = {table: name for table in survey.asked_for if (name := match(column, survey.tables[table].table.kinds))}
+        for table, name in (found or fail(f"--show names {column}, and there is no such column")).items():
+            answers |= showing(table, [name])
+    return answers
 
 
 def _is_file(source: str) -> bool:
@@ -179,14 +214,3 @@ def _client(settings: "Settings") -> "Client | None":
 
     model = build_model(settings)
     return model.client if model else None
-
-
-def _report(change: "Change") -> None:
-    from difflib import unified_diff
-
-    state = "Wrote" if not change.before else "Unchanged:" if change.before == change.after else "Updated"
-    typer.echo("\n  ".join((f"{state if change.after else 'Skipped'} {change.path}", *change.notes)))
-    if change.before:
-        for line in list(unified_diff(change.before.splitlines(), change.after.splitlines(), n=0, lineterm=""))[2:]:
-            if not line.startswith("@@"):
-                typer.secho(f"  {line}", fg="green" if line.startswith("+") else "red")

@@ -98,8 +98,10 @@ def test_a_second_run_changes_nothing(analyst):
 
 
 def test_after_a_change_of_schema_edits_and_comments_stay(analyst):
-    analyst.edit("mart.sales", "title: Amount, sql", "title: Takings, sql")
-    analyst.edit("mart.sales", "  row_count: {title: Number of sales, sql: COUNT(*)}\n", "  # Agreed with finance.\n")
+    analyst.edit("mart.sales", "total_amount: {title: Amount", "total_amount: {title: Takings")
+    for metric in ("row_count", "average_order"):
+        line = next(line for line in analyst.text("mart.sales").splitlines() if line.startswith(f"  {metric}:"))
+        analyst.edit("mart.sales", line, f"  # Agreed with finance: no {metric}.")
     analyst.edit("mart.sales", "  day: {title: Day, role: time}", "  day: {title: Day, role: time}  # local time")
     analyst.execute("ALTER TABLE mart.sales DROP tax, DROP channel, ADD quantity int, ADD phone text")
     assert "columns.channel: channel is not a column" in analyst.run("check", code=1)
@@ -112,9 +114,10 @@ def test_after_a_change_of_schema_edits_and_comments_stay(analyst):
     assert {name: metric.title for name, metric in card.metrics.items()} == {
         "total_amount": "Takings",
         "total_quantity": "Quantity",
+        "average_price": "Average price",
     }
     assert list(card.visible) == ["day", "outlet", "amount", "quantity"]
-    assert "# Agreed with finance." in analyst.text("mart.sales")
+    assert "# Agreed with finance: no row_count." in analyst.text("mart.sales")
     assert "# local time" in analyst.text("mart.sales")
     analyst.run("check")
 
@@ -181,8 +184,8 @@ def test_the_models_drafts_are_marked_and_its_examples_are_off(bare):
         assert "Unchanged" in bare.run("onboard", "mart.shops")
         assert "email" not in str(server.prompts)
     card, lines = read_cards(bare.cards)["mart.shops"], bare.text("mart.shops").splitlines()
-    assert (card.title, card.visible["city"].names, card.examples) == ("Outlets", ("Town", "place", "City"), ())
-    assert all("# review" in line for line in lines if "Town" in line or "utlet" in line)
+    assert (card.title, card.visible["city"].names[:3], card.examples) == ("Outlets", ("Town", "place", "City"), ())
+    assert all("# review" in line for line in lines if "Town" in line or "Outlets" in line or "each outlet" in line)
     bare.edit("mart.shops", "# examples:\n# ", "examples:\n")
     assert [example.question for example in read_cards(bare.cards)["mart.shops"].examples] == ["Which towns?"]
 
@@ -199,7 +202,7 @@ def test_check_reports_each_kind_of_fault(analyst):
     analyst.execute("ALTER TABLE mart.shops DROP CONSTRAINT shops_pkey CASCADE, ADD floor int")
     analyst.execute("INSERT INTO mart.shops VALUES ('s1'); INSERT INTO mart.sales VALUES ('2025-03-01', 's9')")
     analyst.execute("CREATE TABLE mart.daily AS SELECT day, 1 AS amount FROM mart.sales")
-    analyst.edit("mart.shops", "city: {", "city: {synonyms: [shops], aliases: {Paris: [capital]}, ")
+    analyst.edit("mart.shops", "synonyms: [town,", "aliases: {Paris: [capital]}, synonyms: [shops,")
     analyst.edit("mart.sales", "outlet: {", "label: {title: Label, role: measure, sql: UPPER(channel)}\n  outlet: {")
     more = """
 filters: {odd: {title: Odd, sql: day > 'soon'}}
@@ -302,3 +305,21 @@ columns:
 """)
     assert bare.rows("takings by city in January 2025") == [["Omsk", 36], ["Tula", 18]]
     assert "metrics.levy.sql: is left out: tax is not a visible column" in bare.run("check")
+
+
+def test_in_a_terminal_it_asks_and_ends_with_five_answers(shapes_url, tmp_path):
+    env = {"DATA_DIR": str(tmp_path), "WAREHOUSE_URL": shapes_url}
+    result = CliRunner().invoke(app, ["onboard", "superstore", "--ask"], "\n7\n2\n", env, catch_exceptions=False)
+    assert "Type a number from 1 to 3" in result.stdout
+    assert read_cards(tmp_path / "knowledge")["superstore"].time == "Ship Date"
+    assert sum(line.startswith("> ") for line in result.stdout.splitlines()) == 5
+
+
+def test_with_no_terminal_it_lists_the_defaults_and_how_to_change_them(shapes_url, tmp_path):
+    analyst = Analyst(tmp_path, shapes_url)
+    output = analyst.run("onboard", "superstore")
+    assert "go by? Order Date." in output
+    assert "askmart onboard superstore --show COLUMN" in output
+    output = analyst.run("onboard", "superstore", "--answer", "superstore.time=Ship Date", "--show", "customer name")
+    card = read_cards(analyst.cards)["superstore"]
+    assert (card.time, "Customer Name" in card.visible, "go by?" in output) == ("Ship Date", True, False)

@@ -54,15 +54,13 @@ def test_a_column(cards, table, column, sql, expected):
 
 
 def test_only_sums_that_mean_something_become_metrics(cards):
-    assert [metric["sql"] for metric in cards["deals"]["metrics"].values()] == [
-        "SUM(amount)",
-        "SUM(Количество)",
-        "COUNT(*)",
-    ]
+    written = [metric.get("sql", "") for metric in cards["deals"]["metrics"].values()]
+    sums = ["SUM(amount)", "SUM(balance)", "SUM(Количество)", "SUM(cost_price * Количество)"]
+    assert [sql for sql in written if sql.startswith("SUM")] == sums
 
 
 def test_lines_of_orders_are_not_counted_as_orders(cards):
-    metrics = {metric["title"]: metric["sql"] for metric in cards["orders"]["metrics"].values()}
+    metrics = {metric["title"]: metric.get("sql") for metric in cards["orders"]["metrics"].values()}
     assert next(iter(metrics.values())) == "SUM(price * quantity)"
     assert metrics["Number of orders"] == "COUNT(DISTINCT order_id)"
     assert "key" not in cards["orders"]
@@ -70,7 +68,7 @@ def test_lines_of_orders_are_not_counted_as_orders(cards):
 
 def test_rows_are_counted_as_things_only_where_each_is_one(cards):
     def counts(table):
-        return {it["title"]: it["sql"] for it in cards[table]["metrics"].values() if it["sql"].startswith("COUNT")}
+        return {it["title"]: it["sql"] for it in cards[table]["metrics"].values() if "COUNT" in it.get("sql", "")}
 
     assert counts("shops") == {"Number of shops": "COUNT(*)"}
     assert counts("campaigns")["Number of campaigns"] == "COUNT(DISTINCT campaign)"

@@ -1,0 +1,74 @@
+"""Which thing a table or a column is named after."""
+
+from dataclasses import dataclass
+
+from knowledge.morphology import lemma
+from onboarding.naming import is_same_thing, language_of, singular, spelled, suggests, without
+from onboarding.profile import Profile
+from onboarding.vocabulary import Concept, head_of, named
+
+EVENTS = {"event", "sale"}
+PEOPLE = {"staff", "customer"}
+
+
+@dataclass(frozen=True)
+class Thing:
+    """A noun in the singular, and its concept if the vocabulary has one."""
+
+    noun: str
+    concept: Concept | None = None
+    is_exact: bool = True  # "Store manager" is only a kind of manager.
+
+    @property
+    def kind(self) -> str:
+        return self.concept.kind if self.concept else ""
+
+    def is_a(self, *concepts: str) -> bool:
+        return bool(self.concept and self.concept.name in concepts)
+
+    def matches(self, other: "Thing") -> bool:
+        is_one_concept = self.concept is not None and self.concept == other.concept and self.is_exact and other.is_exact
+        return is_one_concept or is_same_thing(self.noun, other.noun)
+
+
+def thing_called(noun: str, *, is_attribute: bool = False) -> Thing:
+    if concept := named("things", noun, is_attribute=is_attribute):
+        return Thing(noun, concept)
+    head = head_of("things", noun)
+    return Thing(noun, head[0] if head else None, is_exact=not head)
+
+
+def table_thing(table: Profile) -> Thing:
+    """The lines of an order are not items, and a file's name may hold more than its thing: `shop_2024_orders`."""
+    if document_of_lines(table):
+        return Thing(table.thing)
+    thing = thing_called(table.thing)
+    return Thing(thing.noun, thing.concept) if table.declared.title else thing
+
+
+def document_of_lines(table: Profile) -> Concept | None:
+    """The event in a name such as `order_details`."""
+    rest = without("lines", table.thing)
+    thing = thing_called(singular(rest)) if rest and suggests("lines", table.thing, table.title) else None
+    return thing.concept if thing and thing.kind in EVENTS else None
+
+
+def identified_by(title: str) -> Thing | None:
+    """`customer_id` identifies a customer, and «номер заказа» an order. A bare `id` names nothing."""
+    return _noun(without("id_word", title)) if suggests("identifier", title) else None
+
+
+def named_by(title: str) -> Thing | None:
+    """`store_name` names a store."""
+    return _noun(without("name_word", title)) if suggests("name_word", title) else None
+
+
+def column_thing(title: str) -> Thing:
+    return identified_by(title) or named_by(title) or thing_called(spelled(title), is_attribute=True)
+
+
+def _noun(phrase: str) -> Thing | None:
+    if not phrase:
+        return None
+    is_declined = language_of(phrase) == "ru" and " " not in phrase
+    return thing_called(lemma(phrase) if is_declined else phrase)

@@ -1,0 +1,119 @@
+"""General business concepts in Russian and English, found by a column's name or by its values."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal
+
+import yaml
+from babel import Locale
+
+from knowledge.morphology import lemma, words
+from onboarding.naming import capital, language_of, spelled
+
+Section = Literal["things", "figures", "states"]
+Phrase = tuple[str, ...]
+
+_REGIONS = {"EU", "EZ", "UN", "QO", "XA", "XB", "ZZ"}  # The CLDR lists these among the countries.
+
+
+@dataclass(frozen=True)
+class Concept:
+    name: str
+    kind: str
+    words: tuple[str, ...]
+    also: tuple[str, ...] = ()
+    near: tuple[str, ...] = ()
+    rate: tuple[str, ...] = ()
+    better: str | None = None
+
+    def title(self, language: str) -> str:
+        return capital(first_in(language, self.words))
+
+
+def concept(section: Section, name: str) -> Concept:
+    return _concepts(section)[name]
+
+
+def named(section: Section, name: str, *, is_attribute: bool = False) -> Concept | None:
+    """The concept that the whole name stands for. «Оплата» is an event as a table, and an attribute as a column."""
+    found = _index(section).get(lemmatised(name), [])
+    return min(found, key=lambda it: (it.kind == "attribute") != is_attribute, default=None)
+
+
+def head_of(section: Section, name: str) -> tuple[Concept, str] | None:
+    """The concept that a name is a kind of, and the rest of the name: "billing country" or «страна доставки»."""
+    parts = spelled(name).split()
+    cuts = range(1, len(parts))
+    splits = [(parts[at:], parts[:at]) for at in cuts]
+    if language_of(name) == "ru":
+        splits = [(parts[:at], parts[at:]) for at in reversed(cuts)]
+    for head, rest in splits:
+        if found := named(section, " ".join(head), is_attribute=True):
+            return found, " ".join(rest)
+    return None
+
+
+def first_in(language: str, phrases: Collection[str]) -> str:
+    return next((phrase for phrase in phrases if language_of(phrase) == language), next(iter(phrases)))
+
+
+def lemmatised(name: str) -> Phrase:
+    return tuple(map(lemma, words(spelled(name))))
+
+
+def aliases_of(values: Iterable[str]) -> dict[str, list[str]]:
+    """Other ways to say a column's values. None of them is another of its values."""
+    stored = {value: words(value) for value in values}
+    taken = set(stored.values())
+    found = {
+        value: [other for other in _values()[phrase][1] if words(other) not in taken and other != "US"]
+        for value, phrase in stored.items()
+        if phrase in _values()
+    }
+    return {value: others for value, others in found.items() if others}
+
+
+def held_in(values: Collection[str]) -> Concept | None:
+    """What a column is, if most of its values are known to be cities, countries or the like."""
+    sections = [_values()[phrase][0] for value in values if (phrase := words(value)) in _values()]
+    section = max(sections, key=sections.count, default="")
+    return _concepts("things").get(section) if sections.count(section) > max(len(values) / 2, 1) else None
+
+
+@cache
+def _concepts(section: Section) -> Mapping[str, Concept]:
+    return {
+        name: Concept(
+            name,
+            entry.get("is", ""),
+            better=entry.get("better"),
+            **{key: tuple(entry.get(key, ())) for key in ("words", "also", "near", "rate")},
+        )
+        for name, entry in _read(section).items()
+    }
+
+
+@cache
+def _index(section: Section) -> Mapping[Phrase, list[Concept]]:
+    index: dict[Phrase, list[Concept]] = {}
+    for each in _concepts(section).values():
+        for phrase in (*each.words, *each.also):
+            index.setdefault(lemmatised(phrase), []).append(each)
+    return index
+
+
+@cache
+def _values() -> Mapping[Phrase, tuple[str, list[str]]]:
+    """Each way to say a value, with its section and all the ways."""
+    english, russian = Locale("en").territories, Locale("ru").territories
+    codes = (code for code in english if str(code).isalpha() and code not in _REGIONS)
+    lines = [("country", [english[code], russian[code]]) for code in codes if code in russian]
+    lines += [(section, line) for section, own in _read("values").items() for line in own]
+    return {words(way): (section, line) for section, line in lines for way in line}
+
+
+def _read(name: str) -> Any:
+    # The base loader keeps every word a string: to the others, "on" and "no" are booleans.
+    return yaml.load((files("onboarding") / "vocabulary" / f"{name}.yaml").read_bytes(), yaml.CBaseLoader)
