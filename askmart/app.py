@@ -15,12 +15,12 @@ from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
 from askmart.settings import Settings, SettingsError, reveal
-from askmart.source import fixed_today, limits, open_source
+from askmart.source import limits, open_sources
 from bot import redis_connection
 from bot.access import AccessFile, Policy, read_access_file
 from bot.cache import RedisCache
 from bot.conversation import Conversation
-from bot.current import Current
+from bot.current import Current, Source
 from bot.desk import Desk, Rules, real_time
 from bot.errors import StoreDown
 from bot.network import trusted
@@ -48,12 +48,15 @@ class App:
     settings: Settings
     conversation: Conversation
     redis: Redis
-    warehouse: Warehouse
     store: Store
     pipeline: Pipeline
     runner: Runner
     model: "ModelPlanner | None"
     desk: Desk
+
+    @property
+    def warehouse(self) -> Warehouse:
+        return self.desk.current.source.warehouse
 
     @property
     def today(self) -> date:
@@ -71,7 +74,7 @@ async def open_app(
 ) -> AsyncIterator[App]:
     """A wrong setting, card or access file raises. A service that is down does not: it is tried again when needed."""
     async with AsyncExitStack() as stack:
-        source = await stack.enter_async_context(open_source(settings))
+        find_source = await stack.enter_async_context(open_sources(settings))
         redis = connect_redis(settings)
         stack.push_async_callback(redis.aclose)
         store = open_store(settings)
@@ -81,15 +84,20 @@ async def open_app(
 
         state = State(redis, timedelta(hours=settings.dialog_hours), timedelta(days=settings.button_days))
         cache = RedisCache(redis, settings.cache_seconds)
-        current = Current(source, lambda: read_policy(settings), store, state, cache)
-        runner = Runner(source.warehouse, limits(settings), settings.concurrent_queries, cache)
+
+        def follow_source(source: Source) -> None:
+            runner.warehouse = source.warehouse
+
+        current = Current(find_source, lambda: read_policy(settings), store, state, cache, follow_source)
+        runner = Runner(current.source.warehouse, limits(settings), settings.concurrent_queries, cache)
         model, files = build_model(settings), settings.data_dir.absolute() / "answers"
         files.mkdir(exist_ok=True)
         pipeline = Pipeline(runner, files, model)
         speech, is_member = build_speech(settings), await _membership(settings, stack)
-        desk = Desk(_rules(settings), current, state, store, journal, pipeline, runner, files, clock, speech, is_member)
-        conversation = Conversation(desk, Upkeep(desk, source.cache_dir / "upkeep"))
-        app = App(settings, conversation, redis, source.warehouse, store, pipeline, runner, model, desk)
+        rules = _rules(settings, current)
+        desk = Desk(rules, current, state, store, journal, pipeline, runner, files, clock, speech, is_member)
+        conversation = Conversation(desk, Upkeep(desk, current.source.cache_dir / "upkeep"))
+        app = App(settings, conversation, redis, store, pipeline, runner, model, desk)
         if load:
             await load_knowledge(app)
         yield app
@@ -178,11 +186,10 @@ def _embedder(settings: Settings, model_url: str) -> "Embedder":
     return Remote(url, name, reveal(key) or "")
 
 
-def _rules(settings: Settings) -> Rules:
+def _rules(settings: Settings, current: Current) -> Rules:
     return Rules(
         zone=settings.timezone,
-        today=fixed_today(settings),
-        demo=settings.demo,
+        source=lambda: current.source,
         language=settings.default_language,
         message_chars=settings.max_message_chars,
         questions_per_minute=settings.questions_per_minute,

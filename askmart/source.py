@@ -1,7 +1,7 @@
 """Which warehouse and cards the settings mean: the company's, the loaded files, or the demo."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from datetime import date
 from pathlib import Path
@@ -17,14 +17,37 @@ SPARE_CONNECTIONS = 2  # Reading values and health checks do not wait for users'
 
 
 @asynccontextmanager
-async def open_source(settings: Settings) -> AsyncIterator[Source]:
+async def open_sources(settings: Settings) -> AsyncIterator[Callable[[], Source]]:
+    """Gives a function that finds the source as of now: loading a first file ends the demo. It may block."""
     logs.configure_plain()  # Every command and the Python API begin here.
     try:
         settings.data_dir.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise SettingsError(f"DATA_DIR: {settings.data_dir}: {error.strerror}") from None
-    if settings.demo:
-        file, cards = await asyncio.to_thread(demo.build, settings.data_dir), settings.knowledge_dir or demo.CARDS
+    opened: dict[bool, Source] = {}
+
+    def find() -> Source:
+        if (is_demo := settings.demo) not in opened:
+            opened[is_demo] = _connect(settings, is_demo)
+        return opened[is_demo]
+
+    try:
+        await asyncio.to_thread(find)
+        yield find
+    finally:
+        for source in opened.values():
+            await source.warehouse.close()
+
+
+@asynccontextmanager
+async def open_source(settings: Settings) -> AsyncIterator[Source]:
+    async with open_sources(settings) as find:
+        yield find()
+
+
+def _connect(settings: Settings, is_demo: bool) -> Source:
+    if is_demo:
+        file, cards = demo.build(settings.data_dir), settings.knowledge_dir or demo.CARDS
     else:
         file, cards = settings.files_database.absolute(), settings.cards_dir
     url = reveal(settings.warehouse_url) or f"duckdb:///{file}"
@@ -33,10 +56,7 @@ async def open_source(settings: Settings) -> AsyncIterator[Source]:
         warehouse = connect(url, timezone=settings.timezone.key, connections=connections)
     except ValueError as error:
         raise SettingsError(f"WAREHOUSE_URL: {error}") from None
-    try:
-        yield Source(warehouse, cards, settings.data_dir / "cache")
-    finally:
-        await warehouse.close()
+    return Source(warehouse, cards, settings.data_dir / "cache", is_demo, fixed_today(settings))
 
 
 def own_database(settings: Settings) -> Path | None:

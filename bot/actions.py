@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from bot import feedback, questions, voice
-from bot.commands import additions, admin, general, review
+from bot.commands import additions, admin, files, general, review
 from bot.digests import subscribing
 from bot.digests.phrases import Unclear, read_schedule, wants_to_stop
 from bot.exchange import Declined, Exchange, Press, language_of
@@ -27,6 +27,7 @@ COMMANDS: dict[str, Command] = {
 PHRASES: dict[str, Command] = COMMANDS | {"doubt": general.doubt}
 ADMIN_COMMANDS: dict[str, Command] = {
     "reload": admin.reload,
+    "files": files.show_all,
     "stats": admin.stats,
     "grant": admin.grant,
     "revoke": admin.revoke,
@@ -59,6 +60,7 @@ ADMIN_ACTIONS: dict[str, Handler] = {
     "try_sql": review.try_sql,
     "forget_example": review.forget,
     "undo": additions.undo,
+    "upload": files.proceed,
 }
 COMMAND = re.compile(r"/([a-z_]+)(?:@\w+)?(?:\s+(.*))?", re.IGNORECASE | re.DOTALL)
 
@@ -70,7 +72,7 @@ async def route(exchange: Exchange) -> None:
         await _press(exchange, incoming.press)
     elif incoming.document:
         _admins_only(exchange, "no_files")
-        await additions.card(exchange, incoming.document)
+        await files.receive(exchange, incoming.document)
     elif incoming.voice:
         await voice.transcribe(exchange, incoming.voice)
         await _text(exchange, incoming.reply_to or awaiting)

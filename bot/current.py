@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 
 import structlog
@@ -32,6 +33,8 @@ class Source:
     warehouse: Warehouse
     cards: Path
     cache_dir: Path
+    is_demo: bool = False
+    today: date | None = None  # If it is fixed.
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Files:
     A role may hide what a card shows, so neither is ever read again without the other.
     """
 
+    source: Source  # Loading a first file, or removing the last, changes it.
     cards: Mapping[str, Card]
     policy: Policy
 
@@ -57,11 +61,18 @@ class Current:
     leave the earlier ones in force."""
 
     def __init__(
-        self, source: Source, read_policy: Callable[[], Policy], store: Store, state: State, cache: RedisCache
+        self,
+        find_source: Callable[[], Source],
+        read_policy: Callable[[], Policy],
+        store: Store,
+        state: State,
+        cache: RedisCache,
+        on_source: Callable[[Source], None],
     ) -> None:
         self.stored = Stored()
         self.values_stale = False  # Another instance has reloaded, and this one has not read the values since.
-        self._source, self._read_policy = source, read_policy
+        self._find_source, self._read_policy = find_source, read_policy
+        self._on_source = on_source
         self._store, self._state, self._cache = store, state, cache
         self._files = self._read_files()
         self._loaded: Loaded | None = None  # Always built from `_files`.
@@ -69,6 +80,10 @@ class Current:
         self._store_stale = True
         self._files_stale = False
         self._following, self._loading = asyncio.Lock(), asyncio.Lock()
+
+    @property
+    def source(self) -> Source:
+        return self._files.source
 
     @property
     def policy(self) -> Policy:
@@ -101,7 +116,8 @@ class Current:
 
     async def load(self, additions: Sequence[Addition], files: Files | None = None, refresh: bool = False) -> Loaded:
         """Builds and checks a library, by default from the files in force. It puts nothing in force."""
-        source, files, examples = self._source, files or self._files, self.stored.examples.values()
+        files, examples = files or self._files, self.stored.examples.values()
+        source = files.source
         library = await load_library(
             files.cards, source.warehouse, source.cache_dir, refresh=refresh, examples=examples, additions=additions
         )
@@ -117,7 +133,7 @@ class Current:
         async with self._following:
             stamp = await self._state.announce("files")
             self._seen = (self._seen or Stamps())._replace(files=stamp)
-            self._files, self._loaded, self._files_stale = files, loaded, False
+            self._put_in_force(files, loaded)
 
     async def refresh_values(self) -> None:
         """Reads the warehouse again, but not the files."""
@@ -164,11 +180,16 @@ class Current:
             log.error("reload_not_followed", cause=str(error), in_force="the earlier cards and rights")
             self._files_stale = True
         else:
-            self._files, self._loaded, self._files_stale = files, loaded, False
+            self._put_in_force(files, loaded)
             self.values_stale = loaded is not None
 
+    def _put_in_force(self, files: Files, loaded: Loaded | None) -> None:
+        self._files, self._loaded, self._files_stale = files, loaded, False
+        self._on_source(files.source)
+
     def _read_files(self) -> Files:
-        return Files(read_cards(self._source.cards), self._read_policy())
+        source = self._find_source()
+        return Files(source, read_cards(source.cards), self._read_policy())
 
     async def _read_store(self) -> None:
         stored = await shared.read(self._store)

@@ -6,11 +6,12 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from bot.current import Current
+from bot.current import Current, Source
 from bot.speech import Speech
 from bot.state import State
 from bot.store.database import Store
 from bot.store.journal import Journal
+from bot.uploads import Loader
 from pipeline.chain import Pipeline
 from pipeline.run import Runner
 
@@ -22,13 +23,21 @@ def real_time() -> datetime:
 @dataclass(frozen=True)
 class Rules:
     zone: ZoneInfo
-    today: date | None  # If it is fixed.
-    demo: bool
+    source: Callable[[], Source]  # The one in force.
     language: str  # When nothing tells which one a person speaks.
     message_chars: int
     questions_per_minute: int
     journal_life: timedelta
     refresh_every: timedelta  # Zero means never.
+
+    @property
+    def demo(self) -> bool:
+        return self.source().is_demo
+
+    @property
+    def today(self) -> date | None:
+        """If it is fixed."""
+        return self.source().today
 
     def day_of(self, now: datetime) -> date:
         return self.today or now.astimezone(self.zone).date()
@@ -47,3 +56,4 @@ class Desk:
     clock: Callable[[], datetime] = real_time
     speech: Speech | None = None
     is_member: Callable[[str, str], Awaitable[bool]] | None = None  # Takes a group and a user, and asks the messenger.
+    loader: Callable[[], Loader] | None = None  # Only where the warehouse is a file that askmart may change.

@@ -43,8 +43,6 @@ async def alias(exchange: Exchange, argument: str) -> None:
 
 
 async def card(exchange: Exchange, document: Document) -> None:
-    if not document.name.lower().endswith((".yaml", ".yml")):
-        raise Declined("not_a_card")
     from pipeline.checks import check
 
     current, runner = exchange.desk.current, exchange.desk.runner

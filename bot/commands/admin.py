@@ -18,11 +18,16 @@ LISTED_GRANTS = 50
 
 
 async def reload(exchange: Exchange, argument: str) -> None:
+    await reload_files(exchange, "not_reloaded")
+    text = exchange.say("reloaded", count=len((await exchange.context()).knowledge.tables))
+    exchange.send(f"{text} {exchange.say('still_demo')}" if exchange.desk.rules.demo else text)
+
+
+async def reload_files(exchange: Exchange, refusal: str) -> None:
     try:
         await exchange.desk.current.reload()
     except (AccessError, CardError, WarehouseError) as error:
-        raise Declined("not_reloaded", cause=error) from None
-    exchange.send(exchange.say("reloaded", count=len((await exchange.context()).knowledge.tables)))
+        raise Declined(refusal, cause=error) from None
 
 
 async def stats(exchange: Exchange, argument: str) -> None:

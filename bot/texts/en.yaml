@@ -22,6 +22,7 @@ admin_commands:
   additions: what was added from the chat
   grant: give access
   revoke: take access away
+  files: the loaded spreadsheets
   reload: reread the cards and rights
 # Regular expressions over a whole message, in lower case and without punctuation.
 typed_words:
@@ -155,6 +156,8 @@ schedule_words:
 reloaded:
   one: The cards, values and rights are reloaded. There is {count} table.
   other: The cards, values and rights are reloaded. There are {count} tables.
+still_demo: This is still the demo. To ask about your own data, send me a spreadsheet, or set WAREHOUSE_URL and restart me.
+loaded_not_in_force: "The change is saved, but I go on answering as before. Mend this, and then send /reload:\n{cause}"
 not_reloaded: "Nothing has changed. The cause:\n{cause}"
 stats_usage: Give a number of days, such as /stats 30.
 stats:
@@ -189,7 +192,7 @@ no_such_value: The data has no value “{value}”.
 no_such_value_near: "The data has no value “{value}”. The nearest: {nearest}."
 known_already: I understand “{word}” that way already.
 word_taken: “{word}” already means something else. Please choose another word.
-not_a_card: The only files that I take are table cards (.yaml).
+not_a_card: The only files that I take are table cards (.yaml). A spreadsheet cannot be loaded into the company's warehouse.
 added: "Added and in force: {label}."
 card_warnings: "Remarks on the card:\n{findings}"
 not_added: "Not added. The cause:\n{cause}"

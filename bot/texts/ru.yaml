@@ -22,6 +22,7 @@ admin_commands:
   additions: что добавлено из чата
   grant: дать доступ
   revoke: закрыть доступ
+  files: загруженные таблицы
   reload: перечитать карточки и права
 # Regular expressions over a whole message, in lower case, without punctuation and with е for ё.
 typed_words:
@@ -160,6 +161,8 @@ reloaded:
   one: Карточки, значения и права перечитаны. Загружена {count} таблица.
   few: Карточки, значения и права перечитаны. Загружены {count} таблицы.
   other: Карточки, значения и права перечитаны. Загружено {count} таблиц.
+still_demo: Это по-прежнему демо. Чтобы спрашивать о своих данных, пришлите мне таблицу или задайте WAREHOUSE_URL и перезапустите меня.
+loaded_not_in_force: "Изменение сохранено, но отвечаю я пока по-старому. Исправьте это и отправьте /reload:\n{cause}"
 not_reloaded: "Ничего не изменилось. Причина:\n{cause}"
 stats_usage: Укажите число дней, например /stats 30.
 stats:
@@ -195,7 +198,7 @@ no_such_value: В данных нет значения «{value}».
 no_such_value_near: "В данных нет значения «{value}». Похожие: {nearest}."
 known_already: «{word}» я уже понимаю именно так.
 word_taken: «{word}» уже означает другое. Выберите другое слово.
-not_a_card: Из файлов я принимаю только карточки таблиц (.yaml).
+not_a_card: Из файлов я принимаю только карточки таблиц (.yaml). В хранилище компании загрузить таблицу нельзя.
 added: "Добавлено и уже действует: {label}."
 card_warnings: "Замечания к карточке:\n{findings}"
 not_added: "Не добавлено. Причина:\n{cause}"

@@ -1,6 +1,6 @@
 """Reports in which a group's own row carries its subtotal, as 1C and pivot tables write them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import accumulate, pairwise, takewhile
@@ -75,7 +75,8 @@ def filled_down(rows: Sequence[Row], titles: Sequence[str], notes: list[Note]) -
         is_sparse = len(named) > 1 and len(rows) - len(named) >= max(2, len(rows) / 3)
         if repeats or not is_sparse or not starts <= named.keys() or (index and any(map(as_number, named.values()))):
             break
-        labels = accumulate((row.at(index) for row in rows), lambda above, own: own or above)
+        cells = [row.at(index) for row in rows]
+        labels: Iterable[Cell] = accumulate(cells, lambda above, own: own or above)
         rows = [
             row._replace(cells=[*map(row.at, range(index)), label, *row.cells[index + 1 :]])
             for row, label in zip(rows, labels, strict=True)

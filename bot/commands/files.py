@@ -1,0 +1,55 @@
+"""Files that admins send to the chat, and /files."""
+
+from collections.abc import Sequence
+
+from bot.commands import additions, admin
+from bot.exchange import Declined, Exchange, Press
+from bot.messages import Document
+from bot.state import Action
+from bot.uploads import Loader, Step
+from pipeline.reply import Reply
+from pipeline.request import Request
+
+SHOWN_EXAMPLES = 5
+
+
+async def receive(exchange: Exchange, document: Document) -> None:
+    if document.name.lower().endswith((".yaml", ".yml")):
+        await additions.card(exchange, document)
+    else:
+        await _tell(exchange, await _loader(exchange).receive(document, exchange.language))
+
+
+async def proceed(exchange: Exchange, press: Press) -> None:
+    await _tell(exchange, await _loader(exchange).proceed(press.value, exchange.language))
+
+
+async def show_all(exchange: Exchange, argument: str) -> None:
+    await _tell(exchange, await _loader(exchange).tables(exchange.language))
+
+
+def _loader(exchange: Exchange) -> Loader:
+    if not exchange.desk.loader:
+        raise Declined("not_a_card")
+    return exchange.desk.loader()
+
+
+async def _tell(exchange: Exchange, steps: Sequence[Step]) -> None:
+    if any(step.has_changed for step in steps):
+        await admin.reload_files(exchange, "loaded_not_in_force")
+    for step in steps:
+        rows = [[(label, Action("upload", value))] for label, value in step.options]
+        rows += [[(question, Action("ask", question))] for question in await _answerable(exchange, step.examples)]
+        exchange.send(
+            Reply("clarify" if step.is_question else "decline" if step.is_refusal else "answer", step.text), *rows
+        )
+
+
+async def _answerable(exchange: Exchange, questions: Sequence[str]) -> list[str]:
+    found: list[str] = []
+    for question in questions:
+        turn = await exchange.desk.pipeline.answer(Request((question,), form="text"), await exchange.context())
+        found += [question] * (turn.reply.kind == "answer")
+        if len(found) == SHOWN_EXAMPLES:
+            break
+    return found
