@@ -216,10 +216,13 @@ words:
   unit minute: [minute, min]
   unit second: [second, sec]
 
-numbers: {one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11, twelve: 12, fourteen: 14,
-  fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60, ninety: 90, zero: 0}
+numbers: {one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11, twelve: 12, thirteen: 13,
+  fourteen: 14, fifteen: 15, sixteen: 16, seventeen: 17, eighteen: 18, nineteen: 19, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60,
+  seventy: 70, eighty: 80, ninety: 90, zero: 0}
 multipliers: {hundred: 100, thousand: 1000, k: 1000, million: 1000000, mln: 1000000, m: 1000000, billion: 1000000000, bn: 1000000000}
-ordinals: {first: 1, second: 2, third: 3, fourth: 4, fifth: 5, i: 1, ii: 2, iii: 3, iv: 4}
+ordinals: {first: 1, second: 2, third: 3, fourth: 4, fifth: 5, sixth: 6, seventh: 7, eighth: 8, ninth: 9, tenth: 10,
+  eleventh: 11, twelfth: 12, thirteenth: 13, fourteenth: 14, fifteenth: 15, sixteenth: 16, seventeenth: 17, eighteenth: 18,
+  nineteenth: 19, twentieth: 20, thirtieth: 30, i: 1, ii: 2, iii: 3, iv: 4}
 
 calendar:
   month 1: [january, jan]
@@ -259,6 +262,10 @@ calendar:
   to_date month: [mtd]
   to_date quarter: [qtd]
   to_date year: [ytd]
+  fiscal: [fiscal, financial]
+  fiscal_year: [fy]
+  clock 0: [am]
+  clock 12: [pm]
   date: [date]
   so: [so]
   far: [far]

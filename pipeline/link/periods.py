@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
+from knowledge.calendar import Calendar
 from knowledge.morphology import Token, forms, grammar, is_russian, tokens
 from knowledge.vocabulary import vocabulary
-from pipeline.link.calendar import YEARS, Digits, ImpossibleDate, Symbol, Word, period_of, point
-from pipeline.period import Period
+from pipeline.link.calendar import YEARS, Digits, ImpossibleDate, Now, Symbol, Word, period_of, point
+from pipeline.link.numbers import spelled_number
+from pipeline.period import USUAL_CALENDAR, Period
 
 LONGEST = 14  # Symbols.
 _DASH = re.compile(r"[-–—]|\.\.")
@@ -35,25 +37,31 @@ class FoundPeriod:
     unit: str = ""  # Of "last month" and the like, which in a comparison count from the other period.
 
 
-def read_period(text: str, today: date, language: str) -> Period | None:
+def read_period(text: str, today: date, language: str, calendar: Calendar = USUAL_CALENDAR) -> Period | None:
     """The period that a whole text is."""
     split = tokens(text)
     found = (
-        found.period for found in find_periods(split, today, language) if (found.start, found.end) == (0, len(split))
+        found.period
+        for found in find_periods(split, today, language, calendar)
+        if (found.start, found.end) == (0, len(split))
     )
     return next((replace(period, words=text) for period in found if period), None)
 
 
-def renewed(period: Period, today: date, language: str) -> Period:
+def renewed(period: Period, today: date, language: str, calendar: Calendar = USUAL_CALENDAR) -> Period:
     """«Вчера» as of another day. A named month or date stays as it was."""
     split = tokens(period.words)
-    whole = (found for found in find_periods(split, today, language) if (found.start, found.end) == (0, len(split)))
+    whole = (
+        found for found in find_periods(split, today, language, calendar) if (found.start, found.end) == (0, len(split))
+    )
     anew = next((found.period for found in whole if not found.yearless), None)
     return replace(anew, words=period.words) if anew else period
 
 
-def find_periods(split: Sequence[Token], today: date, language: str) -> Iterator[FoundPeriod]:
-    placed = list(_symbols(split, language))
+def find_periods(
+    split: Sequence[Token], today: date, language: str, calendar: Calendar = USUAL_CALENDAR
+) -> Iterator[FoundPeriod]:
+    placed, now = list(_symbols(split, language)), Now(today, calendar)
     symbols = [symbol for symbol, _, _ in placed]
     for first in range(len(placed)):
         for after in range(first + 1, min(first + LONGEST, len(placed)) + 1):
@@ -63,10 +71,10 @@ def find_periods(split: Sequence[Token], today: date, language: str) -> Iterator
             if start == end or not _stands_alone(run, split, start, end):
                 continue
             run += _shared_unit(symbols, after) if len(run) == 1 else []
-            dated = point(run, today)
+            dated = point(run, now)
             yearless = bool(dated and not dated.year)
             try:
-                period = period_of([*run, *_shared_year(symbols[after:], run, today)] if yearless else run, today)
+                period = period_of([*run, *_shared_year(symbols[after:], run, now)] if yearless else run, now)
             except ImpossibleDate:
                 yield FoundPeriod(start, end, None)
                 continue
@@ -88,7 +96,14 @@ def _is_length(run: Sequence[Symbol]) -> bool:
 def _shared_unit(symbols: Sequence[Symbol], after: int) -> list[Symbol]:
     """In «эта неделя против прошлой» and «2 и 3 квартал» the unit is said once."""
     match symbols[after - 1 :]:
-        case [int() | Word("nth"), "and", int() | Word("nth"), Word("unit", "quarter" | "half") as unit, *_]:
+        case [int() | Word("nth"), "and", int() | Word("nth"), Word("unit", "quarter" | "half") as unit, *_] | [
+            int(1 | 2),
+            int(2 | 3),
+            "and",
+            int(3 | 4),
+            Word("unit", "quarter") as unit,
+            *_,
+        ]:
             return [unit]
     kinds = [symbol.kind if isinstance(symbol, Word) else "" for symbol in symbols] + [""]
     if kinds[after - 1] != "back" or kinds[after] not in ("", "back"):
@@ -96,17 +111,15 @@ def _shared_unit(symbols: Sequence[Symbol], after: int) -> list[Symbol]:
     return [symbols[at + 1] for at in range(len(symbols)) if kinds[at : at + 2] == ["back", "unit"]][:1]
 
 
-def _shared_year(following: Sequence[Symbol], run: Sequence[Symbol], today: date) -> list[int]:
+def _shared_year(following: Sequence[Symbol], run: Sequence[Symbol], now: Now) -> list[int]:
     """In "March and April 2024" the year is of both; in "March and March 2024" it is not."""
     for start in (0, 1):
         if following[:start] != ["and"][:start]:
             continue
         for end in range(min(len(following), 6), start, -1):
             rest = following[start:end]
-            if (other := point(rest, today)) and rest[: len(run)] != run and isinstance(rest[0], type(run[0])):
-                return (
-                    [other.year] if other.year and len(rest) > len(run) else _shared_year(following[end:], run, today)
-                )
+            if (other := point(rest, now)) and rest[: len(run)] != run and isinstance(rest[0], type(run[0])):
+                return [other.year] if other.year and len(rest) > len(run) else _shared_year(following[end:], run, now)
     return []
 
 
@@ -135,10 +148,20 @@ def _stands_alone(run: Sequence[Symbol], split: Sequence[Token], start: int, end
 def _symbols(split: Sequence[Token], language: str) -> Iterator[tuple[Symbol, int, int]]:
     """Each symbol with the tokens that it covers. Anything that is not of the calendar is an empty string."""
     previous: Symbol = ""
+    end = 0
     for at, token in enumerate(split):
         symbol = _symbol(token.word, language)
-        if symbol == "skip":
+        if symbol == "skip" or at < end:
             continue
+        if spoken := _spoken(split, at):
+            end, previous = spoken
+            yield previous, at, end
+            continue
+        if symbol == "fiscal_year":
+            yield "fiscal", at, at + 1
+            symbol = Word("unit", "year")
+        if previous == Word("unit", "year") and isinstance(symbol, int) and len(token.word) == 2 and not token.gap:
+            symbol += 2000  # "FY25".
         suffixed = (
             at + 1 < len(split) and split[at + 1].gap in ("", "-") and _symbol(split[at + 1].word, language) == "skip"
         )
@@ -153,9 +176,25 @@ def _symbols(split: Sequence[Token], language: str) -> Iterator[tuple[Symbol, in
         previous = symbol
 
 
+def _spoken(split: Sequence[Token], start: int) -> tuple[int, Symbol] | None:
+    """A number of several words, with its end: "twenty first", "twenty twenty five", «две тысячи двадцать пятого»."""
+    end, value = spelled_number(split, start) or (start, 0)
+    if value in (19, 20) and (rest := spelled_number(split, end)) and 10 <= rest[1] < 100:
+        end, value = rest[0], value * 100 + rest[1]
+    last = _symbol(split[end].word, "") if start < end < len(split) and split[end].gap in (" ", "-") else ""
+    if isinstance(last, Word) and last.kind == "nth" and isinstance(last.value, int) and value >= 20:
+        fits = value % 1000 == 0 or (value % 10 == 0 and last.value < 10)
+        return (end + 1, Word("nth", int(value) + last.value)) if fits else None
+    return (end, int(value)) if end > start + 1 and value == int(value) else None
+
+
 def _symbol(word: str, language: str) -> Symbol:
     known = vocabulary()
     if word.isdecimal():
+        if len(word) == 4 and (word.startswith("0") or word == "9999"):
+            return Word(
+                "odd_year", int(word)
+            )  # Other numbers of four figures are more likely codes, such as a store's.
         return int(word) if len(word) < 5 else ""
     if word[0].isdigit():
         return _digits(word, language) or ""
@@ -180,4 +219,4 @@ def _digits(word: str, language: str) -> Digits | None:
         if day <= 12 and month <= 12 and day != month:
             return None  # Americans and Britons would read it differently.
         day, month = max(day, month), min(day, month)
-    return Digits(day, month or 0, year + 2000 if year is not None and year < 100 else year)
+    return Digits(day, month or 0, year + 2000 if year is not None and len(match["year"]) == 2 else year)

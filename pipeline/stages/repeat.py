@@ -32,6 +32,11 @@ def as_of_today(query: Query, context: Context) -> Query:
     def moved_on(node: Node) -> Node:
         if not isinstance(node, When | In | During):
             return node
-        return replace(node, periods=tuple(renewed(it, context.today, context.language) for it in node.periods))
+        return replace(
+            node,
+            periods=tuple(
+                renewed(it, context.today, context.language, context.knowledge.calendar) for it in node.periods
+            ),
+        )
 
     return query.rewritten(moved_on)

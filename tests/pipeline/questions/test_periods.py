@@ -4,9 +4,11 @@ from pathlib import Path
 import pytest
 import yaml
 
+from knowledge.calendar import Calendar
 from knowledge.morphology import tokens
+from pipeline.link.numbers import find_numbers, find_times
 from pipeline.link.periods import find_periods, read_period
-from pipeline.period import Period, earlier
+from pipeline.period import Period, distance_of, moved_back, previous_distance
 
 TODAY = date(2025, 6, 19)
 PHRASES = yaml.load((Path(__file__).parent / "periods.yaml").read_bytes(), yaml.BaseLoader)
@@ -44,5 +46,51 @@ def test_an_english_date_that_reads_two_ways_is_not_read():
     ],
 )
 def test_period_to_compare_with(period, shift, expected):
-    found = earlier(days(period), shift)
+    distance = previous_distance(days(period)) if shift == "previous" else distance_of("year")
+    assert moved_back(days(period), distance) == days(expected)
+
+
+@pytest.mark.parametrize(
+    ("calendar", "phrase", "expected"),
+    [
+        (Calendar(fiscal_month=4), "Q1 of fiscal year 2025", "2024-04-01 2024-06-30"),
+        (Calendar(fiscal_month=4), "Q4 FY25", "2025-01-01 2025-03-31"),
+        (Calendar(fiscal_month=4), "this fiscal year", "2025-04-01 2025-06-19"),
+        (Calendar(fiscal_month=4), "прошлый финансовый год", "2024-04-01 2025-03-31"),
+        (Calendar(fiscal_month=4), "Q1 2025", "2025-01-01 2025-03-31"),
+        (Calendar(fiscal_month=2), "last fiscal quarter", "2025-02-01 2025-04-30"),
+        (Calendar(fiscal_month=10, fiscal_named_by="start"), "FY2024", "2024-10-01 2025-09-30"),
+        (Calendar(first_weekday=6), "last week", "2025-06-08 2025-06-14"),
+        (Calendar(first_weekday=6), "эта неделя", "2025-06-15 2025-06-19"),
+        (Calendar(first_weekday=6), "sunday last week", "2025-06-08"),
+    ],
+)
+def test_the_companys_own_calendar(calendar, phrase, expected):
+    found = read_period(phrase, TODAY, "en", calendar)
     assert Period(found.first, found.last) == days(expected)
+
+
+@pytest.mark.parametrize(
+    ("phrase", "expected"),
+    [
+        ("twenty five", [25]),
+        ("one hundred fifty thousand", [150_000]),
+        ("сто тридцать пять тысяч", [135_000]),
+        ("полтора миллиона", [1_500_000]),
+        ("пять шесть", [5, 6]),
+        ("550k", [550_000]),
+        ("<-5", [-5]),
+        ("ниже -2,5", [-2.5]),
+        ("5-10", [5, 10]),
+    ],
+)
+def test_numbers(phrase, expected):
+    assert [value for _, _, value in find_numbers(tokens(phrase), "ru")] == expected
+
+
+@pytest.mark.parametrize(
+    ("phrase", "expected"),
+    [("с 18:00 до 21:30", [1080, 1290]), ("after 6pm", [1080]), ("12 am", [0]), ("9 утра", [540]), ("25:00, 18", [])],
+)
+def test_times_of_day(phrase, expected):
+    assert [minutes for _, _, minutes in find_times(tokens(phrase))] == expected
