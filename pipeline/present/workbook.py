@@ -118,8 +118,8 @@ class _Sheet:
 
     def write(self, place: int, row: Row) -> None:
         for column, value in enumerate(row):
-            if type(value) in self._exact_types[column] and SMALLEST <= abs(float(value)) < LARGEST:
-                self.cells.write_number(place, column, value, self._numbers[column])  # Most cells need no more checks.
+            if type(value) in self._exact_types[column] and SMALLEST <= abs(usual := float(value)) < LARGEST:
+                self.cells.write_number(place, column, usual, self._numbers[column])  # Most cells need no more checks.
             else:
                 self._write_cell(place, column, value)
 
