@@ -1,6 +1,5 @@
 """Wires the rooms together from the settings."""
 
-import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import structlog
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
 from sqlalchemy import URL, make_url
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from knowledge.embeddings import Embedder
     from pipeline.model.planner import ModelPlanner
 
-log = logging.getLogger(__name__)
+log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
@@ -109,11 +109,11 @@ async def load_knowledge(app: App) -> None:
         await app.context()
     except (RedisError, StoreDown, WarehouseDown) as error:
         names = {StoreDown: "STORE_URL", WarehouseDown: "WAREHOUSE_URL"}
-        log.warning("%s: %s", names.get(type(error), "REDIS_URL"), " ".join(str(error).split()))
+        log.warning(f"{names.get(type(error), 'REDIS_URL')}: {' '.join(str(error).split())}")
     except CardError as error:
         if not app.desk.current.stored.batches:
             raise
-        log.error("%s (if a card sent from the chat is at fault, undo it with /additions)", error)
+        log.error(f"{error} (if a card sent from the chat is at fault, undo it with /additions)")
 
 
 def connect_redis(settings: Settings) -> Redis:
