@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def check(
     tables: Annotated[list[str] | None, typer.Argument(help="The tables to check; all of them if absent.")] = None,
 ) -> None:
-    """Try the cards on the warehouse: metrics, filters, joins, examples, keys, drift and colliding synonyms."""
+    """Try the cards on the warehouse: their SQL and keys, drift, colliding synonyms and keys that seem missing."""
     findings = run(_check(tables or None))
     for finding in findings:
         typer.echo(f"{'error' if finding.fatal else 'warning'}: {finding}")
@@ -29,6 +29,8 @@ async def _check(tables: list[str] | None) -> "list[Finding]":
     from knowledge.cards import CardError, Finding
     from knowledge.expressions import match
     from knowledge.library import load_library
+    from knowledge.loading import read_cards
+    from onboarding.missing import missing_keys
     from pipeline import checks
 
     settings = load_settings()
@@ -39,8 +41,11 @@ async def _check(tables: list[str] | None) -> "list[Finding]":
             library = await load_library(source.cards, source.warehouse, source.cache_dir, refresh=True)
         except CardError as error:
             return await _each_card_alone(source) or [Finding(error.file, error.key, error.cause, fatal=True)]
-        chosen = tables and [match(name, library.tables) or fail(f"{name} has no card") for name in tables]
-        return await checks.check(await library.view(), source.warehouse, chosen, settings.query_seconds)
+        cards = read_cards(source.cards)
+        chosen = [match(name, cards) or fail(f"{name} has no card") for name in tables or cards]
+        findings = await checks.check(await library.view(), source.warehouse, chosen, settings.query_seconds)
+        findings += await missing_keys(cards, chosen, source.warehouse)
+        return sorted(findings, key=lambda finding: (finding.file, not finding.fatal))
 
 
 async def _each_card_alone(source: "Source") -> "list[Finding]":
