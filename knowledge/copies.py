@@ -63,6 +63,11 @@ def _copy(table: Table, role: JoinRole, aliases: Mapping[str, str], tables: Tabl
         name: _in_role(it, role, sql=_requalified(it.sql, aliases)) for name, it in card.filters.items()
     }
     entities: dict[str, Entity] = {name: _in_role(entity, role) for name, entity in card.entities.items()}
+    for name, entity in entities.items():
+        if is_target and (entity.key,) == card.key:
+            entities[name] = entity.model_copy(
+                update={"title": role.title, "synonyms": (*role.synonyms, *entity.names)}
+            )
     joins = [Join(table=aliases[name], using=card.joins[at].using) for at, name in _onward(card, tables).items()]
     named = role if is_target else _in_role(card, role)
     copy = Card.model_validate({"table": alias, "title": named.title, "columns": {}}, context={"file": card.file})

@@ -20,7 +20,10 @@ _TRIED_ROWS = 2000
 
 
 async def with_entities(tables: Tables, scans: Mapping[str, Scan], probe: Probe) -> Tables:
-    own = {name: _with(table, _own_rows(table.card, scans[name].values)) for name, table in tables.items()}
+    own = {
+        name: _with(table, _own_rows(table.card, tables[table.copy_of or name].card, scans[name].values))
+        for name, table in tables.items()
+    }
     copied = {name: _with(table, _copies(table.card, own)) for name, table in own.items()}
     return {name: _with(table, await _counted(Scope(copied, name), probe)) for name, table in copied.items()}
 
@@ -34,14 +37,15 @@ def _with(table: Table, found: Iterable[Entity]) -> Table:
     return replace(table, card=table.card.changed((), entities=entities))
 
 
-def _own_rows(card: Card, values: Mapping[str, Counts]) -> Iterator[Entity]:
+def _own_rows(card: Card, written: Card, values: Mapping[str, Counts]) -> Iterator[Entity]:
+    """The copy that a join with a role reads is named by the same column as the `written` card of its table."""
     if len(card.key) != 1 or card.key[0] == card.time:
         return
     [key], columns = card.key, card.visible
-    called = [name for name in _called_as_the_table(card) if _tells_rows_apart(name, card, values)]
-    names = [name for name in columns if _is_called_a_name(name, card) and _tells_rows_apart(name, card, values)]
+    called = [name for name in _called_as_the_table(written) if _tells_rows_apart(name, written, values)]
+    names = [name for name in columns if _is_called_a_name(name, written) and _tells_rows_apart(name, written, values)]
     label = next((name for name in (*called, *names) if name != key), None)
-    nouns = [*(columns[called[0]].names if called else [_singular(card.title)]), *card.names]
+    nouns = [*(columns[called[0]].names if called and card is written else [_singular(card.title)]), *card.names]
     yield _entity(nouns, key=key, name=label, event=card.kind == "events")
 
 

@@ -29,8 +29,13 @@ def _kind(card: Card, cards: Mapping[str, Card]) -> Literal["events", "directory
         return "directory" if card.time in card.key and _referrers(card, cards) else "events"
     if not card.time or any(holds_any(signs()["lifecycle"], it) for it in (card.time, card.visible[card.time].title)):
         return "directory"
-    # Lines have no date of their own, and the sales of a store do.
-    return "directory" if any(other.time for other in _referrers(card, cards)) else "events"
+    return "events" if all(map(_holds_lines, _referrers(card, cards))) else "directory"
+
+
+def _holds_lines(card: Card) -> bool:
+    """Lines have amounts and no date of their own. A store's sales have a date, and its staff have their own ids."""
+    has_amounts = any(column.role == "measure" for column in card.visible.values())
+    return not card.time and has_amounts and (len(card.key) != 1 or _is_called_an_event(card))
 
 
 def _is_called_an_event(card: Card) -> bool:

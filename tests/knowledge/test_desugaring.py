@@ -97,6 +97,13 @@ async def test_each_role_of_a_table_has_columns_of_its_own(carded):
     assert not [it for it in await check(knowledge, carded.warehouse) if "not listed" not in it.cause]
 
 
+async def test_a_role_is_an_entity_with_the_name_of_its_table_and_is_inflected(carded):
+    russian = MOVES.replace("title: Depots", "title: Склады").replace("title: City", "title: Склад")
+    copy = (await carded.load(russian.replace("title: Sender", "title: Отправитель"))).tables["sender"]
+    [entity] = copy.card.entities.values()
+    assert (entity.title, entity.name, copy.columns["city"].title) == ("Отправитель", "city", "Склад отправителя")
+
+
 async def test_a_role_cannot_take_the_name_of_a_table(carded):
     with pytest.raises(CardError, match=r"joins\.0\.role\.name: areas already names a table"):
         await carded.load(MOVES.replace("name: sender", "name: areas"))

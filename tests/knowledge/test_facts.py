@@ -141,9 +141,16 @@ def test_a_join_pairs_columns_before_titles_do_and_two_joins_to_one_table_pair_n
 def test_orders_date_their_lines_and_a_directory_does_not(table, date, lines_have_a_date, kind):
     head = card(table, f"id: {{role: id}}, {date}: {{role: time}}", f"key: id, time: {date}")
     rest = f"joins: [{{table: {table}, using: id}}]" + ", time: t" * lines_have_a_date
-    cards = loaded(head, card("parts", "id: {role: id}, t: {role: time}", rest))
+    cards = loaded(head, card("parts", "id: {role: id}, t: {role: time}, cost: {role: measure}", rest))
     assert (cards[table].kind, cards["parts"].kind) == (kind, "events")
     assert cards["parts"].dated_by == (table if kind == "events" and not lines_have_a_date else None)
+
+
+def test_staff_are_not_dated_by_their_department():
+    departments = card("departments", "id: {role: id}, d: {role: time}", "key: id, time: d")
+    columns, rest = "n: {role: id}, id: {role: id}, pay: {role: measure}", "joins: [{table: departments, using: id}]"
+    cards = loaded(departments, card("staff", columns, f"key: n, {rest}"))
+    assert [(it.kind, it.dated_by) for it in cards.values()] == [("directory", None)] * 2
 
 
 @pytest.mark.parametrize(
