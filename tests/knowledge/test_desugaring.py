@@ -8,7 +8,12 @@ from knowledge import spellings
 from knowledge.cards import CardError
 from knowledge.tables import Ref
 from pipeline.checks import check
-from pipeline.gate import Refused
+from pipeline.context import Context
+from pipeline.gate import Refused, approve
+from pipeline.query import ColumnKey, Measure, Query, Top, Values
+from pipeline.query.planning import plan_query
+from pipeline.query.probes import Probes
+from pipeline.run import Runner
 from tests.support.carded import ENGINES, Carded
 
 DATA = """
@@ -102,6 +107,15 @@ async def test_a_role_is_an_entity_with_the_name_of_its_table_and_is_inflected(c
     copy = (await carded.load(russian.replace("title: Sender", "title: Отправитель"))).tables["sender"]
     [entity] = copy.card.entities.values()
     assert (entity.title, entity.name, copy.columns["city"].title) == ("Отправитель", "city", "Склад отправителя")
+
+
+async def test_a_query_groups_by_one_role_and_filters_by_the_other(carded):
+    context, runner = Context(await carded.load(MOVES), date(2025, 6, 1), "en"), Runner(carded.warehouse)
+    cost, to_boston = Measure(Ref("moves", "cost"), "sum"), Values(ColumnKey(Ref("moves_to_id", "city")), ("Boston",))
+    by = (ColumnKey(Ref("sender", "city")), ColumnKey(Ref("sender_areas", "area")))
+    plan = await plan_query(Query((cost,), by, where=(to_boston,), top=Top(cost, 2, False)), Probes(context, runner))
+    result = await runner.fetch(approve(plan.tree, context.knowledge), context)
+    assert list(result.rows) == [("Boston", "East", 0), ("Denver", "West", 10)]
 
 
 async def test_a_role_cannot_take_the_name_of_a_table(carded):
