@@ -16,6 +16,7 @@ from sqlalchemy.exc import ArgumentError
 
 from askmart.settings import Settings, SettingsError, reveal
 from askmart.source import limits, open_sources
+from askmart.uploads import build_loader
 from bot import redis_connection
 from bot.access import AccessFile, Policy, read_access_file
 from bot.cache import RedisCache
@@ -94,8 +95,8 @@ async def open_app(
         files.mkdir(exist_ok=True)
         pipeline = Pipeline(runner, files, model)
         speech, is_member = build_speech(settings), await _membership(settings, stack)
-        rules = _rules(settings, current)
-        desk = Desk(rules, current, state, store, journal, pipeline, runner, files, clock, speech, is_member)
+        rules, loader = _rules(settings, current), build_loader(settings, files, model.client if model else None)
+        desk = Desk(rules, current, state, store, journal, pipeline, runner, files, clock, speech, is_member, loader)
         conversation = Conversation(desk, Upkeep(desk, current.source.cache_dir / "upkeep"))
         app = App(settings, conversation, redis, store, pipeline, runner, model, desk)
         if load:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from bot.commands import additions, admin
 from bot.exchange import Declined, Exchange, Press
 from bot.messages import Document
-from bot.state import Action
+from bot.state import Action, Sent
 from bot.uploads import Loader, Step
+from pipeline.dialog import Dialog
 from pipeline.reply import Reply
 from pipeline.request import Request
 
@@ -39,10 +40,10 @@ async def _tell(exchange: Exchange, steps: Sequence[Step]) -> None:
         await admin.reload_files(exchange, "loaded_not_in_force")
     for step in steps:
         rows = [[(label, Action("upload", value))] for label, value in step.options]
-        rows += [[(question, Action("ask", question))] for question in await _answerable(exchange, step.examples)]
-        exchange.send(
-            Reply("clarify" if step.is_question else "decline" if step.is_refusal else "answer", step.text), *rows
-        )
+        rows += [[(question, Action("say", question))] for question in await _answerable(exchange, step.examples)]
+        reply = Reply("clarify" if step.is_question else "decline" if step.is_refusal else "answer", step.text)
+        # An example is asked as it was tried: on its own, and not as a follow-up.
+        exchange.send(reply, *rows, behind=Sent(dialog=Dialog() if step.examples else None))
 
 
 async def _answerable(exchange: Exchange, questions: Sequence[str]) -> list[str]:

@@ -52,6 +52,7 @@ class Site:
             say=lambda key, **fields: say(key, language, **fields),
             language=language,
             tagline=self._tagline(language),
+            takes_spreadsheets=self.desk.loader is not None,
             upload_bytes=MAX_UPLOAD_MEGABYTES * 2**20,
             upload_megabytes=MAX_UPLOAD_MEGABYTES,
             voice_seconds=self.desk.speech and speech.MOST_SECONDS,

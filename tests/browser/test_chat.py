@@ -99,6 +99,20 @@ async def test_a_double_click_asks_once(visit):
     await expect(page.locator(".message")).to_have_count(3)
 
 
+async def test_a_dropped_spreadsheet_ends_the_demo_and_is_answered_from(visit):
+    page = await visit()
+    files = await page.evaluate_handle(
+        """text => { const held = new DataTransfer(); held.items.add(new File([text], "продажи.csv")); return held }""",
+        "Город;Выручка\nТула;1,234\nОмск;2,345\n",
+    )
+    await page.dispatch_event("main", "dragover", {"dataTransfer": files})
+    await expect(page.locator("#drop")).to_be_visible()
+    await page.dispatch_event("#drop", "drop", {"dataTransfer": files})
+    await page.get_by_role("button", name="1234").click()
+    await expect(page.locator("#tagline")).not_to_contain_text("Демо")
+    await expect(await ask(page, "выручка")).to_contain_text("579")
+
+
 async def test_a_notice_offers_no_reply(visit):
     await expect((await ask(await visit(), "/reset")).get_by_role("button")).to_have_count(0)
 

@@ -1,0 +1,1 @@
+"""Onboarding in a chat: a spreadsheet arrives, and every doubt about it is a question with buttons."""
