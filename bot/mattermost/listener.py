@@ -81,14 +81,15 @@ class Listener:
         # For an account that is in no channel, the server's list of channels is not valid JSON.
         await self._client.post("/channels/direct", [self._me.id, self._me.id])
         channels = await self._client.get("/users/me/channels")
-        mark = await self._read_mark(newest=max(channel["last_post_at"] for channel in channels))
-        since = max(mark, round(time.time() * 1000) - LOOKBACK_MS)
+        newest = max(channel["last_post_at"] for channel in channels)
+        since = max(await self._read_mark(newest), round(time.time() * 1000) - LOOKBACK_MS)
         missed: list[_Heard] = []
         for channel in channels:
             if channel["last_post_at"] > since:
                 with suppress(ChatClosed):  # The bot has just been removed from it.
                     posts = await self._history(channel["id"], since)
-                    missed += (_Heard(post, channel["type"] == DIRECT) for post in posts)
+                    # Later posts wait on the socket. Taken here, they would move the mark past other channels' posts.
+                    missed += (_Heard(post, channel["type"] == DIRECT) for post in posts if post.create_at <= newest)
         return sorted(missed, key=lambda heard: heard.post.written_at)
 
     async def _history(self, channel_id: str, since: int) -> list[Post]:
@@ -116,7 +117,7 @@ class Listener:
         for key in threads:
             await self._redis.set(key, 1, ex=THREADS_KEPT)
         if heard:
-            await self._write_mark(heard[-1].post.written_at - OVERLAP_MS)
+            await self._write_mark(max(each.post.create_at for each in heard) - OVERLAP_MS)
         return True
 
     async def _is_addressed(self, post: Post, threads: set[str]) -> bool:
