@@ -182,12 +182,12 @@ class Conversation:
         except Exception as error:
             language = exchange.language if exchange else language_of(incoming, desk.rules) or language
             replies = [_apology(incoming.chat, error, language)]
-            if complete:
-                await complete.wait()
 
         if exchange and exchange.heard:
             replies = [_with_transcript(each, exchange) if each is replies[-1] else each for each in replies]
-        ms = (perf_counter() - started) * 1000
+        ms = (perf_counter() - started - (exchange.idle_seconds if exchange else 0)) * 1000
+        if complete:
+            await complete.wait()  # An exchange that has failed early has not waited yet.
         replies = [replace(each, ms=ms, meter=exchange.meter if exchange else each.meter) for each in replies]
         if exchange and exchange.asked is not None:
             desk.journal.add(now, incoming, exchange.asked, replies[-1])

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
+from time import perf_counter
 from typing import Literal
 
 from bot.access import EVERY_RIGHT, Rights
@@ -48,6 +49,7 @@ class Exchange:
     meter: Meter = field(default_factory=Meter)
     asked: str | None = None  # Set when it is a question, which goes to the journal whatever comes of it.
     heard: str | None = None  # What a voice message was transcribed as.
+    idle_seconds: float = 0  # Spent waiting for `complete`, which is no part of what the answer cost.
     outgoing: list[Outgoing] = field(default_factory=list)
     sent: dict[str, Sent] = field(default_factory=dict)
 
@@ -67,7 +69,9 @@ class Exchange:
     async def until_complete(self) -> None:
         """Call it before writing anything: until it returns, a later fragment may cancel the exchange."""
         if self.complete:
+            started = perf_counter()
             await self.complete.wait()
+            self.idle_seconds += perf_counter() - started
 
     async def check_rate(self) -> None:
         limit = self.desk.rules.questions_per_minute

@@ -43,8 +43,8 @@ async def answering(
         await intake.close()
 
 
-class _BurstChanged(Exception):
-    """Its writer has added to a burst, edited it or cancelled it within the quiet window."""
+class _StartAgain(Exception):
+    """What was started in a quiet window is of no use: the burst has changed since, or Redis has been down."""
 
 
 @dataclass
@@ -138,7 +138,7 @@ class Workers:
                 await self._conversation.move_group(old_id, chat)
             elif not bursts.is_cancelled(bursts.merge(burst), mail.letters):
                 await self._try(burst, mail, news)
-        except _BurstChanged:
+        except _StartAgain:
             await patiently(partial(self._inbox.count_try, chat, mail.tries))  # That try did not end in a crash.
         else:
             await patiently(partial(self._inbox.remove, chat, burst))
@@ -165,13 +165,16 @@ class Workers:
             log.info("replied", letter=letter.id, kind=outgoing.reply.kind, ms=round(outgoing.ms))
         monitoring.REPLY_SECONDS.observe(time.time() - letter.received)
 
-    async def _begin(self, letter: Letter, attempt: int) -> None:
+    async def _begin(self, letter: Letter, attempt: int) -> bool:
+        """Records the try. True if that had to wait for Redis to come back."""
         count = partial(self._inbox.count_try, letter.incoming.chat, attempt)
         try:
             await count()
         except RedisError:
             await self._delivery.notify(letter, "delayed")
             await patiently(count)
+            return True
+        return False
 
     async def _answer(self, burst: Sequence[Letter], mail: Mail, news: asyncio.Event) -> Sequence[Outgoing]:
         """The conversation's replies, or none if the asker cancels first. It starts during the quiet window."""
@@ -180,7 +183,8 @@ class Workers:
         try:
             if bursts.seconds_open(burst, mail.letters, self._quiet):
                 await self._until_quiet(burst, news)
-                await self._begin(letter, mail.tries + 1)  # If Redis has gone down meanwhile, this waits for it.
+                if await self._begin(letter, mail.tries + 1):
+                    raise _StartAgain
             complete.set()
             cancel = asyncio.create_task(self._until_cancelled(letter, news))
             try:
@@ -205,7 +209,7 @@ class Workers:
             news.clear()
             letters = (await patiently(partial(self._inbox.read, burst[0].incoming.chat))).letters
             if bursts.first_burst(letters, self._quiet) != burst or bursts.is_cancelled(burst[0], letters):
-                raise _BurstChanged
+                raise _StartAgain
 
     async def _until_cancelled(self, letter: Letter, news: asyncio.Event) -> None:
         while True:
