@@ -15,7 +15,7 @@ from onboarding.files.header import LOOKED_AT
 from onboarding.files.messages import Mark, Note, Reading
 from onboarding.files.notation import SIGNS, usual_value
 from onboarding.files.numbers import as_number
-from onboarding.files.sheet import INVISIBLE, ODD_SPACES, Cell, Row, Sheet, written
+from onboarding.files.sheet import INVISIBLE, Cell, Row, Sheet, written
 from onboarding.files.sql import call, column, select, tree
 from onboarding.files.totals import WORDS, Figures, naming_columns
 
@@ -161,7 +161,7 @@ def _matches(expression: str) -> exp.Expr:
 def _tidied(line: exp.Expr) -> exp.Expr:
     """What `sheet.tidy` does, for all the cells of a line at once. Most lines need nothing."""
     text = call("nfc_normalize", line)
-    steps = {_INVISIBLE: "", f"[ {ODD_SPACES}]{{2,}}|[{ODD_SPACES}]": " ", _PADDING: r"\1\2", LINE_BREAK: "\n"}
+    steps = {_INVISIBLE: "", "  +": " ", _PADDING: r"\1\2", LINE_BREAK: "\n"}
     for found, replacement in steps.items():
         text = call("regexp_replace", text, found, replacement, "g")
     untidy = call("regexp_matches", line, "|".join([r"\p{M}", *steps]))

@@ -13,7 +13,7 @@ from typing import BinaryIO, TextIO
 import charset_normalizer
 
 from onboarding.files.messages import FileError, Note
-from onboarding.files.sheet import Row, Sheet, tidy
+from onboarding.files.sheet import ODD_SPACES, Row, Sheet, tidy
 
 MAX_BYTES = 2 * 2**30
 CHUNK_BYTES = 2**20
@@ -40,6 +40,8 @@ def write_plain_copy(
         while text:
             text = text.replace(CELL_END, " ").replace(LINE_BREAK, " ").replace(UNUSED, " ")
             text = _unquoted(text, file, separator, line) if '"' in text else text.replace(separator, CELL_END)
+            for space in ODD_SPACES:  # They part the thousands on every line, and are quickest to replace here.
+                text = text.replace(space, " ")
             plain.write(text)
             line += text.count("\n")
             progress(file.buffer.tell() / path.stat().st_size)

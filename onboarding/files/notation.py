@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from sqlglot import exp
 
-from onboarding.files.columns import Typed
+from onboarding.files.columns import MAX_SCALE, Typed
 from onboarding.files.messages import Mark
 from onboarding.files.numbers import as_number
 from onboarding.files.sheet import written
@@ -43,15 +43,28 @@ def _number(cell: exp.Expr, typed: Typed) -> exp.Expr:
     scale = max(len(value.partition(".")[2]) for value in typed.values.values())
     whole = "|".join([r"0|[1-9]\d{0,14}", *(rf"[1-9]\d{{0,2}}(?:[{sign}]\d{{3}}){{1,4}}" for sign in groups)])
     decimals = r"\d+" if typed.type == "DOUBLE" else rf"\d{{1,{scale}}}0*" if scale else "0+"
-    fraction = f"(?:[{point}]{decimals})?" if point else ""
-    pattern = f"-?{_escaped(before)}(?:{whole}){fraction}{_escaped(after)}"
+    start, unit = f"-?{_escaped(before)}(?:{whole})", _escaped(after)
+    fits = call("regexp_full_match", cell, start + (f"(?:[{point}]{decimals})?" if point else "") + unit)
     digits = cell
-    for sign in filter(None, (before, after, *groups)):
-        digits = call("replace", digits, sign, "")
+    for extra in filter(None, (before, after, *groups)):
+        digits = call("replace", digits, extra, "")
     digits = call("replace", digits, ",", ".") if point == "," else digits
     # DuckDB parses a decimal of up to 18 digits many times faster. One that is too long for it counts as unusual.
     number = exp.TryCast(this=digits.copy(), to=exp.DataType.build(typed.type.replace("(38,", "(18,")))
-    return tree("CASE WHEN $fits THEN $number END", fits=call("regexp_full_match", cell, pattern), number=number)
+    if typed.type == "DOUBLE" or not any(
+        len(written(it).rpartition(point or ".")[2]) > MAX_SCALE for it in typed.values
+    ):
+        return tree("CASE WHEN $fits THEN $number END", fits=fits, number=number)
+    # The sample has binary noise, as in 99.98999999999999. A cell that is only that far from a round value is usual.
+    is_long = call("regexp_full_match", cell, rf"{start}[{point or '.'}]\d{{{MAX_SCALE + 1},}}{unit}")
+    return tree(
+        "CASE WHEN $fits THEN $number WHEN NOT $is_long THEN NULL"
+        " WHEN ABS(TRY_CAST($digits AS DOUBLE) - $number) <= ABS($number) * 4e-16 THEN $number END",
+        fits=fits,
+        number=number,
+        is_long=is_long,
+        digits=digits,
+    )
 
 
 def _has_value(cell: str, mark: Mark, value: str) -> bool:
@@ -71,7 +84,8 @@ def _moment(cell: exp.Expr, typed: Typed) -> exp.Expr:
     formats = [each for each in fitting if all(_parsed(text, each) in (None, value) for text, value in sample)]
     if not formats or len({each[:2] for each in formats} - {"%Y"}) > 1:
         return exp.null()
-    moment = call("try_strptime", cell, formats)
+    text = call("replace", cell, "Z", "+00:00") if typed.type == "TIMESTAMPTZ" else cell
+    moment = call("try_strptime", text, formats)
     # Outside these years, programs differ on what a short year means.
     return tree("CASE WHEN YEAR($moment) BETWEEN 1990 AND 2060 THEN $moment END", moment=moment)
 

@@ -48,6 +48,19 @@ def test_an_odd_line_outside_the_sample(name, tmp_path, monkeypatch):
     assert outcome(path, tmp_path / "sampled.duckdb") == whole
 
 
+def test_a_programs_own_notation_is_read_without_python(tmp_path, monkeypatch):
+    """Binary noise and UTC moments are on every line of such a file, so they must not count as unusual."""
+    lines = [f"2024-02-01T10:{n % 60:02}:{n // 60:02}Z,{(n + 1) / 100 * 3},{n / 7}" for n in range(300)]
+    path = saved(tmp_path, "data.csv", "\n".join(["at,sum,share", *lines]))
+    whole, examined = outcome(path, tmp_path / "whole.duckdb"), []
+    for setting, value in {"MIN_BYTES": 0, "END_LINES": 30, "SPREAD_LINES": 3}.items():
+        monkeypatch.setattr(bulk, setting, value)
+    monkeypatch.setattr(bulk, "Seen", lambda *seen: examined.append(seen))
+    columns, rows, *_ = outcome(path, tmp_path / "sampled.duckdb")
+    assert (columns, [row[:2] for row in rows], examined) == (whole[0], [row[:2] for row in whole[1]], [])
+    assert [row[2] for row in rows] == pytest.approx([row[2] for row in whole[1]], rel=1e-14)
+
+
 def test_chunks_keep_records_and_line_numbers_whole(tmp_path, database, monkeypatch):
     monkeypatch.setattr(bulk, "MIN_BYTES", 0)
     monkeypatch.setattr(delimited, "CHUNK_BYTES", 1001)
