@@ -9,7 +9,7 @@ from typing import Any
 from askmart.app import App, open_app
 from askmart.local import LocalChat, as_one
 from askmart.settings import Settings, load_settings
-from bot.messages import Outgoing
+from bot.conversation.messages import Outgoing
 
 
 @dataclass(frozen=True)

@@ -17,19 +17,19 @@ from sqlalchemy.exc import ArgumentError
 from askmart.settings import Settings, SettingsError, reveal
 from askmart.source import limits, open_sources
 from askmart.uploads import build_loader
-from bot import redis_connection
-from bot.access import AccessFile, Policy, read_access_file
-from bot.cache import RedisCache
-from bot.conversation import Conversation
-from bot.current import Current, Source
-from bot.desk import Desk, Rules, real_time
-from bot.errors import StoreDown
-from bot.network import trusted
-from bot.speech import Speech
-from bot.state import State
+from bot.access.policy import AccessFile, Policy, read_access_file
+from bot.conversation.conversation import Conversation
+from bot.conversation.services import Desk, Rules, real_time
+from bot.conversation.upkeep import Upkeep
+from bot.runtime.errors import StoreDown
+from bot.runtime.network import trusted
+from bot.speech.transcription import Speech
+from bot.state import redis_connection
+from bot.state.cache import RedisCache
+from bot.state.live_config import Current, Source
+from bot.state.sessions import State
 from bot.store.database import Store
 from bot.store.journal import Journal
-from bot.upkeep import Upkeep
 from knowledge.cards import CardError
 from knowledge.rights import Role
 from pipeline.chain import Pipeline

@@ -15,13 +15,13 @@ from askmart.app import build_model, build_speech, connect_redis, open_store, re
 from askmart.logs import mask
 from askmart.settings import Settings, load_settings, reveal
 from askmart.source import open_source
-from bot.access import check_roles
-from bot.channel import MessengerError
+from bot.access.policy import check_roles
+from bot.conversation.messages import Document
 from bot.mattermost.client import Client, identify, open_client
 from bot.mattermost.posts import PREFIX
-from bot.messages import Document
-from bot.network import trusted
-from bot.redis_connection import try_write
+from bot.messaging.channel import MessengerError
+from bot.runtime.network import trusted
+from bot.state.redis_connection import try_write
 from knowledge.knowledge import Knowledge
 from knowledge.library import Library, load_library
 from knowledge.rights import Role, columns_named, narrow

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from askmart.app import App
-from bot.messages import Incoming, Outgoing
+from bot.conversation.messages import Incoming, Outgoing
 
 
 class LocalChat:

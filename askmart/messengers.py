@@ -8,9 +8,9 @@ from functools import partial
 from redis.asyncio import Redis
 
 from askmart.settings import Settings, reveal
-from bot.channel import Options
-from bot.conversation import Conversation
-from bot.network import trusted
+from bot.conversation.conversation import Conversation
+from bot.messaging.channel import Options
+from bot.runtime.network import trusted
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,11 @@ from askmart import logs, messengers
 from askmart.app import App, load_knowledge, open_app
 from askmart.settings import Settings, SettingsError, load_settings
 from askmart.source import demo_notice
-from bot import monitoring
-from bot.channel import Options, SetupError
-from bot.redis_connection import try_write
-from bot.tasks import repeat, running, stop, together
-from bot.workers import CHORE_SECONDS
+from bot.messaging.channel import Options, SetupError
+from bot.messaging.workers import CHORE_SECONDS
+from bot.runtime import monitoring
+from bot.runtime.tasks import repeat, running, stop, together
+from bot.state.redis_connection import try_write
 from pipeline.present.charts.painter import warm_up
 from warehouse.fetch import fetch
 

@@ -27,7 +27,7 @@ from pydantic import (
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from bot import ids
+from bot.access import ids
 from pipeline.texts import LANGUAGES
 
 ENV_FILE = Path(".env")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from askmart import demo, logs
 from askmart.settings import Settings, SettingsError, reveal
-from bot.current import Source
+from bot.state.live_config import Source
 from warehouse.connect import connect
 from warehouse.engines.files import file_path
 from warehouse.protocol import Limits

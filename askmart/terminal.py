@@ -17,7 +17,7 @@ from askmart.cli.common import as_json
 from askmart.local import LocalChat, as_one
 from askmart.settings import load_settings
 from askmart.source import demo_notice
-from bot.messages import Outgoing
+from bot.conversation.messages import Outgoing
 from pipeline.context import Meter
 from pipeline.reply import Reply
 

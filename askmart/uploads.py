@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from askmart.settings import Settings
 from askmart.source import open_source, own_database
-from bot.uploads import Loader
+from bot.conversation.uploads import Loader
 
 if TYPE_CHECKING:
     from pipeline.model.client import Client

@@ -22,7 +22,7 @@ from tempfile import TemporaryDirectory
 import psycopg
 from aiohttp import ClientError, ClientSession
 
-from bot.inbox import LEASE_SECONDS
+from bot.messaging.inbox import LEASE_SECONDS
 from scripts import services
 from scripts.bot_api import BotApi
 from scripts.mattermost_api import MattermostApi

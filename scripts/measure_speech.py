@@ -15,7 +15,7 @@ from aiohttp import ClientSession
 
 from askmart.app import open_app
 from askmart.settings import Settings
-from bot.messages import Document, Incoming
+from bot.conversation.messages import Document, Incoming
 from evaluation.matching import holds_columns
 from warehouse.fetch import fetch
 

@@ -7,7 +7,7 @@ import typer
 from askmart.cli.common import fail, run
 
 if TYPE_CHECKING:
-    from bot.current import Source
+    from bot.state.live_config import Source
     from knowledge.cards import Finding
 
 

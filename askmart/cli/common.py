@@ -25,7 +25,7 @@ def run(coroutine: Coroutine[Any, Any, T]) -> T:
         return asyncio.run(coroutine)
     except Exception as error:
         from askmart.settings import SettingsError
-        from bot.errors import AccessError, StoreDown
+        from bot.runtime.errors import AccessError, StoreDown
         from knowledge.loading import CardError
         from warehouse.protocol import WarehouseError
 

@@ -17,7 +17,7 @@ def examples(
 async def _export(cases: bool) -> str:
     from askmart.app import open_app
     from askmart.settings import load_settings
-    from bot.examples import as_card_examples, as_cases
+    from bot.commands.examples import as_card_examples, as_cases
     from bot.store import shared
 
     async with open_app(load_settings()) as app:

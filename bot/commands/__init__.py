@@ -1,4 +1,4 @@
-"""Slash commands. `bot.actions.COMMANDS` gives each name its function."""
+"""Slash commands. `bot.conversation.routing.COMMANDS` gives each name its function."""
 
 from bot.texts import say
 

@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import Sequence
 
-from bot.errors import AccessError
-from bot.exchange import Declined, Exchange, Press
-from bot.messages import Document
-from bot.state import Action
+from bot.conversation.exchange import Declined, Exchange, Press
+from bot.conversation.messages import Document
+from bot.runtime.errors import AccessError
+from bot.state.sessions import Action
 from bot.store import shared
 from bot.store.shared import Batch
 from knowledge.additions import Addition, SentCard, aliases_for, synonyms_for

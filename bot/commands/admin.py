@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from datetime import timedelta
 
-from bot import ids
-from bot.access import FULL
-from bot.errors import AccessError
-from bot.exchange import Declined, Exchange
+from bot.access import ids
+from bot.access.policy import FULL
+from bot.conversation.exchange import Declined, Exchange
+from bot.runtime.errors import AccessError
 from bot.store import shared
 from knowledge.loading import CardError
 from warehouse.protocol import WarehouseError

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from bot.commands import additions, admin
-from bot.exchange import Declined, Exchange, Press
-from bot.messages import Document
-from bot.state import Action, Sent
-from bot.uploads import Loader, Step
+from bot.conversation.exchange import Declined, Exchange, Press
+from bot.conversation.messages import Document
+from bot.conversation.uploads import Loader, Step
+from bot.state.sessions import Action, Sent
 from pipeline.dialog import Dialog
 from pipeline.reply import Reply
 from pipeline.request import Request

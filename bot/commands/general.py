@@ -5,9 +5,9 @@ from dataclasses import replace
 from babel.dates import format_date
 
 from bot.commands import menu
-from bot.exchange import Declined, Exchange
-from bot.questions import option_rows
-from bot.state import Session
+from bot.conversation.exchange import Declined, Exchange
+from bot.conversation.questions import option_rows
+from bot.state.sessions import Session
 from knowledge.cards import Card, Named
 from knowledge.morphology import lemma, words
 from knowledge.tables import Tables, reachable

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from datetime import date
 
-from bot.examples import as_card_examples, as_cases
-from bot.exchange import Declined, Exchange, Press
-from bot.state import Action, Sent, new_id
+from bot.commands.examples import as_card_examples, as_cases
+from bot.conversation.exchange import Declined, Exchange, Press
+from bot.state.sessions import Action, Sent, new_id
 from bot.store import review, shared
 from bot.store.review import Feedback
 from knowledge.cards import Example

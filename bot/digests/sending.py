@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from bot.exchange import Exchange
-from bot.questions import deliver
-from bot.state import Sent
+from bot.conversation.exchange import Exchange
+from bot.conversation.questions import deliver
+from bot.state.sessions import Sent
 from bot.store.subscriptions import Subscription
 from pipeline.request import Request
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from babel.dates import format_datetime, get_timezone_location
 
+from bot.conversation.exchange import Declined, Exchange, Press
 from bot.digests.schedule import Schedule
-from bot.exchange import Declined, Exchange, Press
-from bot.state import Action, Sent
+from bot.state.sessions import Action, Sent
 from bot.store import subscriptions
 from bot.store.subscriptions import DIGEST, Digest, Subscription
 from bot.texts import say

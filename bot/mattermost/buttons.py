@@ -17,12 +17,12 @@ from pydantic import BaseModel, ValidationError
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
-from bot.channel import TOAST_SECONDS
-from bot.inbox import Inbox, Letter
+from bot.conversation.messages import Button, Incoming
 from bot.mattermost import layout
 from bot.mattermost.client import Json
 from bot.mattermost.posts import PREFIX, channel_chat
-from bot.messages import Button, Incoming
+from bot.messaging.channel import TOAST_SECONDS
+from bot.messaging.inbox import Inbox, Letter
 
 
 @dataclass(frozen=True)

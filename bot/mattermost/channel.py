@@ -6,14 +6,14 @@ from pathlib import Path
 
 from aiohttp import FormData
 
-from bot import ids
-from bot.channel import FILE_TRIES, FileNotSent, MessengerError
-from bot.inbox import Attachment, Letter
+from bot.access import ids
+from bot.conversation.messages import Outgoing
 from bot.mattermost import layout
 from bot.mattermost.buttons import Buttons
 from bot.mattermost.client import Account, Client, Json, Refused
 from bot.mattermost.posts import PREFIX
-from bot.messages import Outgoing
+from bot.messaging.channel import FILE_TRIES, FileNotSent, MessengerError
+from bot.messaging.inbox import Attachment, Letter
 
 
 class MattermostChannel:

@@ -10,8 +10,8 @@ from typing import Any
 
 from aiohttp import ClientError, ClientSession, ClientTimeout, FormData, TCPConnector, WSMsgType
 
-from bot.channel import ChatClosed, MessengerError, Outage, SetupError, retrying
-from bot.network import trusted
+from bot.messaging.channel import ChatClosed, MessengerError, Outage, SetupError, retrying
+from bot.runtime.network import trusted
 
 Json = dict[str, Any]
 TIMEOUT = ClientTimeout(sock_connect=15, sock_read=60)

@@ -2,9 +2,9 @@
 
 import re
 
-from bot.channel import split
 from bot.commands import menu
-from bot.messages import Outgoing
+from bot.conversation.messages import Outgoing
+from bot.messaging.channel import split
 
 PIECE_CHARS = 5000  # A post holds 16,383 characters, and escaping can make a text three times as long.
 INVISIBLE = "\N{ZERO WIDTH SPACE}"

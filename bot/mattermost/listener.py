@@ -17,11 +17,11 @@ from pydantic import ValidationError
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
-from bot.channel import ChatClosed, MessengerError
-from bot.inbox import Letter
-from bot.intake import Intake
 from bot.mattermost.client import Account, Client, Json
 from bot.mattermost.posts import Post, is_from_person, mentions, mentions_anyone, to_letter
+from bot.messaging.channel import ChatClosed, MessengerError
+from bot.messaging.inbox import Letter
+from bot.messaging.intake import Intake
 
 PAGE = 200  # The server silently gives no more.
 OVERLAP_MS = 10_000  # A post may be saved a little after a newer one.

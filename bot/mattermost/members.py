@@ -1,9 +1,9 @@
 """Who is in a channel, for the roles that the access file gives to a channel's members."""
 
-from bot.channel import MessengerError
-from bot.errors import Unavailable
 from bot.mattermost.client import Client, Refused
 from bot.mattermost.posts import PREFIX
+from bot.messaging.channel import MessengerError
+from bot.runtime.errors import Unavailable
 
 TRIES = 2
 

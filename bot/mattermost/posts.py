@@ -10,10 +10,10 @@ from pathlib import PurePath
 
 from pydantic import BaseModel, JsonValue
 
-from bot import ids
-from bot.inbox import Attachment, Letter
+from bot.access import ids
+from bot.conversation.messages import Incoming
 from bot.mattermost.client import Account
-from bot.messages import Incoming
+from bot.messaging.inbox import Attachment, Letter
 
 PREFIX = f"{ids.MATTERMOST}:"
 _RECORDINGS = (".flac", ".m4a", ".mp3", ".oga", ".ogg", ".opus", ".wav", ".webm")

@@ -5,16 +5,16 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from redis.asyncio import Redis
 
-from bot.channel import Options
-from bot.conversation import Conversation
-from bot.inbox import Inbox
+from bot.conversation.conversation import Conversation
 from bot.mattermost.buttons import Buttons, Callback
 from bot.mattermost.channel import MattermostChannel
 from bot.mattermost.client import Account, Client
 from bot.mattermost.listener import Listener
-from bot.monitoring import listening
-from bot.tasks import RETRY_SECONDS, repeat, running, wait_for
-from bot.workers import answering
+from bot.messaging.channel import Options
+from bot.messaging.inbox import Inbox
+from bot.messaging.workers import answering
+from bot.runtime.monitoring import listening
+from bot.runtime.tasks import RETRY_SECONDS, repeat, running, wait_for
 
 CATCH_UP_SECONDS = 10  # How long the start waits for the first connection. The listener goes on trying after that.
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from sqlalchemy import URL, Connection, Executable, Row, Table, column, create_engine, func, inspect, select, table
 from sqlalchemy.exc import DBAPIError
 
-from bot.errors import StoreDown
+from bot.runtime.errors import StoreDown
 from bot.store.schema import REVISION
 
 T = TypeVar("T")

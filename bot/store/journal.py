@@ -10,8 +10,8 @@ from typing import Any
 import structlog
 from sqlalchemy import Connection, delete, func, insert, select
 
-from bot.errors import StoreDown
-from bot.messages import Incoming, Outgoing
+from bot.conversation.messages import Incoming, Outgoing
+from bot.runtime.errors import StoreDown
 from bot.store.database import Store
 from bot.store.schema import feedback, journal
 

@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, delete, select, update
 
-from bot import ids
+from bot.access import ids
 from bot.digests.schedule import Schedule
 from bot.store.database import Store
 from bot.store.schema import subscriptions

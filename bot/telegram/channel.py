@@ -14,10 +14,10 @@ from aiohttp import ClientError
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
-from bot import ids
-from bot.channel import FILE_TRIES, FileNotSent, MessengerError, split
-from bot.inbox import Attachment, Inbox, Letter
-from bot.messages import Outgoing
+from bot.access import ids
+from bot.conversation.messages import Outgoing
+from bot.messaging.channel import FILE_TRIES, FileNotSent, MessengerError, split
+from bot.messaging.inbox import Attachment, Inbox, Letter
 from bot.telegram import layout
 from bot.telegram.client import GroupMoved, call, call_once
 from bot.telegram.updates import address, move

@@ -27,8 +27,8 @@ from aiohttp import ClientConnectionError
 from aiohttp.connector import Connection
 from aiohttp_socks import ProxyConnectionError, ProxyConnector, ProxyError, ProxyTimeoutError
 
-from bot.channel import ChatClosed, MessengerError, Outage, SetupError, retrying
-from bot.network import trusted
+from bot.messaging.channel import ChatClosed, MessengerError, Outage, SetupError, retrying
+from bot.runtime.network import trusted
 
 T = TypeVar("T")
 TRANSIENT = (TelegramNetworkError, TelegramServerError, ClientDecodeError)  # The last is a proxy's error page.

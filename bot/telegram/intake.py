@@ -14,10 +14,10 @@ from aiohttp import web
 from pydantic import ValidationError
 from redis.exceptions import RedisError
 
-from bot.channel import TOAST_SECONDS, Channel, MessengerError
-from bot.inbox import Inbox, Letter
-from bot.intake import Intake
-from bot.tasks import RETRY_SECONDS, repeat, running
+from bot.messaging.channel import TOAST_SECONDS, Channel, MessengerError
+from bot.messaging.inbox import Inbox, Letter
+from bot.messaging.intake import Intake
+from bot.runtime.tasks import RETRY_SECONDS, repeat, running
 from bot.telegram.client import call
 from bot.telegram.updates import KINDS, to_letter
 

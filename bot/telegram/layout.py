@@ -6,7 +6,7 @@ from pathlib import Path
 
 from aiogram.types import InlineKeyboardButton, InlineKeyboardMarkup
 
-from bot.messages import Outgoing
+from bot.conversation.messages import Outgoing
 
 TOAST_UNITS = 200
 PHOTO_BYTES = 10 * 10**6

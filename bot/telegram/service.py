@@ -11,18 +11,18 @@ from aiogram.methods import SetMyCommands, SetWebhook
 from aiogram.types import BotCommand, BotCommandScopeChat, User
 from redis.asyncio import Redis
 
-from bot import ids
-from bot.channel import MessengerError, Options, SetupError
+from bot.access import ids
 from bot.commands import menu
-from bot.conversation import Conversation
-from bot.inbox import Inbox
-from bot.monitoring import listening
-from bot.tasks import running
+from bot.conversation.conversation import Conversation
+from bot.messaging.channel import MessengerError, Options, SetupError
+from bot.messaging.inbox import Inbox
+from bot.messaging.workers import answering
+from bot.runtime.monitoring import listening
+from bot.runtime.tasks import running
 from bot.telegram.channel import TelegramChannel
 from bot.telegram.client import call
 from bot.telegram.intake import Poller, Receiver, webhook
 from bot.telegram.updates import KINDS
-from bot.workers import answering
 from pipeline.texts import LANGUAGES
 
 log = structlog.get_logger()

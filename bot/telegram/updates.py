@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from aiogram.types import CallbackQuery, InaccessibleMessage, Message, Update, User, VideoNote
 
-from bot.inbox import Attachment, Letter
-from bot.messages import Incoming
+from bot.conversation.messages import Incoming
+from bot.messaging.inbox import Attachment, Letter
 
 KINDS = ["message", "edited_message", "callback_query"]
 # What a person may send in place of words. Other messages without text only record joins, pins and the like.

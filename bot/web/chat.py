@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import datetime
 
-from bot.conversation import Conversation
-from bot.messages import Document, Incoming, Outgoing
-from bot.tasks import stop
+from bot.conversation.conversation import Conversation
+from bot.conversation.messages import Document, Incoming, Outgoing
+from bot.runtime.tasks import stop
 from bot.web.history import CHAT, Event, History
 
 WAITING = 20

@@ -11,7 +11,7 @@ import structlog
 from pydantic import BaseModel, Field, ValidationError
 from redis.exceptions import RedisError
 
-from bot.state import JSON, Sent, Session, State
+from bot.state.sessions import JSON, Sent, Session, State
 
 CHAT = "web"  # Stored with digests and dialog state.
 LENGTH = 200

@@ -12,11 +12,11 @@ from aiohttp import WSCloseCode, web
 from jinja2 import Template
 from pydantic import BaseModel, ValidationError
 
-from bot import speech
-from bot.conversation import Conversation
-from bot.desk import Desk
-from bot.messages import Document, Incoming
-from bot.tasks import repeat, running
+from bot.conversation.conversation import Conversation
+from bot.conversation.messages import Document, Incoming
+from bot.conversation.services import Desk
+from bot.runtime.tasks import repeat, running
+from bot.speech import transcription
 from bot.web.chat import Chat, file_from_operator, from_operator
 from bot.web.guard import ADDRESS, add_headers, own_page_only
 from bot.web.history import Event, History
@@ -55,7 +55,7 @@ class Site:
             takes_spreadsheets=self.desk.loader is not None,
             upload_bytes=MAX_UPLOAD_MEGABYTES * 2**20,
             upload_megabytes=MAX_UPLOAD_MEGABYTES,
-            voice_seconds=self.desk.speech and speech.MOST_SECONDS,
+            voice_seconds=self.desk.speech and transcription.MOST_SECONDS,
             examples=await self.chat.conversation.examples(from_operator(language)),
         )
         return web.Response(text=html, content_type="text/html")
@@ -111,7 +111,7 @@ class Site:
         language, (kind, _, extension) = self._language(request), request.content_type.partition("/")
         if kind not in ("audio", "video") or not extension.isalnum():
             raise web.HTTPUnsupportedMediaType(text=say("voice_not_sent", language))
-        recording = Document(f"voice.{extension}", await request.clone(client_max_size=speech.MOST_BYTES).read())
+        recording = Document(f"voice.{extension}", await request.clone(client_max_size=transcription.MOST_BYTES).read())
         incoming = replace(from_operator(language, reply_to=request.query.get("reply_to") or None), voice=recording)
         return self._queue(incoming, say("voice_message", language), language)
 

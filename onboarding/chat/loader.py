@@ -1,4 +1,4 @@
-"""From a file in the chat to cards in force. It follows `bot.uploads.Loader`."""
+"""From a file in the chat to cards in force. It follows `bot.conversation.uploads.Loader`."""
 
 import asyncio
 import re
@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import mkdtemp
 
-from bot.current import Source
-from bot.messages import Document
-from bot.uploads import Step
+from bot.conversation.messages import Document
+from bot.conversation.uploads import Step
+from bot.state.live_config import Source
 from knowledge.cards import Card, CardError
 from knowledge.loading import card_files, read_cards
 from onboarding.chat.requests import REQUEST, Answer, Keep, Load, Remove, Request

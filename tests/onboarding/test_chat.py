@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from askmart.app import open_app
 from askmart.cli import app as command
 from askmart.settings import Settings
-from bot.messages import Document
+from bot.conversation.messages import Document
 from tests.support.office import ADMIN, USER, Person, buttons, figure
 
 NOW = datetime(2026, 2, 10, 9, tzinfo=UTC)

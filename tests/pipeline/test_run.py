@@ -7,7 +7,7 @@ import pytest
 import sqlglot
 from redis.asyncio import Redis
 
-from bot.cache import RedisCache
+from bot.state.cache import RedisCache
 from knowledge.rights import Role
 from pipeline.context import Context
 from pipeline.gate import Approved

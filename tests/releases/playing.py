@@ -8,7 +8,7 @@ from decimal import Decimal
 import duckdb
 
 from askmart.settings import Settings
-from bot.messages import Incoming
+from bot.conversation.messages import Incoming
 
 ADMIN, USER = "1", "2"
 

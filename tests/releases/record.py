@@ -18,7 +18,7 @@ import yaml
 from sqlglot import exp
 
 from askmart.app import open_app
-from bot.messages import Document, Incoming
+from bot.conversation.messages import Document, Incoming
 from scripts import services
 from tests.releases.playing import USER, dialog_key, install, play
 from tests.support.model_server import ModelServer

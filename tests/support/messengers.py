@@ -5,8 +5,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from askmart import messengers
 from askmart.app import open_app
 from askmart.settings import Settings
-from bot.channel import Options
-from bot.tasks import together
+from bot.messaging.channel import Options
+from bot.runtime.tasks import together
 from tests.support.telegram import ADMIN, OTHER, USER
 
 GROUP = -100

@@ -8,7 +8,7 @@ import duckdb
 
 from askmart.app import open_app
 from askmart.settings import Settings
-from bot.messages import Incoming
+from bot.conversation.messages import Incoming
 
 ADMIN, USER, NORTHERNER, STRANGER, GROUP = "1", "2", "3", "9", "-100"
 

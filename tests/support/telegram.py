@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import psycopg
 
 from askmart.app import open_app
-from bot.channel import Options
+from bot.messaging.channel import Options
 from bot.telegram.client import create_bot, identify
 from bot.telegram.service import serving
 from scripts.bot_api import TOKEN

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.access import Policy, read_access_file
-from bot.errors import AccessError
+from bot.access.policy import Policy, read_access_file
+from bot.runtime.errors import AccessError
 
 CLEAN = "roles:\n  north:\n    rows: {region: [Север, NO]}\nusers:\n  3: north\ngroups:\n  -100: north\n"
 

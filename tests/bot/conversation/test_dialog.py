@@ -1,7 +1,7 @@
 import pytest
 from sqlalchemy import select
 
-from bot.messages import Incoming
+from bot.conversation.messages import Incoming
 from bot.store.schema import journal
 from tests.support.office import ADMIN, CARD, USER, Person, buttons, figure
 

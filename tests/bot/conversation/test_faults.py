@@ -2,8 +2,8 @@ import psycopg
 import pytest
 from sqlalchemy import select
 
-from bot.errors import Unavailable
-from bot.messages import Document
+from bot.conversation.messages import Document
+from bot.runtime.errors import Unavailable
 from bot.store.schema import journal
 from scripts import services
 from tests.support.office import ADMIN, CARD, USER, Person, figure

@@ -5,7 +5,7 @@ import duckdb
 import pytest
 import yaml
 
-from bot.messages import Document
+from bot.conversation.messages import Document
 from knowledge.cards import Example
 from tests.support.office import ADMIN, CARD, NORTHERNER, USER, Person, buttons, figure
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 import psycopg
 import pytest
 
-from bot.messages import Document, Incoming
+from bot.conversation.messages import Document, Incoming
 from tests.support.office import ADMIN, CARD, GROUP, NORTHERNER, STRANGER, USER, Person, figure
 
 

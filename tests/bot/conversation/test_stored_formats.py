@@ -11,9 +11,9 @@ from sqlalchemy import select
 
 from askmart.app import open_store
 from askmart.settings import Settings
-from bot.access import Rights
-from bot.actions import ACTIONS, ADMIN_ACTIONS
-from bot.state import SENT, SESSION
+from bot.access.policy import Rights
+from bot.conversation.routing import ACTIONS, ADMIN_ACTIONS
+from bot.state.sessions import SENT, SESSION
 from bot.store.database import VERSION
 from bot.store.review import TOPIC
 from bot.store.schema import REVISION, metadata

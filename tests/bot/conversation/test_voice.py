@@ -1,6 +1,6 @@
 import pytest
 
-from bot.messages import Document
+from bot.conversation.messages import Document
 from tests.support.office import NORTHERNER, USER, Person, figure
 from tests.support.speech_server import SpeechServer, silence
 

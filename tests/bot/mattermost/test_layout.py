@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.conversation.messages import Outgoing
 from bot.mattermost import layout
-from bot.messages import Outgoing
 from pipeline.reply import Option, Reply
 from scripts.mattermost_api import MARKDOWN, POST_CHARS, mentions, shown
 from warehouse.protocol import Result

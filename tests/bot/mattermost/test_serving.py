@@ -7,9 +7,9 @@ import pytest
 from aiohttp import ClientSession
 from pydantic import SecretStr
 
-from bot.inbox import Inbox
 from bot.mattermost.client import Account
 from bot.mattermost.posts import Post, to_letter
+from bot.messaging.inbox import Inbox
 from bot.store.schema import subscriptions
 from scripts import services
 from scripts.chaos import answered, question

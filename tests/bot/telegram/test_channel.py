@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from redis.asyncio import Redis
 
-from bot.channel import split
-from bot.delivery import FILE_BYTES, Delivery, Unreadable
-from bot.inbox import Inbox
-from bot.messages import Button, Document, Outgoing
+from bot.conversation.messages import Button, Document, Outgoing
+from bot.messaging.channel import split
+from bot.messaging.delivery import FILE_BYTES, Delivery, Unreadable
+from bot.messaging.inbox import Inbox
 from bot.telegram.channel import TelegramChannel
 from bot.telegram.updates import to_letter
 from pipeline.present.prose import length

@@ -8,8 +8,8 @@ from aiohttp.test_utils import TestClient, TestServer
 from pydantic import SecretStr
 
 from askmart.server import health_checks
-from bot import monitoring
-from bot.messages import Incoming
+from bot.conversation.messages import Incoming
+from bot.runtime import monitoring
 from bot.telegram.service import Webhook
 from scripts import services
 from scripts.chaos import CARD, answered, fill_warehouse, question

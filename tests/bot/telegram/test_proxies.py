@@ -12,7 +12,7 @@ from aiohttp.test_utils import TestServer
 
 from askmart import messengers
 from askmart.settings import Settings
-from bot.channel import Outage, SetupError
+from bot.messaging.channel import Outage, SetupError
 from bot.telegram.client import call, create_bot
 from scripts.bot_api import TOKEN, BotApi
 from scripts.services import free_port

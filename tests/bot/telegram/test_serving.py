@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 import pytest
 from aiohttp import ClientSession
 
-from bot import workers
-from bot.inbox import Inbox, Letter
-from bot.messages import Incoming
+from bot.conversation.messages import Incoming
+from bot.messaging import workers
+from bot.messaging.inbox import Inbox, Letter
 from bot.store.schema import subscriptions
 from bot.telegram.intake import SECRET_HEADER
 from bot.telegram.service import Webhook

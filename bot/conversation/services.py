@@ -6,12 +6,12 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from bot.current import Current, Source
-from bot.speech import Speech
-from bot.state import State
+from bot.conversation.uploads import Loader
+from bot.speech.transcription import Speech
+from bot.state.live_config import Current, Source
+from bot.state.sessions import State
 from bot.store.database import Store
 from bot.store.journal import Journal
-from bot.uploads import Loader
 from pipeline.chain import Pipeline
 from pipeline.run import Runner
 

@@ -6,9 +6,9 @@ import pytest
 from fakeredis import FakeAsyncRedis
 from redis.asyncio import Redis
 
-from bot import bursts
-from bot.inbox import Attachment, Inbox, Letter
-from bot.messages import Incoming
+from bot.conversation.messages import Incoming
+from bot.messaging import bursts
+from bot.messaging.inbox import Attachment, Inbox, Letter
 
 
 def letter(number, text="text", *, chat="1", user="1", at=0.0, sent=0.0, **fields):

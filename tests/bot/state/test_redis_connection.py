@@ -3,7 +3,7 @@ import asyncio
 import pytest
 import redis
 
-from bot.redis_connection import connect, try_write
+from bot.state.redis_connection import connect, try_write
 from scripts import services
 
 

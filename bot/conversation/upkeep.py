@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from bot.desk import Desk
+from bot.conversation.services import Desk
 
 TIDY_EVERY = timedelta(hours=1)
 FILE_LIFE = timedelta(days=1)

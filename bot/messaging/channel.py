@@ -8,9 +8,9 @@ from typing import Protocol, TypeVar
 
 import structlog
 
-from bot import monitoring
-from bot.inbox import LEASE_SECONDS, Attachment, Letter
-from bot.messages import Outgoing
+from bot.conversation.messages import Outgoing
+from bot.messaging.inbox import LEASE_SECONDS, Attachment, Letter
+from bot.runtime import monitoring
 from pipeline.present.prose import length
 
 T = TypeVar("T")
@@ -64,7 +64,7 @@ class FileNotSent(MessengerError):
 class Channel(Protocol):
     """The outgoing half of an adapter. The incoming half turns the messenger's events into letters for an `Intake`."""
 
-    name: str  # The messenger's, as in `bot.ids`.
+    name: str  # The messenger's, as in `bot.access.ids`.
     account: str  # The bot's id in the messenger.
 
     def post(self, outgoing: Outgoing, asked: Letter | None, key: str) -> AsyncIterator[str]:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-from bot import feedback, questions, voice
 from bot.commands import additions, admin, files, general, review
+from bot.conversation import feedback, questions
+from bot.conversation.exchange import Declined, Exchange, Press, language_of
+from bot.conversation.typed import meant_by
 from bot.digests import subscribing
 from bot.digests.phrases import Unclear, read_schedule, wants_to_stop
-from bot.exchange import Declined, Exchange, Press, language_of
-from bot.state import Sent
-from bot.typed import meant_by
+from bot.speech import voice
+from bot.state.sessions import Sent
 from pipeline.dialog import Dialog
 
 Command = Callable[[Exchange, str], Awaitable[None]]

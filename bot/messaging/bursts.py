@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.inbox import Letter
+from bot.messaging.inbox import Letter
 
 LONGEST_BURST = 10
 

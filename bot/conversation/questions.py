@@ -7,8 +7,8 @@ from typing import cast
 import sqlglot
 from pydantic import TypeAdapter
 
-from bot.exchange import Exchange, Press, Row
-from bot.state import Action, Rows, Sent
+from bot.conversation.exchange import Exchange, Press, Row
+from bot.state.sessions import Action, Rows, Sent
 from bot.store import shared
 from pipeline.dialog import Dialog
 from pipeline.plan import Form

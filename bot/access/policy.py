@@ -11,8 +11,8 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, model_validator
 
-from bot import ids
-from bot.errors import AccessError
+from bot.access import ids
+from bot.runtime.errors import AccessError
 from knowledge.cards import Strict
 from knowledge.loading import Loader
 from knowledge.rights import Role, RoleError, narrow

@@ -11,11 +11,12 @@ import structlog
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
-from bot import monitoring, speech
-from bot.channel import Channel, ChatClosed, FileNotSent, MessengerError
-from bot.inbox import Attachment, Letter
-from bot.messages import Document, Incoming, Outgoing
-from bot.tasks import patiently
+from bot.conversation.messages import Document, Incoming, Outgoing
+from bot.messaging.channel import Channel, ChatClosed, FileNotSent, MessengerError
+from bot.messaging.inbox import Attachment, Letter
+from bot.runtime import monitoring
+from bot.runtime.tasks import patiently
+from bot.speech import transcription
 from bot.texts import say
 from pipeline.language import detect
 from pipeline.reply import Reply
@@ -77,7 +78,7 @@ class Delivery:
 
     async def notify(self, letter: Letter, notice: Notice) -> None:
         """Tells a letter's writer why it got no answer."""
-        text = say(notice, self._language(letter), megabytes=FILE_BYTES // 2**20, seconds=speech.MOST_SECONDS)
+        text = say(notice, self._language(letter), megabytes=FILE_BYTES // 2**20, seconds=transcription.MOST_SECONDS)
         outgoing = Outgoing(letter.incoming.chat, "", Reply("error", text))
         try:
             async for _ in self.channel.post(outgoing, letter, f"{letter.id}:{notice}"):
@@ -104,7 +105,7 @@ class Delivery:
         return replace(outgoing, reply=replace(outgoing.reply, text=f"{text}\n\n{note}", file=None))
 
     async def _download(self, attachment: Attachment) -> bytes:
-        if attachment.voice and speech.is_too_long(attachment.size, attachment.seconds):
+        if attachment.voice and transcription.is_too_long(attachment.size, attachment.seconds):
             raise Unreadable("voice_too_long")
         if attachment.size > FILE_BYTES:
             raise Unreadable("file_too_large")

@@ -2,9 +2,9 @@
 
 from typing import cast
 
-from bot import ids
-from bot.exchange import Declined, Exchange, Press
-from bot.state import Action, Asker, Sent
+from bot.access import ids
+from bot.conversation.exchange import Declined, Exchange, Press
+from bot.state.sessions import Action, Asker, Sent
 from bot.store import review
 from bot.store.review import Feedback, Verdict
 from bot.texts import say

@@ -9,9 +9,9 @@ from itertools import chain, zip_longest
 
 import structlog
 
-from bot import speech
-from bot.exchange import Declined, Exchange
-from bot.messages import Document
+from bot.conversation.exchange import Declined, Exchange
+from bot.conversation.messages import Document
+from bot.speech import transcription
 from knowledge.cards import Named
 from knowledge.knowledge import Knowledge
 from knowledge.tables import Ref
@@ -26,13 +26,13 @@ async def transcribe(exchange: Exchange, recording: Document) -> None:
     """Adds what was said to the message's texts, after its caption if it has one."""
     if exchange.desk.speech is None:
         raise Declined("no_text")
-    if speech.is_too_long(len(recording.content), await asyncio.to_thread(speech.seconds_of, recording)):
-        raise Declined("voice_too_long", seconds=speech.MOST_SECONDS)
+    if transcription.is_too_long(len(recording.content), await asyncio.to_thread(transcription.seconds_of, recording)):
+        raise Declined("voice_too_long", seconds=transcription.MOST_SECONDS)
     await exchange.check_rate()
     names = await asyncio.to_thread(hint, (await exchange.context()).knowledge, exchange.language)
     try:
         heard = await exchange.desk.speech.transcribe(recording, names)
-    except speech.BadRecording as error:
+    except transcription.BadRecording as error:
         log.warning("recording_refused", error=str(error))
         heard = ""
     # Given silence, Whisper tends to repeat its hint.

@@ -11,19 +11,19 @@ from time import perf_counter
 import structlog
 from redis.exceptions import RedisError
 
-from bot import ids
-from bot.access import Rights
-from bot.actions import route
-from bot.desk import Desk
+from bot.access import ids
+from bot.access.policy import Rights
+from bot.conversation.exchange import Declined, Exchange, language_of, rights_of
+from bot.conversation.messages import Incoming, Outgoing
+from bot.conversation.routing import route
+from bot.conversation.services import Desk
+from bot.conversation.upkeep import Upkeep
 from bot.digests.sending import send_digest
-from bot.errors import AccessError, SpeechDown, StoreDown, Unavailable
-from bot.exchange import Declined, Exchange, language_of, rights_of
-from bot.messages import Incoming, Outgoing
-from bot.state import Session, new_id
+from bot.runtime.errors import AccessError, SpeechDown, StoreDown, Unavailable
+from bot.state.sessions import Session, new_id
 from bot.store import groups, subscriptions
 from bot.store.subscriptions import Subscription
 from bot.texts import say
-from bot.upkeep import Upkeep
 from knowledge.loading import CardError
 from pipeline.reply import Reply
 from pipeline.suggest import suggestions

@@ -12,14 +12,15 @@ import structlog
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
-from bot import bursts, monitoring
-from bot.channel import Channel, Options
-from bot.conversation import Conversation
-from bot.delivery import Delivery, Unreadable
-from bot.inbox import Inbox, Letter, Mail
-from bot.intake import Intake
-from bot.messages import Outgoing
-from bot.tasks import RETRY_SECONDS, patiently, repeat, running, stop, wait_for
+from bot.conversation.conversation import Conversation
+from bot.conversation.messages import Outgoing
+from bot.messaging import bursts
+from bot.messaging.channel import Channel, Options
+from bot.messaging.delivery import Delivery, Unreadable
+from bot.messaging.inbox import Inbox, Letter, Mail
+from bot.messaging.intake import Intake
+from bot.runtime import monitoring
+from bot.runtime.tasks import RETRY_SECONDS, patiently, repeat, running, stop, wait_for
 
 MOST_CHATS = 1000  # At once, on one instance. The rest wait in Redis.
 CHORE_SECONDS = 30

@@ -7,9 +7,9 @@ from typing import Any
 import structlog
 from redis.exceptions import RedisError
 
-from bot.delivery import Delivery
-from bot.inbox import Inbox, Letter
-from bot.tasks import stop
+from bot.messaging.delivery import Delivery
+from bot.messaging.inbox import Inbox, Letter
+from bot.runtime.tasks import stop
 
 log = structlog.get_logger()
 

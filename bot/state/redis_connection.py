@@ -11,7 +11,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import ConnectionError as RedisConnectionError
 from redis.exceptions import ReadOnlyError
 
-from bot.state import PREFIX
+from bot.state.sessions import PREFIX
 
 SECONDS = 5
 SENTINEL_SECONDS = 1  # Then the next sentinel is asked.

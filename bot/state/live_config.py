@@ -8,10 +8,10 @@ from pathlib import Path
 
 import structlog
 
-from bot.access import Policy, Rights, check_roles
-from bot.cache import RedisCache
-from bot.errors import AccessError
-from bot.state import Stamps, State
+from bot.access.policy import Policy, Rights, check_roles
+from bot.runtime.errors import AccessError
+from bot.state.cache import RedisCache
+from bot.state.sessions import Stamps, State
 from bot.store import shared
 from bot.store.database import Store
 from bot.store.shared import Stored

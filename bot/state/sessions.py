@@ -24,7 +24,7 @@ JSON = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64", ser_json_inf
 
 @dataclass(frozen=True)
 class Action:
-    """What a button does. The kinds are the keys of `bot.actions.ACTIONS`."""
+    """What a button does. The kinds are the keys of `bot.conversation.routing.ACTIONS`."""
 
     kind: str
     value: str = ""

@@ -8,8 +8,8 @@ from aiohttp import ClientError, ClientSession, ClientTimeout, FormData, TCPConn
 from pydantic import BaseModel, ValidationError
 from tinytag import TinyTag, TinyTagException
 
-from bot.errors import SpeechDown
-from bot.messages import Document
+from bot.conversation.messages import Document
+from bot.runtime.errors import SpeechDown
 
 MOST_SECONDS = 60
 MOST_BYTES = 6 * 2**20  # A minute of uncompressed mono sound.

@@ -7,10 +7,10 @@ from datetime import date, datetime
 from time import perf_counter
 from typing import Literal
 
-from bot.access import EVERY_RIGHT, Rights
-from bot.desk import Desk, Rules
-from bot.messages import Button, Incoming, Outgoing
-from bot.state import Action, Sent, Session, new_id
+from bot.access.policy import EVERY_RIGHT, Rights
+from bot.conversation.messages import Button, Incoming, Outgoing
+from bot.conversation.services import Desk, Rules
+from bot.state.sessions import Action, Sent, Session, new_id
 from bot.texts import say
 from pipeline.context import Context, Meter
 from pipeline.language import detect

@@ -13,7 +13,7 @@ from uuid import uuid4
 
 from redis.asyncio import Redis
 
-from bot.messages import Incoming
+from bot.conversation.messages import Incoming
 
 LEASE_SECONDS = 10.0
 REMEMBER_SECONDS = 25 * 3600  # Telegram redelivers for a day.

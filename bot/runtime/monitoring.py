@@ -8,7 +8,7 @@ import structlog
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, Counter, Gauge, Histogram, generate_latest
 
-from bot.messages import Outgoing
+from bot.conversation.messages import Outgoing
 
 Check = Callable[[], Awaitable[object]]  # Raises when its part does not work.
 CHECK_SECONDS = 3

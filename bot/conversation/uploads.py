@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from bot.messages import Document
+from bot.conversation.messages import Document
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Voice messages, which are transcribed and then answered as if they had been typed."""
