@@ -19,14 +19,14 @@ from askmart.source import limits, open_sources
 from askmart.uploads import build_loader
 from bot.access.policy import AccessFile, Policy, read_access_file
 from bot.conversation.conversation import Conversation
-from bot.conversation.services import Desk, Rules, real_time
+from bot.conversation.services import ChatSettings, Services, real_time
 from bot.conversation.upkeep import Upkeep
 from bot.runtime.errors import StoreDown
 from bot.runtime.network import trusted
 from bot.speech.transcription import Speech
 from bot.state import redis_connection
 from bot.state.cache import RedisCache
-from bot.state.live_config import Current, Source
+from bot.state.live_config import DataSource, LiveConfig
 from bot.state.sessions import State
 from bot.store.database import Store
 from bot.store.journal import Journal
@@ -53,20 +53,20 @@ class App:
     pipeline: Pipeline
     runner: Runner
     model: "ModelPlanner | None"
-    desk: Desk
+    services: Services
 
     @property
     def warehouse(self) -> Warehouse:
-        return self.desk.current.source.warehouse
+        return self.services.live.source.warehouse
 
     @property
     def today(self) -> date:
-        return self.desk.rules.day_of(self.desk.clock())
+        return self.services.settings.day_of(self.services.clock())
 
     async def context(self, language: str = "en") -> Context:
         """With every right, the admins' additions and the approved examples."""
-        await self.desk.current.follow(await self.desk.state.stamps())
-        return Context(await self.desk.current.view(Role()), self.today, language)
+        await self.services.live.follow(await self.services.state.stamps())
+        return Context(await self.services.live.view(Role()), self.today, language)
 
 
 @asynccontextmanager
@@ -86,19 +86,24 @@ async def open_app(
         state = State(redis, timedelta(hours=settings.dialog_hours), timedelta(days=settings.button_days))
         cache = RedisCache(redis, settings.cache_seconds)
 
-        def follow_source(source: Source) -> None:
+        def follow_source(source: DataSource) -> None:
             runner.warehouse = source.warehouse
 
-        current = Current(find_source, lambda: read_policy(settings), store, state, cache, follow_source)
-        runner = Runner(current.source.warehouse, limits(settings), settings.concurrent_queries, cache)
+        live = LiveConfig(find_source, lambda: read_policy(settings), store, state, cache, follow_source)
+        runner = Runner(live.source.warehouse, limits(settings), settings.concurrent_queries, cache)
         model, files = build_model(settings), settings.data_dir.absolute() / "answers"
         files.mkdir(exist_ok=True)
         pipeline = Pipeline(runner, files, model)
         speech, is_member = build_speech(settings), await _membership(settings, stack)
-        rules, loader = _rules(settings, current), build_loader(settings, files, model.client if model else None)
-        desk = Desk(rules, current, state, store, journal, pipeline, runner, files, clock, speech, is_member, loader)
-        conversation = Conversation(desk, Upkeep(desk, current.source.cache_dir / "upkeep"))
-        app = App(settings, conversation, redis, store, pipeline, runner, model, desk)
+        chat_settings, loader = (
+            _chat_settings(settings, live),
+            build_loader(settings, files, model.client if model else None),
+        )
+        services = Services(
+            chat_settings, live, state, store, journal, pipeline, runner, files, clock, speech, is_member, loader
+        )
+        conversation = Conversation(services, Upkeep(services, live.source.cache_dir / "upkeep"))
+        app = App(settings, conversation, redis, store, pipeline, runner, model, services)
         if load:
             await load_knowledge(app)
         yield app
@@ -112,7 +117,7 @@ async def load_knowledge(app: App) -> None:
         names = {StoreDown: "STORE_URL", WarehouseDown: "WAREHOUSE_URL"}
         log.warning(f"{names.get(type(error), 'REDIS_URL')}: {' '.join(str(error).split())}")
     except CardError as error:
-        if not app.desk.current.stored.batches:
+        if not app.services.live.stored.batches:
             raise
         log.error(f"{error} (if a card sent from the chat is at fault, undo it with /additions)")
 
@@ -187,10 +192,10 @@ def _embedder(settings: Settings, model_url: str) -> "Embedder":
     return Remote(url, name, reveal(key) or "")
 
 
-def _rules(settings: Settings, current: Current) -> Rules:
-    return Rules(
+def _chat_settings(settings: Settings, live: LiveConfig) -> ChatSettings:
+    return ChatSettings(
         zone=settings.timezone,
-        source=lambda: current.source,
+        source=lambda: live.source,
         language=settings.default_language,
         message_chars=settings.max_message_chars,
         questions_per_minute=settings.questions_per_minute,

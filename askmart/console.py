@@ -50,7 +50,7 @@ async def speak_json(role_name: str) -> None:
 
 
 def _role(app: App, name: str) -> Role:
-    roles = app.desk.current.policy.roles
+    roles = app.services.live.policy.roles
     if name not in roles:
         raise SettingsError(f"--role: there is no role {name!r}; there are {', '.join(roles)}")
     return roles[name].role
@@ -59,7 +59,7 @@ def _role(app: App, name: str) -> Role:
 async def _timed(sql: str, app: App, role: Role) -> tuple[Reply, Meter, float]:
     started, meter = time.perf_counter(), Meter()
     try:
-        reply = await _answer(sql, app, Context(await app.desk.current.view(role), app.today, "en", meter=meter))
+        reply = await _answer(sql, app, Context(await app.services.live.view(role), app.today, "en", meter=meter))
     except WarehouseDown as error:
         reply = Reply("error", f"WAREHOUSE_URL: {' '.join(str(error).split())}")
     except (Refused, WarehouseError) as error:

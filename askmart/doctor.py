@@ -17,7 +17,7 @@ from askmart.settings import Settings, load_settings, reveal
 from askmart.source import open_source
 from bot.access.policy import check_roles
 from bot.conversation.messages import Document
-from bot.mattermost.client import Client, identify, open_client
+from bot.mattermost.client import MattermostClient, identify, open_client
 from bot.mattermost.posts import PREFIX
 from bot.messaging.channel import MessengerError
 from bot.runtime.network import trusted
@@ -161,7 +161,7 @@ async def _mattermost(settings: Settings) -> Verdict:
     return ("warn", "; ".join(doubts)) if doubts else ("ok", f"@{me.username}")
 
 
-async def _who_joins(client: Client, group: str) -> str | None:
+async def _who_joins(client: MattermostClient, group: str) -> str | None:
     """What is wrong with a channel whose members get a role."""
     try:
         channel = await client.get(f"/channels/{group.removeprefix(PREFIX)}", tries=1)

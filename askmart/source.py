@@ -8,7 +8,7 @@ from pathlib import Path
 
 from askmart import demo, logs
 from askmart.settings import Settings, SettingsError, reveal
-from bot.state.live_config import Source
+from bot.state.live_config import DataSource
 from warehouse.connect import connect
 from warehouse.engines.files import file_path
 from warehouse.protocol import Limits
@@ -17,16 +17,16 @@ SPARE_CONNECTIONS = 2  # Reading values and health checks do not wait for users'
 
 
 @asynccontextmanager
-async def open_sources(settings: Settings) -> AsyncIterator[Callable[[], Source]]:
+async def open_sources(settings: Settings) -> AsyncIterator[Callable[[], DataSource]]:
     """Gives a function that finds the source as of now: loading a first file ends the demo. It may block."""
     logs.configure_plain()  # Every command and the Python API begin here.
     try:
         settings.data_dir.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise SettingsError(f"DATA_DIR: {settings.data_dir}: {error.strerror}") from None
-    opened: dict[bool, Source] = {}
+    opened: dict[bool, DataSource] = {}
 
-    def find() -> Source:
+    def find() -> DataSource:
         if (is_demo := settings.demo) not in opened:
             opened[is_demo] = _connect(settings, is_demo)
         return opened[is_demo]
@@ -40,12 +40,12 @@ async def open_sources(settings: Settings) -> AsyncIterator[Callable[[], Source]
 
 
 @asynccontextmanager
-async def open_source(settings: Settings) -> AsyncIterator[Source]:
+async def open_source(settings: Settings) -> AsyncIterator[DataSource]:
     async with open_sources(settings) as find:
         yield find()
 
 
-def _connect(settings: Settings, is_demo: bool) -> Source:
+def _connect(settings: Settings, is_demo: bool) -> DataSource:
     if is_demo:
         file, cards = demo.build(settings.data_dir), settings.knowledge_dir or demo.CARDS
     else:
@@ -56,7 +56,7 @@ def _connect(settings: Settings, is_demo: bool) -> Source:
         warehouse = connect(url, timezone=settings.timezone.key, connections=connections)
     except ValueError as error:
         raise SettingsError(f"WAREHOUSE_URL: {error}") from None
-    return Source(warehouse, cards, settings.data_dir / "cache", is_demo, fixed_today(settings))
+    return DataSource(warehouse, cards, settings.data_dir / "cache", is_demo, fixed_today(settings))
 
 
 def own_database(settings: Settings) -> Path | None:

@@ -60,7 +60,10 @@ async def chat() -> None:
         typer.secho("Type a button's number to press it. Ctrl-D leaves.", dim=True, err=True)
         messages = await talk.say(["/start"])
         while True:
-            messages = [*messages, *talk.receive(await app.conversation.due(app.desk.clock(), [talk.incoming.chat]))]
+            messages = [
+                *messages,
+                *talk.receive(await app.conversation.due(app.services.clock(), [talk.incoming.chat])),
+            ]
             for message in messages:
                 _show(message)
             labels = {str(number): label for number, label in enumerate(talk.buttons, 1)}
@@ -107,7 +110,7 @@ async def _opened() -> AsyncIterator[App]:
     if notice := demo_notice(settings):
         typer.secho(notice, dim=True, err=True)
     async with open_app(settings) as app:
-        await app.conversation.upkeep(app.desk.clock())
+        await app.conversation.upkeep(app.services.clock())
         yield app
 
 

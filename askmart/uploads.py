@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 
 from askmart.settings import Settings
 from askmart.source import open_source, own_database
-from bot.conversation.uploads import Loader
+from bot.conversation.uploads import UploadLoader
 
 if TYPE_CHECKING:
     from pipeline.model.client import Client
 
 
-def build_loader(settings: Settings, uploads: Path, model: "Client | None") -> Callable[[], Loader] | None:
+def build_loader(settings: Settings, uploads: Path, model: "Client | None") -> Callable[[], UploadLoader] | None:
     if not (database := own_database(settings)):
         return None
 
     @cache
-    def loader() -> Loader:
+    def loader() -> UploadLoader:
         from onboarding.chat.loader import ChatLoader  # It is slow to import, and most runs never load a file.
 
         is_disposable = not settings.warehouse_url

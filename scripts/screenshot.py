@@ -36,7 +36,7 @@ async def chromium(*flags: str) -> AsyncIterator[Browser]:
 async def main(history: Path) -> None:
     async with (
         open_app(load_settings()) as app,
-        serving(app.conversation, app.desk, history, 0) as address,
+        serving(app.conversation, app.services, history, 0) as address,
         chromium() as browser,
     ):
         page = await browser.new_page(locale="ru-RU", viewport={"width": 820, "height": 600}, device_scale_factor=1.5)

@@ -7,7 +7,7 @@ import typer
 from askmart.cli.common import fail, run
 
 if TYPE_CHECKING:
-    from bot.state.live_config import Source
+    from bot.state.live_config import DataSource
     from knowledge.cards import Finding
 
 
@@ -48,7 +48,7 @@ async def _check(tables: list[str] | None) -> "list[Finding]":
         return sorted(findings, key=lambda finding: (finding.file, not finding.fatal))
 
 
-async def _each_card_alone(source: "Source") -> "list[Finding]":
+async def _each_card_alone(source: "DataSource") -> "list[Finding]":
     """Loading stops at the first fault, and one change of schema often breaks several cards."""
     from knowledge.cards import CardError, Finding
     from knowledge.catalog import describe_card

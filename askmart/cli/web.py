@@ -34,7 +34,7 @@ async def _serve(port: int) -> None:
             for stop in (signal.SIGINT, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(stop, stopped.set)
         try:
-            async with serving(app.conversation, app.desk, settings.data_dir / "web", port) as address:
+            async with serving(app.conversation, app.services, settings.data_dir / "web", port) as address:
                 typer.echo(f"Open {address} in a browser. Ctrl+C stops it.")
                 await stopped.wait()
         except OSError as error:

@@ -45,10 +45,10 @@ async def alias(exchange: Exchange, argument: str) -> None:
 async def card(exchange: Exchange, document: Document) -> None:
     from pipeline.checks import check
 
-    current, runner = exchange.desk.current, exchange.desk.runner
+    live, runner = exchange.services.live, exchange.services.runner
     try:
         sent = await asyncio.to_thread(SentCard.read, document.name, document.content)
-        knowledge = await (await current.load([*current.stored.additions(), sent])).library.view()
+        knowledge = await (await live.load([*live.stored.additions(), sent])).library.view()
     except (CardError, AccessError) as error:
         raise Declined("not_added", cause=error) from None
     tables = [name for name, table in knowledge.tables.items() if table.card.file == sent.file]
@@ -62,7 +62,7 @@ async def card(exchange: Exchange, document: Document) -> None:
 
 
 async def show_all(exchange: Exchange, argument: str) -> None:
-    batches = exchange.desk.current.stored.batches
+    batches = exchange.services.live.stored.batches
     found = [(key, batch) for key, batch in batches.items() if argument.casefold() in batch.label.casefold()]
     if not found:
         exchange.send(exchange.say("no_additions"))
@@ -75,33 +75,33 @@ async def show_all(exchange: Exchange, argument: str) -> None:
 
 
 async def undo(exchange: Exchange, press: Press) -> None:
-    desk, key = exchange.desk, int(press.value)
-    stored = desk.current.stored
+    services, key = exchange.services, int(press.value)
+    stored = services.live.stored
     if key not in stored.batches:
         raise Declined("undone_already")
     fault = await _fault(exchange, stored.additions(without=key))
     # If the cards are broken either way, undoing may be the only way to mend them.
     if fault and not await _fault(exchange, stored.additions()):
         raise Declined("not_undone", cause=fault)
-    await shared.drop_batch(desk.store, key)
-    await desk.current.store_changed()
+    await shared.drop_batch(services.store, key)
+    await services.live.store_changed()
     exchange.send(exchange.say("undone", label=stored.batches[key].label))
 
 
 async def _add(exchange: Exchange, label: str, items: Sequence[Addition]) -> None:
-    desk = exchange.desk
-    if fault := await _fault(exchange, [*desk.current.stored.additions(), *items]):
+    services = exchange.services
+    if fault := await _fault(exchange, [*services.live.stored.additions(), *items]):
         raise Declined("not_added", cause=fault)
     batch = Batch(label=label, items=tuple(items))
-    key = await shared.add_batch(desk.store, batch, exchange.incoming.user, exchange.now)
-    await desk.current.store_changed()
+    key = await shared.add_batch(services.store, batch, exchange.incoming.user, exchange.now)
+    await services.live.store_changed()
     await exchange.context()  # The admin waits for the indexes, so that the next asker does not.
     exchange.send(exchange.say("added", label=label), [exchange.button("undo", str(key))])
 
 
 async def _fault(exchange: Exchange, additions: Sequence[Addition]) -> Exception | None:
     try:
-        await exchange.desk.current.load(additions)
+        await exchange.services.live.load(additions)
     except (CardError, AccessError) as error:
         return error
     return None

@@ -20,12 +20,12 @@ LISTED_GRANTS = 50
 async def reload(exchange: Exchange, argument: str) -> None:
     await reload_files(exchange, "not_reloaded")
     text = exchange.say("reloaded", count=len((await exchange.context()).knowledge.tables))
-    exchange.send(f"{text} {exchange.say('still_demo')}" if exchange.desk.rules.demo else text)
+    exchange.send(f"{text} {exchange.say('still_demo')}" if exchange.services.settings.demo else text)
 
 
 async def reload_files(exchange: Exchange, refusal: str) -> None:
     try:
-        await exchange.desk.current.reload()
+        await exchange.services.live.reload()
     except (AccessError, CardError, WarehouseError) as error:
         raise Declined(refusal, cause=error) from None
 
@@ -34,7 +34,7 @@ async def stats(exchange: Exchange, argument: str) -> None:
     if not re.fullmatch(r"([1-9][0-9]{0,3})?", argument):
         raise Declined("stats_usage")
     days = int(argument or USUAL_DAYS)
-    found = await exchange.desk.journal.stats(exchange.now - timedelta(days=days))
+    found = await exchange.services.journal.stats(exchange.now - timedelta(days=days))
 
     def shares(counts: Counter[str]) -> str:
         names = ((exchange.say(f"stats_{key}"), count) for key, count in counts.most_common())
@@ -48,18 +48,18 @@ async def stats(exchange: Exchange, argument: str) -> None:
 
 
 async def grant(exchange: Exchange, argument: str) -> None:
-    current = exchange.desk.current
-    roles = ", ".join(current.policy.roles)
+    live = exchange.services.live
+    roles = ", ".join(live.policy.roles)
     if not argument:
-        granted = [*current.stored.grants.items()][-LISTED_GRANTS:]
+        granted = [*live.stored.grants.items()][-LISTED_GRANTS:]
         lines = [f"{subject} — {role or exchange.say('no_access')}" for subject, role in granted]
         listing = [exchange.say("grants", list="\n".join(lines))] if lines else []
         exchange.send("\n\n".join([exchange.say("grant_usage", roles=roles), *listing]))
         return
     subject, *rest = argument.split(maxsplit=1)
     # Where there are roles to choose from, a forgotten word must not give every right.
-    role = rest[0] if rest else None if current.policy.file.roles else FULL
-    if role not in current.policy.roles:
+    role = rest[0] if rest else None if live.policy.file.roles else FULL
+    if role not in live.policy.roles:
         raise Declined("grant_usage", roles=roles)
     subject = await _set_role(exchange, subject, role)
     exchange.send(exchange.say("granted", subject=subject, role=role))
@@ -72,15 +72,15 @@ async def revoke(exchange: Exchange, argument: str) -> None:
 
 async def _set_role(exchange: Exchange, written: str, role: str | None) -> str:
     """Gives the id as it is stored."""
-    desk, policy = exchange.desk, exchange.desk.current.policy
+    services, policy = exchange.services, exchange.services.live.policy
     subject = ids.person(written) or ids.group(written)
     if not subject or re.match(r"-?(0|[0-9]{21})", subject):  # Telegram gives no such number.
         raise Declined("id_needed")
     if subject in policy.admins:
         raise Declined("is_admin", subject=subject)
     if role and role == policy.role_of(subject):
-        await shared.drop_grant(desk.store, subject)  # From now on, the operator's files decide again.
+        await shared.drop_grant(services.store, subject)  # From now on, the operator's files decide again.
     else:
-        await shared.grant(desk.store, subject, role, exchange.incoming.user, exchange.now)
-    await desk.current.store_changed()
+        await shared.grant(services.store, subject, role, exchange.incoming.user, exchange.now)
+    await services.live.store_changed()
     return subject

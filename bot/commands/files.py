@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.commands import additions, admin
 from bot.conversation.exchange import Declined, Exchange, Press
 from bot.conversation.messages import Document
-from bot.conversation.uploads import Loader, Step
+from bot.conversation.uploads import UploadLoader, UploadStep
 from bot.state.sessions import Action, Sent
 from pipeline.dialog import Dialog
 from pipeline.reply import Reply
@@ -29,13 +29,13 @@ async def show_all(exchange: Exchange, argument: str) -> None:
     await _tell(exchange, await _loader(exchange).tables(exchange.language))
 
 
-def _loader(exchange: Exchange) -> Loader:
-    if not exchange.desk.loader:
+def _loader(exchange: Exchange) -> UploadLoader:
+    if not exchange.services.loader:
         raise Declined("not_a_card")
-    return exchange.desk.loader()
+    return exchange.services.loader()
 
 
-async def _tell(exchange: Exchange, steps: Sequence[Step]) -> None:
+async def _tell(exchange: Exchange, steps: Sequence[UploadStep]) -> None:
     if any(step.has_changed for step in steps):
         await admin.reload_files(exchange, "loaded_not_in_force")
     for step in steps:
@@ -49,7 +49,7 @@ async def _tell(exchange: Exchange, steps: Sequence[Step]) -> None:
 async def _answerable(exchange: Exchange, questions: Sequence[str]) -> list[str]:
     found: list[str] = []
     for question in questions:
-        turn = await exchange.desk.pipeline.answer(Request((question,), form="text"), await exchange.context())
+        turn = await exchange.services.pipeline.answer(Request((question,), form="text"), await exchange.context())
         found += [question] * (turn.reply.kind == "answer")
         if len(found) == SHOWN_EXAMPLES:
             break

@@ -61,10 +61,10 @@ async def doubt(exchange: Exchange, argument: str) -> None:
 
 
 async def _introduce(exchange: Exchange, *parts: str) -> None:
-    rules, questions = exchange.desk.rules, suggestions(await exchange.context())
-    if rules.today:
-        today = format_date(rules.today, "long", exchange.language)
-        parts += (exchange.say("demo" if rules.demo else "fixed_today", today=today),)
+    settings, questions = exchange.services.settings, suggestions(await exchange.context())
+    if settings.today:
+        today = format_date(settings.today, "long", exchange.language)
+        parts += (exchange.say("demo" if settings.demo else "fixed_today", today=today),)
     if questions:
         parts += ("\n".join([exchange.say("for_example"), *(f"• {question}" for question in questions)]),)
     exchange.send("\n\n".join(parts), *option_rows([Option(question, question) for question in questions], "ask"))

@@ -22,7 +22,7 @@ LISTED_EXAMPLES = 10
 
 
 async def show_next(exchange: Exchange, argument: str = "") -> None:
-    found = await review.next_waiting(exchange.desk.store)
+    found = await review.next_waiting(exchange.services.store)
     if found is None:
         exchange.send(exchange.say("nothing_to_review"))
         return
@@ -50,17 +50,17 @@ async def reject(exchange: Exchange, press: Press) -> None:
 
 async def export(exchange: Exchange, argument: str) -> None:
     """With words, lists the examples that hold them; with none, sends them all as files."""
-    examples = exchange.desk.current.stored.examples
+    examples = exchange.services.live.stored.examples
     found = [(key, each) for key, each in examples.items() if argument.casefold() in each.question.casefold()]
     if not found:
         exchange.send(exchange.say("no_examples"))
         return
     if not argument:
-        folder = exchange.desk.files / new_id()
+        folder = exchange.services.files / new_id()
         folder.mkdir(parents=True)
         files = {
             "examples.yaml": ("examples_for_cards", as_card_examples(examples.values())),
-            "cases.jsonl": ("examples_for_evaluation", as_cases(examples, exchange.desk.runner.warehouse.dialect)),
+            "cases.jsonl": ("examples_for_evaluation", as_cases(examples, exchange.services.runner.warehouse.dialect)),
         }
         for name, (caption, content) in files.items():
             (folder / name).write_text(content, encoding="utf-8")
@@ -72,8 +72,8 @@ async def export(exchange: Exchange, argument: str) -> None:
 
 
 async def forget(exchange: Exchange, press: Press) -> None:
-    await shared.drop_example(exchange.desk.store, int(press.value))
-    await exchange.desk.current.store_changed()
+    await shared.drop_example(exchange.services.store, int(press.value))
+    await exchange.services.live.store_changed()
     exchange.send(exchange.say("example_forgotten"))
 
 
@@ -84,7 +84,7 @@ async def _planned_sql(exchange: Exchange, item: Feedback) -> str | None:
     context = replace(await exchange.context(), today=item.asked_on)
     if item.topic.sql:
         return parse(item.topic.sql, context.knowledge.dialect).sql("postgres")
-    turn = await exchange.desk.pipeline.answer(Request((), about=replace(item.topic, form=None)), context)
+    turn = await exchange.services.pipeline.answer(Request((), about=replace(item.topic, form=None)), context)
     return turn.plan.tree.sql("postgres") if turn.plan else None
 
 
@@ -109,7 +109,7 @@ async def _trial(exchange: Exchange, question: str, sql: str, asked_on: date | N
     tree = parse(sql, "postgres")
     example = Example(question=question, sql=tree.sql("postgres", pretty=True, comments=False), asked_on=asked_on)
     approved = gate(translate(tree, context.knowledge.dialect), context.knowledge)
-    result = await exchange.desk.runner.fetch(approved, context)
+    result = await exchange.services.runner.fetch(approved, context)
     table = (result.columns, *result.rows[:SHOWN_ROWS])
     lines = [" | ".join(str(cell)[:CELL_CHARS] for cell in row) for row in table]
     total = f"{len(result.rows)}{'+' if result.cut else ''}"
@@ -117,10 +117,10 @@ async def _trial(exchange: Exchange, question: str, sql: str, asked_on: date | N
 
 
 async def _settle(exchange: Exchange, item_id: str, example: Example | None) -> None:
-    desk = exchange.desk
-    if not await review.settle(desk.store, item_id, example, exchange.incoming.user, exchange.now):
+    services = exchange.services
+    if not await review.settle(services.store, item_id, example, exchange.incoming.user, exchange.now):
         raise Declined("reviewed_already")
     if example:
-        await desk.current.store_changed()
+        await services.live.store_changed()
     exchange.send(exchange.say("approved" if example else "rejected"))
     await show_next(exchange)

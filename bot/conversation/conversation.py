@@ -16,7 +16,7 @@ from bot.access.policy import Rights
 from bot.conversation.exchange import Declined, Exchange, language_of, rights_of
 from bot.conversation.messages import Incoming, Outgoing
 from bot.conversation.routing import route
-from bot.conversation.services import Desk
+from bot.conversation.services import Services
 from bot.conversation.upkeep import Upkeep
 from bot.digests.sending import send_digest
 from bot.runtime.errors import AccessError, SpeechDown, StoreDown, Unavailable
@@ -47,8 +47,8 @@ DIGESTS_AT_ONCE = 2  # Leaves most of the warehouse's slots to people who are wa
 
 
 class Conversation:
-    def __init__(self, desk: Desk, upkeep: Upkeep) -> None:
-        self._desk = desk
+    def __init__(self, services: Services, upkeep: Upkeep) -> None:
+        self._services = services
         self._upkeep = upkeep
 
     async def handle(self, incoming: Incoming, complete: asyncio.Event | None = None) -> Sequence[Outgoing]:
@@ -57,30 +57,30 @@ class Conversation:
         With `complete`, the work starts at once, but nothing is saved, journalled or returned before the event is set.
         """
         incoming = replace(incoming, texts=tuple(filter(None, map(_clean, incoming.texts))))
-        return await self._exchange(incoming, route, self._desk.clock(), complete=complete)
+        return await self._exchange(incoming, route, self._services.clock(), complete=complete)
 
     async def admits(self, user: str, group: str | None = None) -> bool:
         """Raises Unavailable when it cannot tell."""
         try:
-            await self._desk.current.follow(await self._desk.state.stamps())
+            await self._services.live.follow(await self._services.state.stamps())
         except (RedisError, StoreDown, AccessError) as error:
             raise Unavailable(str(error)) from error
-        return rights_of(await self._with_membership(Incoming("", user, group=group)), self._desk) is not None
+        return rights_of(await self._with_membership(Incoming("", user, group=group)), self._services) is not None
 
     async def takes_file(self, incoming: Incoming, voice: bool) -> bool:
         """Whether a file is worth fetching: a recording from anyone who is let in, or anything else from an admin."""
-        if voice and self._desk.speech is None:
+        if voice and self._services.speech is None:
             return False
         try:
             admitted = await self.admits(incoming.user, incoming.group)
         except Unavailable:
             return True  # `handle` checks again, and explains the fault.
-        return admitted and (voice or (incoming.user in self._desk.current.policy.admins and not incoming.group))
+        return admitted and (voice or (incoming.user in self._services.live.policy.admins and not incoming.group))
 
     async def move_group(self, old_id: str, new_id: str) -> None:
         """Lets a group keep its role and digests under a new id. Raises if the store or Redis is down."""
-        await groups.move(self._desk.store, old_id, new_id)
-        await self._desk.current.store_changed()
+        await groups.move(self._services.store, old_id, new_id)
+        await self._services.live.store_changed()
 
     async def examples(self, incoming: Incoming) -> tuple[str, ...]:
         """Questions that work for this person."""
@@ -89,7 +89,7 @@ class Conversation:
         async def suggest(exchange: Exchange) -> None:
             found.extend(suggestions(await exchange.context()))
 
-        await self._exchange(incoming, suggest, self._desk.clock(), remember=False)
+        await self._exchange(incoming, suggest, self._services.clock(), remember=False)
         return tuple(found)
 
     async def due(
@@ -97,7 +97,7 @@ class Conversation:
     ) -> Sequence[Outgoing]:
         """The messenger's digests that have come due, or those of the given local chats. Each is given once."""
         try:
-            found = await subscriptions.due(self._desk.store, now, chats, messenger, DIGESTS_A_ROUND)
+            found = await subscriptions.due(self._services.store, now, chats, messenger, DIGESTS_A_ROUND)
         except Exception as error:
             _explain(error)
             return []
@@ -107,7 +107,7 @@ class Conversation:
         return [
             outgoing
             for owner, rights, messages in sent
-            if rights == rights_of(owner, self._desk)
+            if rights == rights_of(owner, self._services)
             for outgoing in messages
         ]
 
@@ -123,31 +123,31 @@ class Conversation:
         self, subscription: Subscription, now: datetime, slots: asyncio.Semaphore
     ) -> tuple[Incoming, Rights | None, Sequence[Outgoing]]:
         """Its owner, the rights that it was made under, and its messages."""
-        desk, digest, owner = self._desk, subscription.digest, _owner(subscription)
+        services, digest, owner = self._services, subscription.digest, _owner(subscription)
         async with slots:
             try:
                 # Until rights and cards can be read, it stays due.
-                await desk.current.follow(await desk.state.stamps())
-                await desk.current.library()
+                await services.live.follow(await services.state.stamps())
+                await services.live.library()
                 owner = await self._with_membership(owner)
                 claimed = await subscriptions.claim(
-                    desk.store, subscription, digest.schedule.after(now, desk.rules.zone)
+                    services.store, subscription, digest.schedule.after(now, services.settings.zone)
                 )
             except Exception as error:
                 _explain(error)
                 return owner, None, []
-            rights = rights_of(owner, desk)
+            rights = rights_of(owner, services)
             if not claimed or rights is None:
                 return owner, None, []
             return owner, rights, await self._exchange(owner, partial(send_digest, subscription=subscription), now)
 
     async def _with_membership(self, incoming: Incoming) -> Incoming:
         """Finds the first group in the access file's `members` that the person is in. Raises Unavailable."""
-        desk, user = self._desk, incoming.user
-        if desk.is_member is None or incoming.group or rights_of(incoming, desk):
+        services, user = self._services, incoming.user
+        if services.is_member is None or incoming.group or rights_of(incoming, services):
             return incoming
-        for group in desk.current.policy.file.members:
-            if ids.messenger_of(group) == ids.messenger_of(user) and await desk.is_member(group, user):
+        for group in services.live.policy.file.members:
+            if ids.messenger_of(group) == ids.messenger_of(user) and await services.is_member(group, user):
                 return replace(incoming, member_of=group)
         return incoming
 
@@ -159,28 +159,28 @@ class Conversation:
         remember: bool = True,
         complete: asyncio.Event | None = None,
     ) -> Sequence[Outgoing]:
-        desk, started, exchange = self._desk, perf_counter(), None
+        services, started, exchange = self._services, perf_counter(), None
         client = (incoming.language or "")[:2].lower()
-        language = client if client in LANGUAGES else desk.rules.language
+        language = client if client in LANGUAGES else services.settings.language
         try:
-            session, stamps = await desk.state.load(incoming.chat, incoming.user)
+            session, stamps = await services.state.load(incoming.chat, incoming.user)
             language = session.language or language
-            await desk.current.follow(stamps)
+            await services.live.follow(stamps)
             incoming = await self._with_membership(incoming)
-            rights = rights_of(incoming, desk)
+            rights = rights_of(incoming, services)
             if rights is None:
                 raise Declined("closed_group" if incoming.group else "stranger", id=incoming.group or incoming.user)
             if session.rights != rights.fingerprint:
                 session = Session(session.language, rights.fingerprint)
-            exchange = Exchange(desk, incoming, rights, session, language, now, complete)
+            exchange = Exchange(services, incoming, rights, session, language, now, complete)
             await work(exchange)
             await exchange.until_complete()
             kept = exchange.session if remember else None
-            await desk.current.follow(await desk.state.save(incoming.chat, incoming.user, kept, exchange.sent))
+            await services.live.follow(await services.state.save(incoming.chat, incoming.user, kept, exchange.sent))
             exchange.require_same_rights()  # They may have been taken away while the answer was worked out.
             replies = exchange.outgoing
         except Exception as error:
-            language = exchange.language if exchange else language_of(incoming, desk.rules) or language
+            language = exchange.language if exchange else language_of(incoming, services.settings) or language
             replies = [_apology(incoming.chat, error, language)]
 
         if exchange and exchange.heard:
@@ -190,7 +190,7 @@ class Conversation:
             await complete.wait()  # An exchange that has failed early has not waited yet.
         replies = [replace(each, ms=ms, meter=exchange.meter if exchange else each.meter) for each in replies]
         if exchange and exchange.asked is not None:
-            desk.journal.add(now, incoming, exchange.asked, replies[-1])
+            services.journal.add(now, incoming, exchange.asked, replies[-1])
         return replies
 
 

@@ -9,7 +9,7 @@ from typing import Literal
 
 from bot.access.policy import EVERY_RIGHT, Rights
 from bot.conversation.messages import Button, Incoming, Outgoing
-from bot.conversation.services import Desk, Rules
+from bot.conversation.services import ChatSettings, Services
 from bot.state.sessions import Action, Sent, Session, new_id
 from bot.texts import say
 from pipeline.context import Context, Meter
@@ -28,18 +28,18 @@ class Declined(Exception):
         self.key, self.fields = key, fields
 
 
-def language_of(incoming: Incoming, rules: Rules) -> str | None:
+def language_of(incoming: Incoming, settings: ChatSettings) -> str | None:
     words = " ".join(text for text in incoming.texts if not text.startswith("/"))
-    return detect(words[: rules.message_chars]) if words else None
+    return detect(words[: settings.message_chars]) if words else None
 
 
-def rights_of(incoming: Incoming, desk: Desk) -> Rights | None:
-    return EVERY_RIGHT if incoming.local else desk.current.rights(incoming.user, incoming.group, incoming.member_of)
+def rights_of(incoming: Incoming, services: Services) -> Rights | None:
+    return EVERY_RIGHT if incoming.local else services.live.rights(incoming.user, incoming.group, incoming.member_of)
 
 
 @dataclass
 class Exchange:
-    desk: Desk
+    services: Services
     incoming: Incoming
     rights: Rights
     session: Session
@@ -55,15 +55,15 @@ class Exchange:
 
     @property
     def today(self) -> date:
-        return self.desk.rules.day_of(self.now)
+        return self.services.settings.day_of(self.now)
 
     async def context(self) -> Context:
-        library = await self.desk.current.library()
+        library = await self.services.live.library()
         self.require_same_rights()  # A reload since the message came must not give new cards to an old role.
         return Context(await library.view(self.rights.role), self.today, self.language, meter=self.meter)
 
     def require_same_rights(self) -> None:
-        if rights_of(self.incoming, self.desk) != self.rights:
+        if rights_of(self.incoming, self.services) != self.rights:
             raise Declined("rights_changed")
 
     async def until_complete(self) -> None:
@@ -74,13 +74,13 @@ class Exchange:
             self.idle_seconds += perf_counter() - started
 
     async def check_rate(self) -> None:
-        limit = self.desk.rules.questions_per_minute
-        if not self.incoming.local and await self.desk.state.questions(self.incoming.user, self.now) >= limit:
+        limit = self.services.settings.questions_per_minute
+        if not self.incoming.local and await self.services.state.questions(self.incoming.user, self.now) >= limit:
             raise Declined("too_often", count=limit)
 
     async def count_question(self) -> None:
         if not self.incoming.local:
-            await self.desk.state.count_question(self.incoming.user, self.now)
+            await self.services.state.count_question(self.incoming.user, self.now)
 
     def say(self, key: str, /, **fields: object) -> str:
         return say(key, self.language, **fields)

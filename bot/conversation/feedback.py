@@ -16,18 +16,18 @@ async def vote(exchange: Exchange, press: Press) -> None:
 
 
 async def forward(exchange: Exchange, press: Press) -> None:
-    desk, incoming = exchange.desk, exchange.incoming
+    services, incoming = exchange.services, exchange.incoming
     if not await _submit(exchange, press, "forwarded"):
         raise Declined("forwarded_already")
     # A question stays in its own messenger: a company may use Mattermost so that nothing goes through Telegram.
     messenger = None if incoming.local else ids.messenger_of(incoming.user)
-    admins = sorted(admin for admin in desk.current.policy.admins if ids.messenger_of(admin) == messenger)
+    admins = sorted(admin for admin in services.live.policy.admins if ids.messenger_of(admin) == messenger)
     behind = Sent(
         on_reply=Action("pass_reply"), question=press.sent.question, asker=Asker(incoming.chat, exchange.language)
     )
     who = f"{incoming.name} ({incoming.user})" if incoming.name else incoming.user
     for admin in admins:
-        language = (await desk.state.load(admin, admin))[0].language or desk.rules.language
+        language = (await services.state.load(admin, admin))[0].language or services.settings.language
         exchange.send(
             say("question_for_admin", language, who=who, question=behind.question),
             [(say("button_write_reply", language), Action("write_reply"))],
@@ -51,4 +51,4 @@ async def pass_reply(exchange: Exchange, press: Press) -> None:
 async def _submit(exchange: Exchange, press: Press, verdict: Verdict) -> bool:
     sent = press.sent
     item = Feedback(press.message_id, sent.user, verdict, sent.question, sent.asked_on or exchange.today, sent.topic)
-    return await review.submit(exchange.desk.store, item, exchange.now)
+    return await review.submit(exchange.services.store, item, exchange.now)

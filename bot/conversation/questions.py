@@ -8,7 +8,7 @@ import sqlglot
 from pydantic import TypeAdapter
 
 from bot.conversation.exchange import Exchange, Press, Row
-from bot.state.sessions import Action, Rows, Sent
+from bot.state.sessions import Action, KeptResult, Sent
 from bot.store import shared
 from pipeline.dialog import Dialog
 from pipeline.plan import Form
@@ -31,7 +31,7 @@ async def ask(
     edits: tuple[Edit, ...] = (),
 ) -> None:
     """`about` stands behind the message that was replied to, or whose button was pressed."""
-    desk, incoming, session = exchange.desk, exchange.incoming, exchange.session
+    services, incoming, session = exchange.services, exchange.incoming, exchange.session
     exchange.asked = "\n".join(texts) or (about.question if about else "")
     await exchange.check_rate()
 
@@ -41,14 +41,14 @@ async def ask(
     elif about and about.topic:
         dialog, topic, rows = replace(dialog, pending=None), about.topic, about.rows
     shown = Shown(rows.sql, codec.load(rows.packed)) if rows else None
-    request = Request(texts, dialog, topic, shown, form, desk.current.stored.own.get(incoming.user, {}), edits)
-    turn = await desk.pipeline.answer(request, await exchange.context())
+    request = Request(texts, dialog, topic, shown, form, services.live.stored.my_values.get(incoming.user, {}), edits)
+    turn = await services.pipeline.answer(request, await exchange.context())
 
     await exchange.until_complete()
     await exchange.count_question()
     if turn.own:
-        await shared.remember(desk.store, incoming.user, turn.own)
-        await desk.current.store_changed()
+        await shared.remember(services.store, incoming.user, turn.own)
+        await services.live.store_changed()
     behind = deliver(exchange, turn)
     if turn.reply.kind != "error":
         exchange.session = replace(session, dialog=turn.dialog, rows=behind.rows if turn.topic else session.rows)
@@ -113,9 +113,9 @@ async def show_sql(exchange: Exchange, press: Press) -> None:
     exchange.send(sqlglot.transpile(press.sent.sql or "", read=dialect, pretty=True)[0], style="code")
 
 
-def _kept(reply: Reply) -> Rows | None:
+def _kept(reply: Reply) -> KeptResult | None:
     result = reply.result
     if not (reply.sql and result) or result.cut or len(result.rows) * len(result.columns) > KEPT_CELLS:
         return None
     packed = codec.dump(result)
-    return Rows(reply.sql, packed) if len(packed) <= KEPT_BYTES else None
+    return KeptResult(reply.sql, packed) if len(packed) <= KEPT_BYTES else None

@@ -114,7 +114,7 @@ async def _text(exchange: Exchange, reply_to: str | None) -> None:
     if reply_to and sent and sent.on_reply:
         await _act(exchange, sent.on_reply.kind, Press(reply_to, sent, sent.on_reply.value, text))
         return
-    if written := language_of(exchange.incoming, exchange.desk.rules):
+    if written := language_of(exchange.incoming, exchange.services.settings):
         exchange.language, exchange.session = written, replace(exchange.session, language=written)
     _check_length(exchange, text)
     # Read against the latest question instead, a reply to a forgotten one would give a figure for the wrong thing.
@@ -148,7 +148,7 @@ async def _subscribe_or_ask(exchange: Exchange, text: str, sent: Sent | None) ->
 
 
 async def _behind(exchange: Exchange, message_id: str) -> Sent | None:
-    sent = await exchange.desk.state.sent(message_id)
+    sent = await exchange.services.state.sent(message_id)
     return sent if sent and sent.chat == exchange.incoming.chat else None
 
 
@@ -165,6 +165,6 @@ def _admins_only(exchange: Exchange, refusal: str = "admins_only") -> None:
 
 
 def _check_length(exchange: Exchange, text: str) -> None:
-    limit = exchange.desk.rules.message_chars
+    limit = exchange.services.settings.message_chars
     if len(text) > limit:
         raise Declined("too_long", count=limit)

@@ -1,4 +1,4 @@
-"""The parts that the conversation works with."""
+"""The services and settings that the conversation works with."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -6,9 +6,9 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from bot.conversation.uploads import Loader
+from bot.conversation.uploads import UploadLoader
 from bot.speech.transcription import Speech
-from bot.state.live_config import Current, Source
+from bot.state.live_config import DataSource, LiveConfig
 from bot.state.sessions import State
 from bot.store.database import Store
 from bot.store.journal import Journal
@@ -21,9 +21,9 @@ def real_time() -> datetime:
 
 
 @dataclass(frozen=True)
-class Rules:
+class ChatSettings:
     zone: ZoneInfo
-    source: Callable[[], Source]  # The one in force.
+    source: Callable[[], DataSource]  # The one in force.
     language: str  # When nothing tells which one a person speaks.
     message_chars: int
     questions_per_minute: int
@@ -44,9 +44,9 @@ class Rules:
 
 
 @dataclass(frozen=True)
-class Desk:
-    rules: Rules
-    current: Current
+class Services:
+    settings: ChatSettings
+    live: LiveConfig
     state: State
     store: Store
     journal: Journal
@@ -56,4 +56,4 @@ class Desk:
     clock: Callable[[], datetime] = real_time
     speech: Speech | None = None
     is_member: Callable[[str, str], Awaitable[bool]] | None = None  # Takes a group and a user, and asks the messenger.
-    loader: Callable[[], Loader] | None = None  # Only where the warehouse is a file that askmart may change.
+    loader: Callable[[], UploadLoader] | None = None  # Only where the warehouse is a file that askmart may change.

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from bot.conversation.services import Desk
+from bot.conversation.services import Services
 
 TIDY_EVERY = timedelta(hours=1)
 FILE_LIFE = timedelta(days=1)
@@ -17,7 +17,7 @@ FILE_LIFE = timedelta(days=1)
 
 @dataclass(frozen=True)
 class Upkeep:
-    desk: Desk
+    services: Services
     marks: Path  # A file's time says when its chore was last done, so the schedule survives restarts.
     _done: dict[str, float] = field(default_factory=dict)
 
@@ -26,18 +26,18 @@ class Upkeep:
         return self._catch_up, self._refresh, self._tidy
 
     async def _catch_up(self, now: datetime) -> None:
-        await self.desk.current.catch_up()
-        await self.desk.current.library()
+        await self.services.live.catch_up()
+        await self.services.live.library()
 
     async def _refresh(self, now: datetime) -> None:
-        current, every = self.desk.current, self.desk.rules.refresh_every
-        if (every and self._take_turn("refresh", every, now)) or current.values_stale:
-            await current.refresh_values()
+        live, every = self.services.live, self.services.settings.refresh_every
+        if (every and self._take_turn("refresh", every, now)) or live.values_stale:
+            await live.refresh_values()
 
     async def _tidy(self, now: datetime) -> None:
         if self._take_turn("tidy", TIDY_EVERY, now):
             await asyncio.to_thread(self._remove_files, now - FILE_LIFE)
-            await self.desk.journal.forget(now - self.desk.rules.journal_life)
+            await self.services.journal.forget(now - self.services.settings.journal_life)
 
     def _take_turn(self, chore: str, every: timedelta, now: datetime) -> bool:
         mark, moment = self.marks / chore, now.timestamp()
@@ -53,7 +53,7 @@ class Upkeep:
         return due
 
     def _remove_files(self, before: datetime) -> None:
-        for path in self.desk.files.glob("*"):
+        for path in self.services.files.glob("*"):
             with suppress(FileNotFoundError):  # Another process got there first.
                 if path.stat().st_mtime < before.timestamp():
                     (shutil.rmtree if path.is_dir() else os.remove)(path)

@@ -8,7 +8,7 @@ from bot.conversation.messages import Document
 
 
 @dataclass(frozen=True)
-class Step:
+class UploadStep:
     """One message on the way from a file to answers."""
 
     text: str
@@ -19,10 +19,10 @@ class Step:
     examples: Sequence[str] = ()  # Questions to offer, best first. Some may not be answerable.
 
 
-class Loader(Protocol):
-    async def receive(self, document: Document, language: str) -> Sequence[Step]: ...
+class UploadLoader(Protocol):
+    async def receive(self, document: Document, language: str) -> Sequence[UploadStep]: ...
 
-    async def proceed(self, value: str, language: str) -> Sequence[Step]: ...
+    async def proceed(self, value: str, language: str) -> Sequence[UploadStep]: ...
 
-    async def tables(self, language: str) -> Sequence[Step]:
+    async def tables(self, language: str) -> Sequence[UploadStep]:
         """Lists the loaded tables, with a way to remove each."""

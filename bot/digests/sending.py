@@ -10,10 +10,10 @@ from pipeline.request import Request
 
 
 async def send_digest(exchange: Exchange, subscription: Subscription) -> None:
-    desk, session, topic = exchange.desk, exchange.session, subscription.digest.topic
+    services, session, topic = exchange.services, exchange.session, subscription.digest.topic
     exchange.asked = topic.question
-    request = Request((), about=topic, own=desk.current.stored.own.get(subscription.user_id, {}))
-    turn = await desk.pipeline.answer(request, await exchange.context())
+    request = Request((), about=topic, own=services.live.stored.my_values.get(subscription.user_id, {}))
+    turn = await services.pipeline.answer(request, await exchange.context())
     heading = exchange.say("digest", schedule=subscription.digest.schedule.in_words(exchange.language))
     stop = exchange.button("unsubscribe", subscription.id)
     if turn.reply.kind in ("answer", "clarify"):

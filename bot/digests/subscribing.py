@@ -28,7 +28,7 @@ async def offer(exchange: Exchange, schedule: Schedule, about: Sent | None) -> N
         "confirm_subscription",
         question=topic.question,
         schedule=schedule.in_words(exchange.language),
-        zone=get_timezone_location(exchange.desk.rules.zone, exchange.language, return_city=True),
+        zone=get_timezone_location(exchange.services.settings.zone, exchange.language, return_city=True),
     )
     row = [exchange.button("subscribe", DIGEST.dump_json(digest).decode()), exchange.button("dismiss")]
     offered = exchange.send(Reply("clarify", text, tuple(Option(label, label) for label, _ in row)), row)
@@ -61,17 +61,17 @@ def _without_dates(topic: Topic) -> str:
 
 
 async def subscribe(exchange: Exchange, press: Press) -> None:
-    desk, incoming, digest = exchange.desk, exchange.incoming, DIGEST.validate_json(press.value)
-    existing = await subscriptions.of(desk.store, incoming.chat, incoming.user)
+    services, incoming, digest = exchange.services, exchange.incoming, DIGEST.validate_json(press.value)
+    existing = await subscriptions.of(services.store, incoming.chat, incoming.user)
     if any(replace(each.digest, language=digest.language) == digest for each in existing):
         raise Declined("subscribed_already")
     if len(existing) >= MOST_SUBSCRIPTIONS:
         raise Declined("too_many_subscriptions", limit=MOST_SUBSCRIPTIONS)
-    first = digest.schedule.after(exchange.now, desk.rules.zone)
+    first = digest.schedule.after(exchange.now, services.settings.zone)
     await subscriptions.add(
-        desk.store, Subscription(press.message_id, incoming.chat, incoming.user, incoming.local, first, digest)
+        services.store, Subscription(press.message_id, incoming.chat, incoming.user, incoming.local, first, digest)
     )
-    when = format_datetime(first, exchange.say("moment_pattern"), desk.rules.zone, exchange.language)
+    when = format_datetime(first, exchange.say("moment_pattern"), services.settings.zone, exchange.language)
     exchange.send(exchange.say("subscribed", first=when))
 
 
@@ -80,7 +80,7 @@ async def dismiss(exchange: Exchange, press: Press) -> None:
 
 
 async def list_subscriptions(exchange: Exchange, argument: str) -> None:
-    found = await subscriptions.of(exchange.desk.store, exchange.incoming.chat, exchange.incoming.user)
+    found = await subscriptions.of(exchange.services.store, exchange.incoming.chat, exchange.incoming.user)
     if not found:
         exchange.send(exchange.say("no_subscriptions"))
         return
@@ -92,5 +92,5 @@ async def list_subscriptions(exchange: Exchange, argument: str) -> None:
 
 
 async def unsubscribe(exchange: Exchange, press: Press) -> None:
-    await subscriptions.remove(exchange.desk.store, press.value)
+    await subscriptions.remove(exchange.services.store, press.value)
     exchange.send(exchange.say("unsubscribed"))

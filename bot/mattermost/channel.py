@@ -10,7 +10,7 @@ from bot.access import ids
 from bot.conversation.messages import Outgoing
 from bot.mattermost import layout
 from bot.mattermost.buttons import Buttons
-from bot.mattermost.client import Account, Client, Json, Refused
+from bot.mattermost.client import Account, Json, MattermostClient, RequestRefused
 from bot.mattermost.posts import PREFIX
 from bot.messaging.channel import FILE_TRIES, FileNotSent, MessengerError
 from bot.messaging.inbox import Attachment, Letter
@@ -19,7 +19,7 @@ from bot.messaging.inbox import Attachment, Letter
 class MattermostChannel:
     name = ids.MATTERMOST
 
-    def __init__(self, client: Client, me: Account, buttons: Buttons | None) -> None:
+    def __init__(self, client: MattermostClient, me: Account, buttons: Buttons | None) -> None:
         self.account = me.id
         self._client = client
         self._buttons = buttons
@@ -69,7 +69,9 @@ class MattermostChannel:
             content = await asyncio.to_thread(file.read_bytes)
             return str((await self._client.upload(form, FILE_TRIES))["file_infos"][0]["id"])
         except (MessengerError, OSError) as error:
-            raise FileNotSent(str(error), too_large=isinstance(error, Refused) and error.status == 413) from error
+            raise FileNotSent(
+                str(error), too_large=isinstance(error, RequestRefused) and error.status == 413
+            ) from error
 
 
 def _thread(asked: Letter | None) -> str:

@@ -18,7 +18,7 @@ TIMEOUT = ClientTimeout(sock_connect=15, sock_read=60)
 HEARTBEAT_SECONDS = 30
 
 
-class Refused(MessengerError):
+class RequestRefused(MessengerError):
     def __init__(self, status: int, cause: str) -> None:
         super().__init__(cause)
         self.status = status
@@ -30,7 +30,7 @@ class Account:
     username: str
 
 
-class Client:
+class MattermostClient:
     def __init__(self, session: ClientSession, url: str, token: str) -> None:
         self.token = token
         self._session = session
@@ -76,8 +76,8 @@ class Client:
             raise Outage(cause, max(int(wait), 1) if wait.isdecimal() else 1)
         # A token that was revoked while we run must not cost the messages in hand: they wait for the new one.
         if status == 401 or (status >= 500 and status != 501):  # 501 is a feature that the admin has turned off.
-            raise Outage(cause) from Refused(status, cause)
-        raise ChatClosed(cause) if status == 403 else Refused(status, cause)
+            raise Outage(cause) from RequestRefused(status, cause)
+        raise ChatClosed(cause) if status == 403 else RequestRefused(status, cause)
 
 
 def _parse(content: bytes) -> Any:
@@ -88,17 +88,17 @@ def _parse(content: bytes) -> Any:
 
 
 @asynccontextmanager
-async def open_client(url: str, token: str, tls: ssl.SSLContext | None = None) -> AsyncIterator[Client]:
+async def open_client(url: str, token: str, tls: ssl.SSLContext | None = None) -> AsyncIterator[MattermostClient]:
     connector, headers = TCPConnector(ssl=tls or trusted()), {"Authorization": f"Bearer {token}"}
     async with ClientSession(connector=connector, headers=headers, timeout=TIMEOUT) as session:
-        yield Client(session, url, token)
+        yield MattermostClient(session, url, token)
 
 
-async def identify(client: Client) -> Account:
+async def identify(client: MattermostClient) -> Account:
     try:
         me = await client.get("/users/me", tries=1)
     except Outage as error:
-        if isinstance(error.__cause__, Refused) and error.__cause__.status == 401:
+        if isinstance(error.__cause__, RequestRefused) and error.__cause__.status == 401:
             raise SetupError("MATTERMOST_TOKEN: Mattermost rejected it; it must be a bot account's token") from None
         raise SetupError(f"Mattermost cannot be reached (see MATTERMOST_URL and CA_FILE): {error}") from None
     except MessengerError as error:

@@ -17,7 +17,7 @@ from pydantic import ValidationError
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
-from bot.mattermost.client import Account, Client, Json
+from bot.mattermost.client import Account, Json, MattermostClient
 from bot.mattermost.posts import Post, is_from_person, mentions, mentions_anyone, to_letter
 from bot.messaging.channel import ChatClosed, MessengerError
 from bot.messaging.inbox import Letter
@@ -39,7 +39,7 @@ class _Heard(NamedTuple):
 
 
 class Listener:
-    def __init__(self, client: Client, me: Account, intake: Intake, redis: Redis) -> None:
+    def __init__(self, client: MattermostClient, me: Account, intake: Intake, redis: Redis) -> None:
         self.caught_up = asyncio.Event()
         self._client = client
         self._me = me

@@ -8,7 +8,7 @@ from redis.asyncio import Redis
 from bot.conversation.conversation import Conversation
 from bot.mattermost.buttons import Buttons, Callback
 from bot.mattermost.channel import MattermostChannel
-from bot.mattermost.client import Account, Client
+from bot.mattermost.client import Account, MattermostClient
 from bot.mattermost.listener import Listener
 from bot.messaging.channel import Options
 from bot.messaging.inbox import Inbox
@@ -21,7 +21,12 @@ CATCH_UP_SECONDS = 10  # How long the start waits for the first connection. The 
 
 @asynccontextmanager
 async def serving(
-    client: Client, me: Account, callback: Callback | None, conversation: Conversation, redis: Redis, options: Options
+    client: MattermostClient,
+    me: Account,
+    callback: Callback | None,
+    conversation: Conversation,
+    redis: Redis,
+    options: Options,
 ) -> AsyncIterator[None]:
     """Answer in Mattermost while the block runs. At its end the intake stops first, and the workers finish."""
     inbox = Inbox(redis, f"mattermost:{me.id}", options.lease)

@@ -24,14 +24,14 @@ log = structlog.get_logger()
 
 async def transcribe(exchange: Exchange, recording: Document) -> None:
     """Adds what was said to the message's texts, after its caption if it has one."""
-    if exchange.desk.speech is None:
+    if exchange.services.speech is None:
         raise Declined("no_text")
     if transcription.is_too_long(len(recording.content), await asyncio.to_thread(transcription.seconds_of, recording)):
         raise Declined("voice_too_long", seconds=transcription.MOST_SECONDS)
     await exchange.check_rate()
     names = await asyncio.to_thread(hint, (await exchange.context()).knowledge, exchange.language)
     try:
-        heard = await exchange.desk.speech.transcribe(recording, names)
+        heard = await exchange.services.speech.transcribe(recording, names)
     except transcription.BadRecording as error:
         log.warning("recording_refused", error=str(error))
         heard = ""
@@ -39,7 +39,7 @@ async def transcribe(exchange: Exchange, recording: Document) -> None:
     if not re.search(r"\w", heard) or (heard.count(",") > 2 and heard.rstrip(".,") in names):
         await exchange.count_question()
         raise Declined("voice_unclear")
-    exchange.heard = heard[: exchange.desk.rules.message_chars]
+    exchange.heard = heard[: exchange.services.settings.message_chars]
     exchange.incoming = replace(exchange.incoming, texts=(*exchange.incoming.texts, heard))
 
 

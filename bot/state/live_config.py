@@ -27,7 +27,7 @@ log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
-class Source:
+class DataSource:
     """Where knowledge comes from."""
 
     warehouse: Warehouse
@@ -38,36 +38,36 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Files:
+class ConfigFiles:
     """The cards and the access file, read at one time.
 
     A role may hide what a card shows, so neither is ever read again without the other.
     """
 
-    source: Source  # Loading a first file, or removing the last, changes it.
+    source: DataSource  # Loading a first file, or removing the last, changes it.
     cards: Mapping[str, Card]
     policy: Policy
 
 
 @dataclass(frozen=True)
-class Loaded:
+class LoadedLibrary:
     library: Library
     additions: Sequence[Addition]
     stored: Stored | None = None  # What it was last brought up to date with.
 
 
-class Current:
+class LiveConfig:
     """Grants that are known to be out of date and cannot be read again make it raise. Files that cannot be used
     leave the earlier ones in force."""
 
     def __init__(
         self,
-        find_source: Callable[[], Source],
+        find_source: Callable[[], DataSource],
         read_policy: Callable[[], Policy],
         store: Store,
         state: State,
         cache: RedisCache,
-        on_source: Callable[[Source], None],
+        on_source: Callable[[DataSource], None],
     ) -> None:
         self.stored = Stored()
         self.values_stale = False  # Another instance has reloaded, and this one has not read the values since.
@@ -75,14 +75,14 @@ class Current:
         self._on_source = on_source
         self._store, self._state, self._cache = store, state, cache
         self._files = self._read_files()
-        self._loaded: Loaded | None = None  # Always built from `_files`.
+        self._loaded: LoadedLibrary | None = None  # Always built from `_files`.
         self._seen: Stamps | None = None
         self._store_stale = True
         self._files_stale = False
         self._following, self._loading = asyncio.Lock(), asyncio.Lock()
 
     @property
-    def source(self) -> Source:
+    def source(self) -> DataSource:
         return self._files.source
 
     @property
@@ -114,7 +114,9 @@ class Current:
                     self._loaded = replace(loaded, library=library, stored=stored)
             return self._loaded.library
 
-    async def load(self, additions: Sequence[Addition], files: Files | None = None, refresh: bool = False) -> Loaded:
+    async def load(
+        self, additions: Sequence[Addition], files: ConfigFiles | None = None, refresh: bool = False
+    ) -> LoadedLibrary:
         """Builds and checks a library, by default from the files in force. It puts nothing in force."""
         files, examples = files or self._files, self.stored.examples.values()
         source = files.source
@@ -122,7 +124,7 @@ class Current:
             files.cards, source.warehouse, source.cache_dir, refresh=refresh, examples=examples, additions=additions
         )
         await asyncio.to_thread(check_roles, files.policy.file, library.tables)
-        return Loaded(library, additions)
+        return LoadedLibrary(library, additions)
 
     async def reload(self) -> None:
         """Swaps in the cards, values and access file as a whole, or raises and keeps the old ones."""
@@ -183,13 +185,13 @@ class Current:
             self._put_in_force(files, loaded)
             self.values_stale = loaded is not None
 
-    def _put_in_force(self, files: Files, loaded: Loaded | None) -> None:
+    def _put_in_force(self, files: ConfigFiles, loaded: LoadedLibrary | None) -> None:
         self._files, self._loaded, self._files_stale = files, loaded, False
         self._on_source(files.source)
 
-    def _read_files(self) -> Files:
+    def _read_files(self) -> ConfigFiles:
         source = self._find_source()
-        return Files(source, read_cards(source.cards), self._read_policy())
+        return ConfigFiles(source, read_cards(source.cards), self._read_policy())
 
     async def _read_store(self) -> None:
         stored = await shared.read(self._store)

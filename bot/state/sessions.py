@@ -31,7 +31,7 @@ class Action:
 
 
 @dataclass(frozen=True)
-class Rows:
+class KeptResult:
     """A small result, kept so that it can be redrawn."""
 
     sql: str
@@ -59,7 +59,7 @@ class Sent:
     topic: Topic | None = None
     dialog: Dialog | None = None  # Of a clarification, as it was when it was asked.
     sql: str | None = None
-    rows: Rows | None = None
+    rows: KeptResult | None = None
     asker: Asker | None = None
     example: Example | None = None  # Under review.
 
@@ -70,7 +70,7 @@ class Session:
     language: str | None = None
     rights: str = ""
     dialog: Dialog = field(default_factory=Dialog)
-    rows: Rows | None = None  # Of the last answer.
+    rows: KeptResult | None = None  # Of the last answer.
     awaiting: str | None = None  # The next message counts as a reply to the one with this id.
 
 

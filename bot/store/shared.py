@@ -25,7 +25,7 @@ class Batch(BaseModel, frozen=True):
 @dataclass(frozen=True)
 class Stored:
     grants: Mapping[str, str | None] = field(default_factory=dict)  # A role's name; None revokes.
-    own: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # What each user calls "my".
+    my_values: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # What each user calls "my".
     examples: Mapping[int, Example] = field(default_factory=dict)
     batches: Mapping[int, Batch] = field(default_factory=dict)
     old_ids: Mapping[str, str] = field(default_factory=dict)  # Of groups whose id has changed.
@@ -36,16 +36,16 @@ class Stored:
 
 async def read(store: Store) -> Stored:
     def work(connection: Connection) -> Stored:
-        own: dict[str, dict[str, str]] = {}
+        my_values: dict[str, dict[str, str]] = {}
         for row in connection.execute(select(schema.preferences)):
-            own.setdefault(row.user_id, {})[row.title] = row.value
+            my_values.setdefault(row.user_id, {})[row.title] = row.value
         grants, examples, additions = (
             connection.execute(select(table).order_by(table.c.at, *table.primary_key)).all()
             for table in (schema.grants, schema.examples, schema.additions)
         )
         return Stored(
             {row.subject_id: row.role for row in grants},
-            own,
+            my_values,
             {row.id: Example(question=row.question, sql=row.sql, asked_on=row.asked_on) for row in examples},
             {row.id: Batch.model_validate_json(row.body) for row in additions},
             {row.new_id: row.old_id for row in connection.execute(select(schema.moved_groups))},
@@ -62,8 +62,8 @@ async def drop_grant(store: Store, subject: str) -> None:
     await store.change(delete(schema.grants).where(schema.grants.c.subject_id == subject))
 
 
-async def remember(store: Store, user: str, own: Mapping[str, str]) -> None:
-    for title, value in own.items():
+async def remember(store: Store, user: str, my_values: Mapping[str, str]) -> None:
+    for title, value in my_values.items():
         await store.change(store.upsert(schema.preferences, {"user_id": user, "title": title, "value": value}))
 
 

@@ -21,7 +21,7 @@ Event = dict[str, Any]
 log = structlog.get_logger()
 
 
-class Memory(BaseModel):
+class SavedState(BaseModel):
     """What the conversation remembered after a message. Without a Redis server, a restart would lose it."""
 
     model_config = JSON
@@ -30,7 +30,7 @@ class Memory(BaseModel):
     session: Session | None = None
 
 
-class Entry(BaseModel):
+class HistoryEntry(BaseModel):
     format: Literal[1] = 1
     event: Event
     at: int = Field(default_factory=time.time_ns)
@@ -56,15 +56,15 @@ class History:
         return (path, entry.event["file"]["name"]) if entry and path and path.exists() else None
 
     def add_question(self, event: Event) -> None:
-        self._store(Entry(event=event))
+        self._store(HistoryEntry(event=event))
 
     async def add_message(self, event: Event, file: Path | None) -> None:
-        entry = Entry(event=event)
+        entry = HistoryEntry(event=event)
         try:
             if file:  # The original is deleted after a day.
                 await asyncio.to_thread(shutil.copyfile, file, self._path(entry, ".file"))
             session, _ = await self._state.load(CHAT, CHAT)
-            entry.memory = Memory(sent=await self._state.sent(event["id"]), session=session).model_dump_json()
+            entry.memory = SavedState(sent=await self._state.sent(event["id"]), session=session).model_dump_json()
         except (OSError, RedisError) as error:
             log.warning("history_not_kept", error=str(error))
         self._store(entry)
@@ -83,7 +83,7 @@ class History:
         except RedisError as error:
             log.warning("history_not_restored", error=str(error))
 
-    def _store(self, entry: Entry) -> None:
+    def _store(self, entry: HistoryEntry) -> None:
         """On a full disk the chat goes on from memory."""
         dropped, self._entries = self._entries[: 1 - LENGTH], [*self._entries[1 - LENGTH :], entry]
         try:
@@ -93,20 +93,20 @@ class History:
         except OSError as error:
             log.warning("history_not_kept", error=str(error))
 
-    def _path(self, entry: Entry, suffix: str) -> Path:
+    def _path(self, entry: HistoryEntry, suffix: str) -> Path:
         return self._folder / f"{entry.at}{suffix}"
 
 
-def _read(path: Path) -> Entry | None:
+def _read(path: Path) -> HistoryEntry | None:
     try:
-        return Entry.model_validate_json(path.read_bytes())
+        return HistoryEntry.model_validate_json(path.read_bytes())
     except (OSError, ValidationError):
         log.warning("history_entry_skipped", file=str(path))
         return None
 
 
-def _memory(entry: Entry) -> Memory:
+def _memory(entry: HistoryEntry) -> SavedState:
     try:
-        return Memory.model_validate_json(entry.memory)
+        return SavedState.model_validate_json(entry.memory)
     except ValidationError:
-        return Memory()
+        return SavedState()

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 
 from bot.conversation.conversation import Conversation
 from bot.conversation.messages import Document, Incoming
-from bot.conversation.services import Desk
+from bot.conversation.services import Services
 from bot.runtime.tasks import repeat, running
 from bot.speech import transcription
 from bot.web.chat import Chat, file_from_operator, from_operator
@@ -32,7 +32,7 @@ TICK_SECONDS = 30.0
 say = Texts("bot.web")
 
 
-class Sent(BaseModel):
+class PageMessage(BaseModel):
     """What a page sends: a text, or a button's data with the label to show for it."""
 
     text: str = ""
@@ -43,7 +43,7 @@ class Sent(BaseModel):
 @dataclass(frozen=True)
 class Site:
     chat: Chat
-    desk: Desk
+    services: Services
     sockets: set[web.WebSocketResponse] = field(default_factory=set)
 
     async def page(self, request: web.Request) -> web.Response:
@@ -52,10 +52,10 @@ class Site:
             say=lambda key, **fields: say(key, language, **fields),
             language=language,
             tagline=self._tagline(language),
-            takes_spreadsheets=self.desk.loader is not None,
+            takes_spreadsheets=self.services.loader is not None,
             upload_bytes=MAX_UPLOAD_MEGABYTES * 2**20,
             upload_megabytes=MAX_UPLOAD_MEGABYTES,
-            voice_seconds=self.desk.speech and transcription.MOST_SECONDS,
+            voice_seconds=self.services.speech and transcription.MOST_SECONDS,
             examples=await self.chat.conversation.examples(from_operator(language)),
         )
         return web.Response(text=html, content_type="text/html")
@@ -68,14 +68,14 @@ class Site:
             try:
                 async with running(self._relay(events, socket, language)):
                     async for frame in socket:
-                        self._receive(Sent.model_validate_json(frame.data), language, events)
+                        self._receive(PageMessage.model_validate_json(frame.data), language, events)
             except ValidationError:
                 await socket.close(code=WSCloseCode.INVALID_TEXT)
             finally:
                 self.sockets.remove(socket)
         return socket
 
-    def _receive(self, sent: Sent, language: str, events: asyncio.Queue[Event]) -> None:
+    def _receive(self, sent: PageMessage, language: str, events: asyncio.Queue[Event]) -> None:
         text = sent.text.strip()
         if not (text or sent.press):
             return
@@ -94,8 +94,8 @@ class Site:
                 )
 
     def _tagline(self, language: str) -> str:
-        rules = self.desk.rules
-        day = rules.today if rules.demo else None
+        settings = self.services.settings
+        day = settings.today if settings.demo else None
         return say("demo", language, day=moment(day, "day", language)) if day else say("tagline", language)
 
     async def upload(self, request: web.Request) -> web.Response:
@@ -134,22 +134,22 @@ class Site:
         return web.FileResponse(path, headers=headers)
 
     async def tick(self) -> None:
-        await self.chat.tick(self.desk.clock())
+        await self.chat.tick(self.services.clock())
 
     async def hang_up(self, _: web.Application) -> None:
         await asyncio.gather(*(socket.close(code=WSCloseCode.GOING_AWAY) for socket in self.sockets))
 
     def _language(self, request: web.Request) -> str:
         wanted = (tag.strip()[:2].lower() for tag in request.headers.get("Accept-Language", "").split(","))
-        return next((language for language in wanted if language in LANGUAGES), self.desk.rules.language)
+        return next((language for language in wanted if language in LANGUAGES), self.services.settings.language)
 
 
 @asynccontextmanager
-async def serving(conversation: Conversation, desk: Desk, folder: Path, port: int) -> AsyncIterator[str]:
+async def serving(conversation: Conversation, services: Services, folder: Path, port: int) -> AsyncIterator[str]:
     """Serves the chat and gives its address. The folder is for its history. Port 0 takes any that is free."""
-    history = History(folder, desk.state)
+    history = History(folder, services.state)
     await history.restore()
-    site = Site(Chat(conversation, history), desk)
+    site = Site(Chat(conversation, history), services)
     app = web.Application(middlewares=[own_page_only], client_max_size=MAX_UPLOAD_MEGABYTES * 2**20)
     app.add_routes(
         [

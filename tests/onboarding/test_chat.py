@@ -63,7 +63,7 @@ async def test_from_the_demo_to_own_data_and_back(app):
 
     listing = await admin.say("/files")
     await admin.press(await admin.press(listing, *buttons(listing)), "Удалить")
-    assert app.desk.rules.demo and figure(await user.say("рто за вчера")) > 1000
+    assert app.services.settings.demo and figure(await user.say("рто за вчера")) > 1000
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,6 @@ async def demo_site(data_dir, **settings):
     site = Site()
     async with (
         open_app(Settings(data_dir=data_dir, **settings), lambda: site.now) as app,
-        serving(app.conversation, app.desk, data_dir / "web", 0) as site.url,
+        serving(app.conversation, app.services, data_dir / "web", 0) as site.url,
     ):
         yield site

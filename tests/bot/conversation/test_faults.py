@@ -51,7 +51,7 @@ async def test_a_slow_store_holds_up_no_answer_and_journals_it_once(office, post
     async with locked(postgres_url, "journal"):
         assert figure(await Person(app, USER).say("выручка за вчера")) == 130
         assert (await Person(app, ADMIN).say("/stats")).reply.kind == "error"
-    await app.desk.journal.flush()
+    await app.services.journal.flush()
     assert len(await app.store.rows(select(journal))) == 1
 
 

@@ -86,7 +86,7 @@ async def test_words_are_added_last_and_can_be_undone(office):
 )
 async def test_a_bad_word_is_refused(app, command):
     assert (await Person(app, ADMIN).say(command)).reply.kind == "decline"
-    assert not app.desk.current.stored.batches
+    assert not app.services.live.stored.batches
 
 
 async def test_a_card_is_checked_before_it_takes_effect(app):

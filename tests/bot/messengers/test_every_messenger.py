@@ -45,7 +45,7 @@ async def test_a_burst_starts_early_and_a_later_fragment_leaves_no_trace_of_that
         api.say(USER, "/tables")  # A command closes the burst, and does not wait itself.
         assert answered((await api.reply(USER)).text) == 2
         assert "Заказы" in (await api.reply(USER)).text
-        await app.desk.journal.close()
+        await app.services.journal.close()
         assert await app.store.rows(select(journal.c.said)) == [("Выручка\nза 03.01.2022",)]
 
 
