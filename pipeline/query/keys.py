@@ -205,6 +205,18 @@ def is_of_period(key: Key) -> bool:
     return isinstance(key, TimeKey) or (isinstance(key, CalendarKey) and not key.column)
 
 
+def is_of_days(key: Key) -> bool:
+    """Whether a calendar of days is enough to give its values."""
+    return is_of_period(key) and not (isinstance(key, CalendarKey) and key.is_of_clock)
+
+
+def directory_of(key: Key, scope: Scope, knowledge: Knowledge) -> str | None:
+    """The nearest joined directory that has the key."""
+    joined = (table for table in scope.paths if table != scope.table and scope.tables[table].card.kind == "directory")
+    having = (table for table in joined if key.reaches(knowledge.scope(table)))
+    return next(having, None) if isinstance(key, ColumnKey | FilterKey) else None
+
+
 def date_part_of(key: Key, knowledge: Knowledge) -> str | None:
     """For a card's own column or filter that the date alone decides, such as a weekday: that part of it."""
     if isinstance(key, ColumnKey):

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Literal
 from sqlglot import exp
 
 from knowledge.knowledge import Knowledge
+from pipeline.query.conditions import Condition
 from pipeline.query.figures.figure import Figure, Read, require_number
-from pipeline.query.figures.measure import with_own_rows
+from pipeline.query.figures.measure import Measure, with_own_rows
 from pipeline.query.frame import Frame
-from pipeline.query.keys import Key, TimeKey
+from pipeline.query.keys import Key, TimeKey, directory_of, is_of_days
 from pipeline.query.sql import trees
 from pipeline.query.sql.rows import PRESENT, VALUE, Rows, ref
 from pipeline.query.threshold import Threshold
@@ -77,9 +78,13 @@ class Across(Figure):
         rows, chosen = level.below(self.inner(frame)).choose(
             {VALUE: self.figure}, self.keep, self._ranking(frame), units=self.units, counts_absent=counts_absent
         )
-        units = rows.define({VALUE: trees.only_if(chosen, ref(VALUE))}).nested(level.lowering.alias("units"))
-        summary = {VALUE: trees.aggregate(self.how, ref(VALUE), self.percentile), PRESENT: trees.any_row()}
-        return units.grouped(level.lowering.key_names(outer.keys), summary)
+        # A group of absent units is a row of the answer only where a test asked for such units.
+        is_present = trees.any_of([trees.is_known(ref(PRESENT)), *([chosen.copy()] if chosen and self.keep else [])])
+        values = {VALUE: trees.only_if(chosen, ref(VALUE)), PRESENT: trees.only_if(is_present, trees.number(1))}
+        units = rows.define(values).nested(level.lowering.alias("units"))
+        summary = {VALUE: trees.aggregate(self.how, ref(VALUE), self.percentile), PRESENT: exp.Max(this=ref(PRESENT))}
+        groups = units.grouped(level.lowering.key_names(outer.keys), summary)
+        return groups.filtered(trees.is_known(ref(PRESENT))) if outer.keys else groups
 
     def _ranking(self, frame: Frame) -> Top | None:
         """Units are ranked apart for each row of the answer."""
@@ -103,4 +108,14 @@ class Across(Figure):
         return self.how == "sum" and not self.keep and not self.top and self.figure.is_additive(knowledge)
 
     def is_zero_when_empty(self, knowledge: Knowledge) -> bool:
-        return self.how in ("count", "sum")
+        """A store with no rows sold nothing per day. It has no customers, so its sales per customer are unknown."""
+        if self.how in ("count", "sum"):
+            return True
+        are_listed = all(_is_listed(unit, self.figure, knowledge) for unit in self.units)
+        return are_listed and not self.keep and not self.top and self.figure.is_zero_when_empty(knowledge)
+
+
+def _is_listed(unit: Key, figure: Figure, knowledge: Knowledge) -> bool:
+    """Whether the calendar or a directory gives all the units, with or without rows."""
+    tables = {leaf.ref.table for measure in figure.find_all(Measure, Condition) for leaf in measure.leaves(knowledge)}
+    return is_of_days(unit) or any(directory_of(unit, knowledge.scope(table), knowledge) for table in tables)

@@ -43,7 +43,7 @@ class Detail(Aggregate):
         self.key.column(knowledge)
         own = frame.for_table(self.ref.table)
         # A receipt's address is read through the receipts, since the directory of stores knows no receipts.
-        is_direct = all(key.reaches(knowledge.scope(self.ref.table)) for key in own.used_keys)
+        is_direct = bool(own.used_keys) and all(key.reaches(knowledge.scope(self.ref.table)) for key in own.used_keys)
         if is_direct or not self.key.reaches(knowledge.scope(frame.home)):
             yield Read(self, self.ref.table, own)
         else:

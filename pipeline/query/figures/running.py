@@ -47,7 +47,10 @@ class Running(Figure):
     def sql(self, frame: Frame, level: Level) -> exp.Expr:
         if not self._adds_up(frame, level.knowledge):
             return self._of_sides(frame, level.knowledge).sql(frame, level)
-        return level.nested_value((self, frame), frame.keys, lambda: self._rows(frame, level))
+        value = level.nested_value((self, frame), frame.keys, lambda: self._rows(frame, level))
+        if self.order == "size":
+            return value
+        return level.zero_if_loaded(value, list(self.figure.reads(frame, level.knowledge)))
 
     def _rows(self, frame: Frame, level: Level) -> Rows:
         along, inner, lowering = self._along(frame), level.below(frame), level.lowering

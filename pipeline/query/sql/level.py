@@ -14,7 +14,7 @@ from pipeline.query.figures.figure import Aggregate, Figure, Read
 from pipeline.query.figures.measure import Measure, count_of_rows
 from pipeline.query.figures.versus import Versus
 from pipeline.query.frame import Frame
-from pipeline.query.keys import Key, TimeKey, is_id
+from pipeline.query.keys import Key, TimeKey, directory_of, is_id
 from pipeline.query.loaded import BalanceDays
 from pipeline.query.plans import is_plan
 from pipeline.query.sql import trees
@@ -90,11 +90,8 @@ class Level:
         counted = units or [key for key in frame.keys if is_id(key, knowledge) and (keep or cuts)]
         tests += [trees.is_known(ref(self.lowering.key_names([key])[-1])) for key in counted]
 
-        wants_absent = (counts_absent or keep or self._ranks_zeros(top)) and not any(
-            test.rules_out_absent(frame, knowledge) for test in keep
-        )
-        everyone = any(test.asks_for_none for test in keep)
-        rows = self.rows(fill=(units or frame.keys) if wants_absent else (), everyone=everyone)
+        fill = self._keys_to_fill(keep, units, counts_absent or self._ranks_zeros(top))
+        rows = self.rows(fill, everyone=any(test.asks_for_none for test in keep))
         rows = rows.adding(values)
         chosen = trees.all_of([*tests, top.is_rankable(knowledge) if top and cuts else None])
         if not (top and cuts) or (top.is_plain_limit and not units):
@@ -117,6 +114,17 @@ class Level:
             name: trees.window(exp.Sum(this=ref(cell)), map(ref, keys)) for name, (cell, keys) in self._totals.items()
         }
         return rows.nested(self.lowering.alias("groups")).adding(totals).nested(self.lowering.alias("totals"))
+
+    def _keys_to_fill(self, keep: Sequence[Threshold], units: Sequence[Key], counts_absent: bool) -> Sequence[Key]:
+        """Absent members are added only where they could change the answer."""
+        frame, knowledge = self.frame, self.knowledge
+        if not (keep or counts_absent) or any(test.rules_out_absent(frame, knowledge) for test in keep):
+            return ()
+        # Receipts and customers have no directory, and a receipt paired with every store would be nonsense.
+        ids = (key for key in units or frame.keys if is_id(key, knowledge))
+        if not all(directory_of(key, knowledge.scope(frame.home), knowledge) for key in ids):
+            return ()
+        return frame.keys if keep or not units else units
 
     def _ranks_zeros(self, top: Top | None) -> bool:
         """The worst store may be one that sold nothing. A store with no rows in either period did not fall most."""

@@ -17,7 +17,16 @@ from knowledge.tables import Ref
 from pipeline.period import Period, overlap
 from pipeline.query.conditions import Condition
 from pipeline.query.frame import Frame
-from pipeline.query.keys import CalendarKey, ColumnKey, FilterKey, Key, Part, TimeKey, date_part_of, is_id, is_of_period
+from pipeline.query.keys import (
+    CalendarKey,
+    Key,
+    Part,
+    TimeKey,
+    date_part_of,
+    directory_of,
+    is_of_days,
+    is_of_period,
+)
 from pipeline.query.sql import trees
 from pipeline.query.sql.rows import Rows, aliased, ref
 from pipeline.query.sql.source import Source
@@ -39,9 +48,7 @@ class Members:
 
     @property
     def exist(self) -> bool:
-        """Receipts and customers have no directory, and a receipt paired with every store would be nonsense."""
-        has_only_seen = any(is_id(key, self.lowering.knowledge) and key in self.seen_keys for key in self.fill)
-        return len(self.seen_keys) < len(self.frame.keys) and not has_only_seen
+        return len(self.seen_keys) < len(self.frame.keys)
 
     @cached_property
     def seen_keys(self) -> list[Key]:
@@ -67,13 +74,11 @@ class Members:
 
     @cached_property
     def _directories(self) -> dict[str, list[Key]]:
-        knowledge, home = self.lowering.knowledge, self.lowering.knowledge.scope(self.frame.home)
-        tables = [table for table in home.paths if table != home.table and home.tables[table].card.kind == "directory"]
+        knowledge = self.lowering.knowledge
         found: dict[str, list[Key]] = {}
         for key in self.frame.keys:
-            parts = self.lowering.key_columns(key).values()
-            reaching = (table for table in tables if all(part.reaches(knowledge.scope(table)) for part in parts))
-            if isinstance(key, ColumnKey | FilterKey) and (table := next(reaching, None)):
+            table = directory_of(key, knowledge.scope(self.frame.home), knowledge)
+            if table and all(part.reaches(knowledge.scope(table)) for part in self.lowering.key_columns(key).values()):
                 found.setdefault(table, []).append(key)
         return {table: keys for table, keys in found.items() if set(keys) & set(self.fill)}
 
@@ -106,7 +111,7 @@ class Members:
     @cached_property
     def _calendar_keys(self) -> list[Key]:
         """A card's own weekday column joins them only beside a time key, which it must agree with."""
-        keys = [key for key in self.frame.keys if _is_of_days(key)]
+        keys = [key for key in self.frame.keys if is_of_days(key)]
         if not self._days or not set(keys) & set(self.fill):
             return []
         return keys + [key for key in self.frame.keys if self._part_of(key)]
@@ -121,8 +126,8 @@ class Members:
 
     def _of_calendar(self) -> exp.Select:
         calendar = _Calendar(self.lowering, self.frame.home, self.frame.during(self._days))
-        columns = calendar.keys(filter(_is_of_days, self._calendar_keys))
-        conditions = [condition.sql(calendar) for condition in self.frame.where if _is_of_days(condition.key)]
+        columns = calendar.keys(filter(is_of_days, self._calendar_keys))
+        conditions = [condition.sql(calendar) for condition in self.frame.where if is_of_days(condition.key)]
         own_keys = [key for key in self._calendar_keys if self._part_of(key)]
         own_conditions = [condition for condition in self.frame.where if self._part_of(condition.key)]
         select = calendar.select([], [*calendar.in_period(), *conditions])
@@ -170,7 +175,3 @@ class _Calendar(Source):
         names = exp.TableAlias(this=exp.to_identifier("calendar", True), columns=[exp.to_identifier("day", True)])
         select = exp.Select(expressions=list(columns), from_=exp.From(this=exp.Table(this=series, alias=names)))
         return select.where(*filter(None, where), copy=False)
-
-
-def _is_of_days(key: Key) -> bool:
-    return is_of_period(key) and not (isinstance(key, CalendarKey) and key.is_of_clock)
