@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from knowledge.cards import Scalar
 from knowledge.knowledge import Knowledge
 from knowledge.scope import find_column
+from knowledge.spellings import folded
 from knowledge.tables import Ref
 from pipeline.query.conditions import Values
 from pipeline.query.figures.measure import Measure
@@ -23,9 +25,19 @@ def normalised(query: Query, knowledge: Knowledge) -> Query:
     def respelled(node: Node) -> Node:
         if isinstance(node, Among):
             return replace(node, query=normalised(node.query, knowledge))
+        if isinstance(node, Values) and isinstance(node.key, ColumnKey):
+            return replace(node, values=tuple(_as_spelled_now(it, node.key.ref, knowledge) for it in node.values))
         return first[thing_of(node, knowledge)] if isinstance(node, Key) else node
 
     return query.rewritten(respelled, skipping=Query)
+
+
+def _as_spelled_now(value: Scalar | None, column: Ref, knowledge: Knowledge) -> Scalar | None:
+    """Which spelling of a value is shown depends on the data, so a stored query may hold another."""
+    known = knowledge.values.of(column)
+    if not isinstance(value, str) or value in known:
+        return value
+    return next((other for other in known if folded(str(other)) == folded(value)), value)
 
 
 def _split_namesakes(query: Query, knowledge: Knowledge) -> Query:

@@ -90,8 +90,10 @@ class Source:
         as_of = trees.day(when.last) if when.last < date.max and not scope.time else None
         conditions = [*where, self._version(scope.table, as_of)]
         # A row is joined to the version of its customer that was in force on the row's own day.
-        is_dated = scope.time and scope.time.table == scope.table
+        is_dated = bool(scope.time)
         select = exp.Select(expressions=list(columns), from_=exp.From(this=tables[scope.table].node.copy()))
+        if is_dated and any(tables[join.table].card.versions for table in self._used for join in scope.paths[table]):
+            self._used.add(self._time.table)
         needed = {join.table for table in self._used for join in scope.paths[table]}
         for table, path in scope.paths.items():
             if table in needed:

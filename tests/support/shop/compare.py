@@ -57,12 +57,16 @@ def difference(query, rows, wanted):
     if len(rows) != len(wanted):
         odd = [row for row in rows + wanted if not all(any(is_same(row, it) for it in side) for side in (rows, wanted))]
         return f"{len(rows)} rows for {len(wanted)}: {odd[:3]}"
-    return next((f"{row} for {other}" for row, other in zip(rows, wanted, strict=True) if not is_same(row, other)), None)
+    return next(
+        (f"{row} for {other}" for row, other in zip(rows, wanted, strict=True) if not is_same(row, other)), None
+    )
 
 
 def is_same(row, other):
     pairs = zip(row, other, strict=True)
-    return all(a == b or (type(a) is type(b) is float and math.isclose(a, b, rel_tol=1e-7, abs_tol=1e-7)) for a, b in pairs)
+    return all(
+        a == b or (type(a) is type(b) is float and math.isclose(a, b, rel_tol=1e-7, abs_tol=1e-7)) for a, b in pairs
+    )
 
 
 def _order(row):

@@ -25,7 +25,10 @@ OPERATORS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operat
 OPERATORS |= {"<>": operator.ne, "beyond": lambda value, limit: abs(value) > limit}
 ZERO_WHEN_EMPTY = {"revenue", "promo_revenue", "orders", "customers", "net", "refunded", "plan", "on_hand"}
 ZERO_WHEN_EMPTY |= {"store_count", "area"}
-OPERANDS = {"net": [("sales", "revenue"), ("refunds", "refunded")], "density": [("sales", "revenue"), ("stores", "area")]}
+OPERANDS = {
+    "net": [("sales", "revenue"), ("refunds", "refunded")],
+    "density": [("sales", "revenue"), ("stores", "area")],
+}
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,9 @@ class Place:
 
     def at(self, keys, values):
         added = tuple(key for key in keys if key not in self.keys)
-        return replace(self, keys=self.keys + added, fixed=tuple((dict(self.fixed) | dict(zip(keys, values, strict=True))).items()))
+        return replace(
+            self, keys=self.keys + added, fixed=tuple((dict(self.fixed) | dict(zip(keys, values, strict=True))).items())
+        )
 
     def freed(self, keys):
         """Still split by these keys, but not at any one value of them."""
@@ -82,7 +87,12 @@ def with_like_stretches(query):
 
     (period,) = query.when.periods
     has_flows = {it.ref.table for it in query.measures} - {"stock", "stores"}
-    if not has_flows or period.first != date(2025, 3, 1) or period.last.day < 19 or query.rewritten(cut, q.Condition) == query:
+    if (
+        not has_flows
+        or period.first != date(2025, 3, 1)
+        or period.last.day < 19
+        or query.rewritten(cut, q.Condition) == query
+    ):
         return query
     return replace(query.rewritten(cut, q.Condition), when=q.When((replace(period, last=date(2025, 3, 18)),)))
 
@@ -203,7 +213,9 @@ def read_days(table, place):
     if table != "stock":
         return inside
     keys, back = [key for key in place.keys if isinstance(key, q.TimeKey)], dict(place.back)
-    finest = min(keys, key=lambda key: ["day", "week", "month", "quarter", "half", "year"].index(key.grain), default=None)
+    finest = min(
+        keys, key=lambda key: ["day", "week", "month", "quarter", "half", "year"].index(key.grain), default=None
+    )
     held = (day for day in inside if day in STOCK_DAYS)
     return list({finest and key_value(finest, {"day": day}, back.get(finest, (0, 0))): day for day in held}.values())
 
@@ -247,7 +259,9 @@ def moved(place, move):
             delta, before = relativedelta(months=months, days=length), dict(place.back)
             is_whole = place.first.day == 1 and (place.last + DAY).day == 1
             keys = (key for key in place.keys if isinstance(key, q.TimeKey))
-            back = tuple((key, (before.get(key, (0, 0))[0] + months, before.get(key, (0, 0))[1] + length)) for key in keys)
+            back = tuple(
+                (key, (before.get(key, (0, 0))[0] + months, before.get(key, (0, 0))[1] + length)) for key in keys
+            )
             last = place.last + DAY - delta - DAY if is_whole else place.last - delta
             return replace(place, first=place.first - delta, last=last, back=back)
         case q.Set(conditions):
@@ -305,7 +319,13 @@ def measured(measure, place):
         return divided(total("amount"), distinct("order_id"))
     if name == "promo_revenue":
         return total("amount", [row for row in rows if row["is_promo"]])
-    columns = {"revenue": "amount", "refunded": "refund", "plan": "target", "on_hand": "pieces", "area": "square_metres"}
+    columns = {
+        "revenue": "amount",
+        "refunded": "refund",
+        "plan": "target",
+        "on_hand": "pieces",
+        "area": "square_metres",
+    }
     return total(columns[name])
 
 
@@ -314,7 +334,9 @@ def compared(how, one, other):
         return None
     if how == "difference":
         return one - other
-    return divided(100 * (one - other), abs(other)) if how == "change" else divided(one * (how == "ratio" or 100), other)
+    return (
+        divided(100 * (one - other), abs(other)) if how == "change" else divided(one * (how == "ratio" or 100), other)
+    )
 
 
 @cache
@@ -398,7 +420,9 @@ def is_amount(figure):
         case q.At():
             return is_amount(figure.figure)
         case q.Versus():
-            return figure.how == "difference" and all(map(is_amount, (figure.figure, other_side(figure.figure, figure.other))))
+            return figure.how == "difference" and all(
+                map(is_amount, (figure.figure, other_side(figure.figure, figure.other)))
+            )
         case q.Across(how, (unit,), inner, keep, top):
             is_listed = is_of_period(unit) or is_of_store(unit)
             return how in ("count", "sum") or (is_listed and not keep and not top and is_amount(inner))
@@ -415,14 +439,26 @@ def reads(figure, place, with_tests=False):
         case q.At():
             return reads(figure.figure, moved(place, figure.move), with_tests)
         case q.Versus():
-            return reads(figure.figure, place, with_tests) + reads(other_side(figure.figure, figure.other), place, with_tests)
+            return reads(figure.figure, place, with_tests) + reads(
+                other_side(figure.figure, figure.other), place, with_tests
+            )
         case q.Across():
             choosing = [figure.top.by] if figure.top and isinstance(figure.top.by, q.Figure) else []
             for test in figure.keep:
-                choosing += [test.figure] + ([] if isinstance(test.limit, int | float) else [other_side(test.figure, test.limit)])
+                choosing += [test.figure] + (
+                    [] if isinstance(test.limit, int | float) else [other_side(test.figure, test.limit)]
+                )
             inner = place.freed(figure.units)
-            found = [pair for it in (figure.figure, *choosing[: len(choosing) * with_tests]) for pair in reads(it, inner, with_tests)]
-            return [(table, it.without(figure.units)) for table, it in found] if with_tests and set(figure.units) & set(place.keys) else found
+            found = [
+                pair
+                for it in (figure.figure, *choosing[: len(choosing) * with_tests])
+                for pair in reads(it, inner, with_tests)
+            ]
+            return (
+                [(table, it.without(figure.units)) for table, it in found]
+                if with_tests and set(figure.units) & set(place.keys)
+                else found
+            )
     return reads(figure.figure, place, with_tests)
 
 
@@ -459,13 +495,17 @@ def brought_in(figure, keys, place):
         case q.At() if set(place.keys) <= set(moved(place, figure.move).keys):
             return brought_in(figure.figure, keys, moved(place, figure.move))
         case q.Versus():
-            return brought_in(figure.figure, keys, place) | brought_in(other_side(figure.figure, figure.other), keys, place)
+            return brought_in(figure.figure, keys, place) | brought_in(
+                other_side(figure.figure, figure.other), keys, place
+            )
     return set()
 
 
 def passing_units(figure, keys, place):
     top = figure.top and replace(figure.top, per=(*keys, *figure.top.per))
-    members = chosen((*keys, *figure.units), place.freed(figure.units), [figure.figure], figure.keep, top, units=figure.units)
+    members = chosen(
+        (*keys, *figure.units), place.freed(figure.units), [figure.figure], figure.keep, top, units=figure.units
+    )
     return {member[: len(keys)] for member in members}
 
 
@@ -531,7 +571,9 @@ def chosen(keys, place, figures, keep, top, counts_absent=False, units=()):
     if (counts_absent or is_bottom or keep) and not has_only_seen:
         members = with_absent(keys, place, members, any(it.operator == "=" and it.limit == 0 for it in keep))
     is_selection = keep or (top and top.size)
-    named = [at for at, key in enumerate(keys) if key in units or (is_selection and not units and key.name.endswith("_id"))]
+    named = [
+        at for at, key in enumerate(keys) if key in units or (is_selection and not units and key.name.endswith("_id"))
+    ]
     kept = [it for it in members if all(passes(test, place.at(keys, it)) for test in keep)]
     kept = [it for it in kept if all(it[at] is not None for at in named)]
     return cut(keys, place, members, kept, top) if top else kept
@@ -557,5 +599,9 @@ def cut(keys, place, members, kept, top):
         else:
             limit = sum(value(it) or 0 for it in members if group(it) == own) * Fraction(top.size, 100)
             totals = [sum(map(value, known[:at])) for at in range(len(known) + 1)]
-            result += [it for at, it in enumerate(known) if (totals[at] < limit if top.cut == "reach" else totals[at + 1] <= limit)]
+            result += [
+                it
+                for at, it in enumerate(known)
+                if (totals[at] < limit if top.cut == "reach" else totals[at + 1] <= limit)
+            ]
     return result

@@ -81,7 +81,9 @@ def some_top(rng, keys, depth=1):
 
 
 def some_figure(rng, keys, depth, windows=True):
-    kind = rng.choice(["measure", "at", "versus", "versus", "plan", "across", "across", *["running", "moving"] * windows])
+    kind = rng.choice(
+        ["measure", "at", "versus", "versus", "plan", "across", "across", *["running", "moving"] * windows]
+    )
     if not depth or kind == "measure":
         return rng.choice(MEASURES)
     if kind == "plan":

@@ -1,0 +1,24 @@
+"""Seeded random queries give what they mean on Trino and ClickHouse too."""
+
+import pytest
+
+from tests.support.demo_copy import to_postgres
+from tests.support.shop import data
+from tests.support.shop.compare import differences, fitting_queries
+from warehouse.connect import connect
+
+pytestmark = pytest.mark.timeout(1200)
+
+
+@pytest.mark.parametrize("engine", ["clickhouse", "trino"])
+async def test_a_query_gives_what_it_means(engine, request, tmp_path, make_knowledge):
+    path = data.build(tmp_path)
+    if engine == "trino":
+        to_postgres(path, request.getfixturevalue("postgres"))
+    warehouse = connect(
+        request.getfixturevalue("trino") if engine == "trino" else request.getfixturevalue("to_clickhouse")(path)
+    )
+    knowledge = await make_knowledge(warehouse, data.CARDS)
+    found = await differences(warehouse, knowledge, fitting_queries(knowledge, 4, 100))
+    await warehouse.close()
+    assert not found, "\n".join(found)
