@@ -37,11 +37,12 @@ def aligned(query: Query, loaded: Loaded, knowledge: Knowledge) -> Query:
         return _during(query, Period(loaded.complete_until, loaded.complete_until)) if is_latest else query
     if query.when.column:
         return query  # The loaded days are those of the card's own date column.
+    query = _with_like_stretches(query, loaded, knowledge)
     per_day = any(isinstance(unit, TimeKey) for it in query.find_all(Across, skipping=Condition) for unit in it.units)
     if goes_back or per_day or sets_plan_beside_fact(reads, knowledge):
         periods = query.when.periods or (loaded.days,)
         query = _during(query, *(_cut(period, loaded.complete_until) for period in periods))
-    return _with_like_stretches(query, loaded, knowledge)
+    return query
 
 
 def _with_exact_distances(query: Query, knowledge: Knowledge) -> Query:

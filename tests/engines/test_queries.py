@@ -10,14 +10,17 @@ from warehouse.connect import connect
 pytestmark = pytest.mark.timeout(1200)
 
 
-@pytest.mark.parametrize("engine", ["clickhouse", "trino"])
-async def test_a_query_gives_what_it_means(engine, request, tmp_path, make_knowledge):
+@pytest.fixture(params=["clickhouse", "trino"])
+def url(request, tmp_path):
     path = data.build(tmp_path)
-    if engine == "trino":
-        to_postgres(path, request.getfixturevalue("postgres"))
-    warehouse = connect(
-        request.getfixturevalue("trino") if engine == "trino" else request.getfixturevalue("to_clickhouse")(path)
-    )
+    if request.param == "clickhouse":
+        return request.getfixturevalue("to_clickhouse")(path)
+    to_postgres(path, request.getfixturevalue("postgres"))
+    return request.getfixturevalue("trino")
+
+
+async def test_a_query_gives_what_it_means(url, make_knowledge):
+    warehouse = connect(url)
     knowledge = await make_knowledge(warehouse, data.CARDS)
     found = await differences(warehouse, knowledge, fitting_queries(knowledge, 4, 100))
     await warehouse.close()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from sqlglot import exp
@@ -45,15 +45,18 @@ class Across(Figure):
     def name(self) -> str:
         return f"{self.how}_{self.units[-1].name if self.how == 'count' else self.figure.name}"
 
-    def inner(self, frame: Frame) -> Frame:
-        return frame.with_keys((*frame.without_keys(self.units).keys, *self.units, *frame.keys))
+    def inner(self, frame: Frame, knowledge: Knowledge) -> Frame:
+        """Its own figure's table says which units are active, whatever other figures stand beside it."""
+        tables = (leaf.ref.table for it in self.find_all(Measure, Condition) for leaf in it.leaves(knowledge))
+        home = next((table for table in tables if table in frame.dated), frame.home)
+        return replace(frame, home=home).with_keys((*frame.without_keys(self.units).keys, *self.units, *frame.keys))
 
     def reads(self, frame: Frame, knowledge: Knowledge) -> Iterator[Read]:
         if not self.units:
             raise Unfit(Reason.NEEDS_KEY, self.figure)
         if not 0 <= self.percentile <= 100:
             raise Unfit(Reason.BAD_NUMBER)
-        inner = self.inner(frame)
+        inner = self.inner(frame, knowledge)
         reads = list(self.figure.reads(inner, knowledge))
         if self.how != "count":
             require_number(self.figure, knowledge)
@@ -69,13 +72,13 @@ class Across(Figure):
     def sql(self, frame: Frame, level: Level) -> exp.Expr:
         outer = frame.without_keys(self.units)
         value = level.nested_value((self, frame), outer.keys, lambda: self._rows(frame, outer, level))
-        reads = list(self.figure.reads(self.inner(frame), level.knowledge))
+        reads = list(self.figure.reads(self.inner(frame, level.knowledge), level.knowledge))
         return level.zero_if_loaded(value, reads) if self.is_zero_when_empty(level.knowledge) else value
 
     def _rows(self, frame: Frame, outer: Frame, level: Level) -> Rows:
         # Units with no rows change neither a sum nor a count of those seen.
         counts_absent = self.how not in ("sum", "count") and self.figure.is_zero_when_empty(level.knowledge)
-        rows, chosen = level.below(self.inner(frame)).choose(
+        rows, chosen = level.below(self.inner(frame, level.knowledge)).choose(
             {VALUE: self.figure}, self.keep, self._ranking(frame), units=self.units, counts_absent=counts_absent
         )
         # A group of absent units is a row of the answer only where a test asked for such units.

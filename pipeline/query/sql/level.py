@@ -146,6 +146,8 @@ class Level:
             return None
         if read.frame != self.frame.without_keys(dropped) or not read.figure.is_additive(self.knowledge):
             return None
+        if not all(key.reaches(self.knowledge.scope(read.table)) for key in dropped):
+            return None
         total = self._cell(read._replace(frame=self.frame)), self.lowering.key_names(read.frame.keys)
         name = next((name for name, other in self._totals.items() if other == total), self.lowering.alias("total"))
         self._totals[name] = total

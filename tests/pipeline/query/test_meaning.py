@@ -18,6 +18,7 @@ from warehouse.connect import connect
 NODES = [getattr(q, name) for name in q.__all__ if name[0].isupper()]
 
 
+@pytest.mark.usefixtures("postgres_server")
 @pytest.mark.parametrize(("engine", "seed"), [("duckdb", 1), ("sqlite", 2), ("postgres", 3)])
 async def test_a_query_gives_what_it_means(engine, seed, shop_path, make_knowledge, request, tmp_path):
     urls = {

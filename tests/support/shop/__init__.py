@@ -1,1 +1,1 @@
-"""A small made-up shop with gaps, NULLs and absent members, random queries about it, and their meaning in plain Python."""
+"""A small made-up shop with gaps, NULLs and absent members; random queries about it; their meaning in Python."""

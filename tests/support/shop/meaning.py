@@ -364,8 +364,15 @@ def value_of(figure, place):
     return None if value is None else figure.labels[sum(value > cut for cut in figure.cuts)]
 
 
+def at_home(figure, place):
+    """The units of an `Across` are those that are active in its own table."""
+    own = (table for measure in figure.find_all(q.Measure, q.Condition) for table in tables_of(measure))
+    return replace(place, home=next((table for table in own if table != "stores"), place.home))
+
+
 @cache
 def across(figure, place):
+    place = at_home(figure, place)
     counts_absent = figure.how not in ("sum", "count") and is_amount(figure.figure)
     units = chosen(figure.units, place, [figure.figure], figure.keep, figure.top, counts_absent, units=figure.units)
     values = [value_of(figure.figure, place.at(figure.units, unit)) for unit in units]
@@ -381,6 +388,10 @@ def running(figure, order, place):
         is_fixed = not any(set(along) & set(own.keys) for _, own in reads(other, place))
         whole = value_of(other, place) if is_fixed else running(other, order, place)
         return compared(figure.how, running(figure.figure, order, place), whole)
+    if isinstance(figure, q.At) and not is_amount(figure):
+        return running(figure.figure, order, moved(place, figure.move))
+    if isinstance(figure, q.Measure) and figure.how == "avg":
+        return divided(*(running(replace(figure, how=how), order, place) for how in ("sum", "count")))
     if figure == q.Measure(("sales", "average_order")):
         sides = (replace(figure, ref=figure.ref._replace(name=name)) for name in ("revenue", "orders"))
         return divided(*(running(side, order, place) for side in sides))
@@ -502,7 +513,7 @@ def brought_in(figure, keys, place):
 
 
 def passing_units(figure, keys, place):
-    top = figure.top and replace(figure.top, per=(*keys, *figure.top.per))
+    top, place = figure.top and replace(figure.top, per=(*keys, *figure.top.per)), at_home(figure, place)
     members = chosen(
         (*keys, *figure.units), place.freed(figure.units), [figure.figure], figure.keep, top, units=figure.units
     )
