@@ -71,7 +71,7 @@ def test_loaded_files_take_the_place_of_the_demo(tmp_path):
     assert not settings.demo
 
 
-@pytest.mark.parametrize(("file", "pattern"), [(".env.example", r"^#([A-Z_]+)="), ("docs/settings.md", r"`([A-Z_]+)`")])
+@pytest.mark.parametrize(("file", "pattern"), [(".env.example", r"^#[A-Z_]+="), ("docs/settings.md", r"^\| `[^|]+")])
 def test_every_setting_is_listed(file, pattern):
-    listed = re.findall(pattern, (CHECKOUT / file).read_text(encoding="utf-8"), re.MULTILINE)
-    assert set(listed) == {name.upper() for name in Settings.model_fields}
+    entries = re.findall(pattern, (CHECKOUT / file).read_text(encoding="utf-8"), re.MULTILINE)
+    assert set(re.findall(r"[A-Z_]+", " ".join(entries))) == {name.upper() for name in Settings.model_fields}

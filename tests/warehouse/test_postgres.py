@@ -158,7 +158,7 @@ async def test_describes_domains_enums_and_views_in_a_schema(opened, postgres_ur
 
 
 async def test_the_manuals_role_reads_its_tables_and_nothing_else(opened, postgres_url):
-    manual = (Path(__file__).parents[2] / "docs" / "warehouses.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "settings.md").read_text(encoding="utf-8")
     script = re.search(r"```sql\n(-- PostgreSQL.*?)```", manual, re.DOTALL)[1]
     run(
         postgres_url,
