@@ -10,7 +10,7 @@ Q ?= продажи жвачки за вчера
 override Q := $(value Q)
 export Q
 
-.PHONY: install ask demo test test-browser test-pgbouncer test-engines test-llama lint check-wheel chaos bench
+.PHONY: install ask demo test test-browser test-pgbouncer test-engines test-llama eval-local lint check-wheel chaos bench
 
 install: .venv/.installed
 
@@ -36,10 +36,16 @@ test-engines: install
 	$(SYNC) --group engines
 	$(BIN)/pytest tests/engines
 
-# Downloads llama.cpp and a very small model.
+# Downloads Ollama and a very small model.
 test-llama: install
 	$(SYNC) --group llama
 	$(BIN)/pytest tests/llama
+
+# Scores a model that it serves itself: `make eval-local MODEL=name-or-file.gguf CASES=cases.jsonl OPTIONS="--sample 20"`.
+MODEL ?= HuggingFaceTB/SmolLM2-1.7B-Instruct
+eval-local: install
+	$(SYNC) --group llama
+	$(BIN)/python -m scripts.llama_server "$(MODEL)" $(if $(CASES),"$(CASES)") --without compiler --without templates $(OPTIONS)
 
 # Installs Vanna in an environment of its own. `make bench ONLY="text chart"` runs some of the lines.
 bench: install

@@ -171,7 +171,8 @@ def build_model(settings: Settings) -> "ModelPlanner | None":
     from pipeline.model.planner import ModelPlanner
 
     key = reveal(settings.llm_api_key) or ""
-    endpoint = Endpoint(settings.llm_base_url, settings.llm_model, key, settings.llm_seconds)
+    sampling = (settings.llm_temperature, settings.llm_max_tokens, settings.llm_thinking, settings.llm_extra)
+    endpoint = Endpoint(settings.llm_base_url, settings.llm_model, key, settings.llm_seconds, *sampling)
     embedder = _embedder(settings, settings.llm_base_url)
     return ModelPlanner(endpoint, Retriever(embedder, settings.data_dir / "cache", settings.chroma_url))
 

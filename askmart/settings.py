@@ -1,7 +1,9 @@
 """Every setting, read from the environment and from `.env`."""
 
+import json
 import re
 import ssl
+from contextlib import suppress
 from datetime import date
 from difflib import get_close_matches
 from io import StringIO
@@ -85,6 +87,14 @@ def iso_date(value: Any) -> Any:
         raise ValueError("must be a date written as 2025-06-19") from None
 
 
+def json_object(value: Any) -> Any:
+    with suppress(ValueError):
+        value = json.loads(value) if isinstance(value, str) else value
+    if not isinstance(value, dict):
+        raise ValueError('must be a JSON object, such as {"top_p": 0.8}')
+    return value
+
+
 def header_safe(secret: SecretStr) -> SecretStr:
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,256}", secret.get_secret_value()):
         raise ValueError("must be 1 to 256 Latin letters, digits, _ or -")
@@ -120,6 +130,10 @@ class Settings(BaseSettings):
     llm_model: str | None = None
     llm_api_key: SecretStr | None = None
     llm_seconds: PositiveFloat = 60
+    llm_temperature: NonNegativeFloat | None = None
+    llm_max_tokens: PositiveInt = 4096
+    llm_thinking: bool = False
+    llm_extra: Annotated[dict[str, Any], NoDecode, BeforeValidator(json_object)] = Field(default={}, repr=False)
     embeddings_model: str | None = None
     embeddings_base_url: Http | None = Field(default=None, repr=False)
     embeddings_api_key: SecretStr | None = None

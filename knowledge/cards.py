@@ -213,6 +213,8 @@ class Join(Strict):
 class Example(Strict):
     question: str
     sql: str
+    query: str | None = None
+    """The same in the query language, as JSON. The bot writes it when an admin approves an answer."""
     asked_on: date | None = None
     """The day it was asked on, which a relative period such as «вчера» is counted from."""
 

@@ -10,6 +10,7 @@ from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
+from urllib.parse import parse_qsl
 
 from knowledge.morphology import lemma, words
 
@@ -68,15 +69,25 @@ class Remote:
         return f"{self.base_url} {self.model}"
 
     def embed(self, texts: Sequence[str]) -> Numbers:
-        return self._client.embed_documents(list(texts))
+        from openai import BadRequestError
+
+        try:
+            return self._client.embed_documents(list(texts))
+        except BadRequestError:
+            if len(texts) == 1:
+                raise
+            return self._client.embed_documents(list(texts), chunk_size=1)  # Yandex takes one text a request.
 
     @cached_property
     def _client(self) -> "OpenAIEmbeddings":
         from langchain_openai import OpenAIEmbeddings
         from pydantic import SecretStr
 
+        base_url, query = split_query(self.base_url)
         return OpenAIEmbeddings(
-            openai_api_base=self.base_url,
+            openai_api_base=base_url,
+            default_query=query,
+            model_kwargs={"encoding_format": "float"},  # Not every server can send base64.
             model=self.model,
             openai_api_key=SecretStr(self.api_key or "none"),
             check_embedding_ctx_length=False,  # Or it sends token ids, which only OpenAI reads.
@@ -84,6 +95,12 @@ class Remote:
             request_timeout=30,
             max_retries=1,
         )
+
+
+def split_query(url: str) -> tuple[str, dict[str, str]]:
+    """OpenAI's library would append its paths to a query, such as Azure's `?api-version=`."""
+    base, _, query = url.partition("?")
+    return base, dict(parse_qsl(query))
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,17 @@ from langchain_core.runnables import Runnable, RunnableConfig, RunnableSequence
 from langsmith import tracing_context
 
 from pipeline.context import Context
+from pipeline.planners.examples import recall_example
+from pipeline.planners.model import ask_model
 from pipeline.query.probes import Probes
 from pipeline.request import Request, Turn
 from pipeline.run import Runner
 from pipeline.stages.answer import answer, explain_change
-from pipeline.stages.compile import compile_question, require_period
+from pipeline.stages.compile import compile_question, repeat_question, require_period
 from pipeline.stages.consult import define, personalise
 from pipeline.stages.faults import STOPS, stopped
 from pipeline.stages.plan import plan
-from pipeline.stages.repeat import repeat
+from pipeline.stages.repeat import ask_anew, repeat
 from pipeline.stages.run import run
 from pipeline.stages.screen import screen
 from pipeline.stages.understand import link_words, merge
@@ -30,8 +32,8 @@ if TYPE_CHECKING:
 Step = Callable[[Work], Work | Awaitable[Work]]
 
 STAGES: dict[str, tuple[Step, ...]] = {
-    "understand": (merge, link_words, screen, personalise, define, repeat, compile_question, require_period),
-    "plan": (explain_change, plan),
+    "understand": (merge, ask_anew, link_words, screen, personalise, define, repeat, repeat_question),
+    "plan": (recall_example, compile_question, ask_model, require_period, explain_change, plan),
     "run": (run,),
     "present": (answer,),
 }

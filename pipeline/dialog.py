@@ -45,6 +45,7 @@ class Pending:
     options: tuple[Option, ...]
     picks: tuple[tuple[str, str], ...] = ()  # What earlier clarifications of the same message settled.
     base: Topic | None = None  # The question that the message follows up.
+    proposed: Topic | None = None  # A model's reading that the user is asked to confirm.
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,12 @@
-"""A real llama.cpp server on loopback with a very small model. It proves the protocol and nothing about quality."""
+"""A real model on loopback: a Llama-style one from Hugging Face, served by Ollama on the processor.
+
+python -m scripts.llama_server MODEL [ARGUMENT...]    # runs `askmart eval ARGUMENT...` with that model
+"""
 
 import json
+import os
+import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,34 +21,48 @@ from safetensors import deserialize
 
 from scripts.services import CACHE, Server, exclusive, free_port, install
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+SERVED_AS = "local"
 FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
-LONGEST_REPLY = 160  # Tokens. So small a model may never stop.
+# A small model on a processor is slow, and may never stop by itself.
+PATIENT = {"LLM_SECONDS": "7200", "LLM_MAX_TOKENS": "300"}
 
 
 @contextmanager
-def llama_server() -> Iterator[Server]:
-    program, model, port = install("llama.cpp") / "bin" / "llama-server", _model_file(), free_port()
+def llama_server(model: str) -> Iterator[Server]:
+    program, weights, port = install("ollama", build="cpu*") / "bin" / "ollama", _model_file(model), free_port()
 
     def ready() -> bool:
-        with suppress(OSError), urlopen(f"http://127.0.0.1:{port}/health"):
+        with suppress(OSError), urlopen(f"http://127.0.0.1:{port}/api/version"):
             return True
         return False
 
-    options = ["--host", "127.0.0.1", "--port", str(port), "--threads", "1", "--parallel", "1"]
-    command: list[str | Path] = [program, "--model", model, "--predict", str(LONGEST_REPLY), *options]
-    with (
-        TemporaryDirectory(prefix="askmart-llama-") as folder,
-        Server(f"http://127.0.0.1:{port}/v1", port, command, Path(folder), ready).running() as server,
-    ):
-        yield server
+    with TemporaryDirectory(prefix="askmart-llama-") as name:
+        folder = Path(name)
+        environment = {
+            "HOME": name,
+            "OLLAMA_HOST": f"127.0.0.1:{port}",
+            "OLLAMA_NO_CLOUD": "1",
+            "OLLAMA_CONTEXT_LENGTH": "8192",
+            "OLLAMA_LOAD_TIMEOUT": "1h",
+        }
+        url = f"http://127.0.0.1:{port}/v1"
+        with Server(url, port, [program, "serve"], folder, ready, environment=environment).running() as server:
+            # Threads wait for each other at every step, so half of the cores are faster on a machine that is in use.
+            threads = max(1, (os.cpu_count() or 1) // 2)
+            (folder / "Modelfile").write_text(f"FROM {weights}\nPARAMETER num_thread {threads}\n", encoding="utf-8")
+            create: list[str | Path] = [program, "create", SERVED_AS]
+            subprocess.run(create, cwd=folder, env=os.environ | environment, check=True, capture_output=True)
+            yield server
 
 
-def _model_file() -> Path:
-    path = CACHE / f"{Path(MODEL).name}.gguf"
+def _model_file(model: str) -> Path:
+    """`model` is a name on Hugging Face, or any GGUF file."""
+    if model.endswith(".gguf"):
+        return Path(model).absolute()
+    path = CACHE / f"{Path(model).name}-Q4_0.gguf"
     with exclusive(path.name):
         if not path.exists():
-            _convert(Path(snapshot_download(MODEL, allow_patterns=FILES)), path.with_suffix(".partial"))
+            _convert(Path(snapshot_download(model, allow_patterns=FILES)), path.with_suffix(".partial"))
             path.with_suffix(".partial").replace(path)
     return path
 
@@ -51,6 +71,7 @@ def _convert(source: Path, target: Path) -> None:
     """llama.cpp's own converter would bring PyTorch with it."""
     config = json.loads((source / "config.json").read_bytes())
     writer = gguf.GGUFWriter(target, "llama")
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_0)
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
     writer.add_feed_forward_length(config["intermediate_size"])
@@ -86,4 +107,13 @@ def _add_weights(writer: gguf.GGUFWriter, source: Path, config: dict[str, Any]) 
         weights = (np.frombuffer(tensor["data"], np.uint16).astype(np.uint32) << 16).view(np.float32)
         if heads := rotated.get(name.split(".")[-2]):  # llama.cpp interleaves the two halves of each head.
             weights = weights.reshape(heads, 2, -1, tensor["shape"][1]).swapaxes(1, 2)
-        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), weights.reshape(tensor["shape"]))
+        kind = gguf.GGMLQuantizationType.Q4_0 if len(tensor["shape"]) > 1 else gguf.GGMLQuantizationType.F32
+        packed = gguf.quants.quantize(weights.reshape(tensor["shape"]), kind)
+        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), packed, raw_dtype=kind)
+
+
+if __name__ == "__main__":
+    with llama_server(sys.argv[1]) as served:
+        settings = PATIENT | dict(os.environ) | {"LLM_BASE_URL": served.url, "LLM_MODEL": SERVED_AS}
+        command = [str(Path(sys.executable).with_name("askmart")), "eval", "--concurrency", "1", *sys.argv[2:]]
+        sys.exit(subprocess.run(command, env=settings, check=False).returncode)

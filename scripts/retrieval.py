@@ -24,9 +24,9 @@ from knowledge.retrieval import Retriever
 from knowledge.tables import Ref
 from pipeline.context import Context, Switches
 from pipeline.link import link
-from pipeline.model.lineage import Lineage
-from pipeline.model.prompt import write_messages
+from pipeline.model.prompt import prompt
 from pipeline.model.selection import nearest_examples, select
+from pipeline.rawsql.lineage import Lineage
 from scripts import services
 from warehouse.connect import connect
 
@@ -34,7 +34,7 @@ from warehouse.connect import connect
 @dataclass(frozen=True)
 class Shown:
     question: str
-    characters: int
+    characters: int  # Without the rules, which are the same for every question.
     missing: frozenset[Ref]  # Of the gold query's columns.
 
 
@@ -51,11 +51,11 @@ def card_characters() -> int:
 async def shown_for(case: Example, context: Context, retriever: Retriever) -> Shown:
     mentions = link(case.question, context)
     selection = await select(case.question, mentions, context, retriever)
-    messages = write_messages(case.question, mentions, selection, context)
+    _, (_, about_cards) = prompt(case.question, mentions, (), selection, context)
     lineage = Lineage(_tree(case), context)
     used = {ref for column in lineage.tree.find_all(exp.Column) if (ref := lineage.origin(column))}
     missing = frozenset(ref for ref in used if ref.table not in selection.tables or ref not in selection.columns)
-    return Shown(case.question, sum(len(text) for _, text in messages), missing)
+    return Shown(case.question, len(about_cards), missing)
 
 
 async def example_likeness(cases: Sequence[Example], context: Context, retriever: Retriever) -> float:

@@ -1,52 +1,48 @@
-"""The model's two calls: what is being asked, and the query that answers it."""
+"""One call to the model, and up to two more with what was wrong."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import structlog
 
-from knowledge.retrieval import RetrievalDown, Retriever
+from knowledge.retrieval import Retriever
 from pipeline.context import Context
 from pipeline.dialog import Topic
-from pipeline.gate import Approved, Refused, approve, parse
-from pipeline.link.mentions import Mention
-from pipeline.model.checks import faults
-from pipeline.model.checks.dropped import is_condition
-from pipeline.model.client import Client, Endpoint, Message
-from pipeline.model.describe import describe
-from pipeline.model.errors import without_values
-from pipeline.model.lineage import Lineage
-from pipeline.model.prompt import understand_messages, write_messages
+from pipeline.link.mentions import Reading
+from pipeline.model.client import Client, Endpoint
+from pipeline.model.client import Message as Said
+from pipeline.model.crosscheck import Message
+from pipeline.model.prompt import prompt, usable_names
+from pipeline.model.proposals import Execute, Proposal, in_dialog, propose, run
 from pipeline.model.replies import BadReply, ModelDown, ModelTimedOut
 from pipeline.model.selection import select
-from pipeline.model.shapes import Understood, Written
-from pipeline.plan import Plan
+from pipeline.model.shapes import Answer, Other, Question
+from pipeline.query import fits
 from pipeline.reply import Option, Reply
+from pipeline.spec import BadSpec
 from pipeline.texts import Texts
-from warehouse.protocol import QueryFailed, Result
-
-Execute = Callable[[Plan, Approved], Awaitable[Result]]
 
 TRIES = 3
 OPTIONS = 4
 LONGEST_LABEL = 60
 LONGEST_QUESTION = 500
+AGAIN = "Reply again with the whole JSON object."
+INSIST = "If your reading is right even so, repeat it unchanged, and the user will be asked to confirm it."
 
 log = structlog.get_logger()
 say = Texts("pipeline.model")
 
 
 @dataclass(frozen=True)
-class Solved:
-    plan: Plan
-    approved: Approved
-    result: Result
+class _Prompt:
+    messages: tuple[Said, ...]
+    names: dict[str, list[str]]
+
+    def corrected(self, reply: str, *faults: str) -> "_Prompt":
+        return replace(self, messages=(*self.messages, ("assistant", reply), ("user", "\n".join(faults))))
 
 
 class ModelPlanner:
-    """A fault of the model or of retrieval ends in a Reply. Those of the warehouse, but for a rejected query, pass."""
-
     def __init__(self, endpoint: Endpoint, retriever: Retriever) -> None:
         self.client = Client(endpoint)
         self.retriever = retriever
@@ -54,135 +50,70 @@ class ModelPlanner:
     async def prepare(self, context: Context) -> None:
         """Loads the libraries and builds the indexes ahead of the first question."""
         await self.client.prepare()
-        try:
-            await select("?", (), context, self.retriever)
-        except RetrievalDown as error:
-            log.warning("indexes_not_built", cause=str(error))
-
-    async def understand(self, text: str, topics: Sequence[Topic], context: Context) -> str | Reply:
-        """The question in words that stand alone, or why there is none."""
-        messages = understand_messages(text, topics, context)
-        for _ in range(TRIES):
-            try:
-                understood = await self.client.ask(Understood, messages, context.meter)
-            except BadReply as error:
-                messages += _correction("…", str(error))
-                continue
-            except ModelDown as error:
-                return _unavailable(error, text, context)
-            if understood.verdict != "data":
-                return Reply("decline", say(understood.verdict, context.language), question=text)
-            # With nothing to inherit, a rewording could only lose something.
-            merged = understood.question if topics else ""
-            longest = len(text) + max((len(topic.question) for topic in topics), default=0) + LONGEST_QUESTION
-            return " ".join(merged.split())[:longest] or text
-        return _given_up(text, context)
+        await select("?", (), context, self.retriever)
 
     async def solve(
-        self, question: str, mentions: Sequence[Mention], context: Context, execute: Execute
-    ) -> Solved | Reply:
+        self,
+        text: str,
+        readings: Sequence[tuple[int, Reading]],
+        topics: Sequence[Topic],
+        context: Context,
+        execute: Execute,
+    ) -> Proposal | Reply:
+        """A fault of the model ends in a Reply. Those of the warehouse, but for rejected SQL, pass."""
+        topics = [topic for topic in topics if not topic.query or fits(topic.query, context.knowledge)]
         try:
-            return await self._solve(question, mentions, context, execute)
-        except (ModelDown, RetrievalDown) as error:
-            return _unavailable(error, question, context)
+            return await self._solve(in_dialog(text, readings, topics, context), topics, execute)
+        except ModelDown as error:
+            log.warning("model_failed", cause=str(error))
+            return Reply("error", say("late" if isinstance(error, ModelTimedOut) else "down", context.language))
 
-    async def _solve(
-        self, question: str, mentions: Sequence[Mention], context: Context, execute: Execute
-    ) -> Solved | Reply:
-        messages = await self._messages(question, mentions, context)
+    async def _solve(self, message: Message, topics: Sequence[Topic], execute: Execute) -> Proposal | Reply:
+        first = sent = await self._prompt(message, topics)
+        context, doubted = message.context, None
         for _ in range(TRIES):
+            written = "…"
             try:
-                written = await self.client.ask(Written, messages, context.meter)
-            except BadReply as error:
-                messages += _correction("…", str(error))
+                answer = await self.client.ask(Answer, sent.messages, context.meter, sent.names)
+                reply, written = answer.reply, answer.model_dump_json(exclude_defaults=True)
+                if isinstance(reply, Other) and reply.action == "more":
+                    sent = await self._prompt(message, topics, reply.text[:LONGEST_QUESTION] or message.text)
+                    if sent != first:
+                        continue
+                if isinstance(reply, Other | Question):
+                    return _without_figures(reply, message)
+                proposal = propose(reply, message, topics[-1] if topics else None)
+                if not proposal.differences:
+                    return await run(proposal, execute)
+            except (BadReply, BadSpec) as fault:
+                sent = sent.corrected(written, str(fault), AGAIN)
                 continue
-            if written.action == "more":
-                wider = await self._messages(question, mentions, context, written.text[:LONGEST_QUESTION] or question)
-                if wider == messages[: len(wider)]:
-                    return _missing("", question, context)
-                messages = wider
-            elif written.action == "decline":
-                return _missing(written.text, question, context)
-            elif written.action == "clarify" and written.text.strip():
-                return _clarification(written, question)
-            elif isinstance(outcome := await _attempt(written, mentions, context, execute), Solved):
-                return outcome
-            else:
-                log.info("query_sent_back")
-                messages += _correction(written.model_dump_json(exclude_defaults=True), outcome)
-        return _given_up(question, context)
+            if doubted and doubted.reading == proposal.reading:
+                break
+            doubted, sent = proposal, sent.corrected(written, *proposal.differences, AGAIN, INSIST)
+        return doubted or Reply("decline", say("gave_up", context.language), forwardable=True)
 
-    async def _messages(
-        self, question: str, mentions: Sequence[Mention], context: Context, wanted: str = ""
-    ) -> list[Message]:
-        try:
-            async with asyncio.timeout(self.client.endpoint.seconds - context.meter.model_ms / 1000):
-                selection = await select(question, mentions, context, self.retriever, wanted)
-        except TimeoutError:
-            raise ModelTimedOut("the columns and examples were not retrieved by the deadline") from None
-        return write_messages(question, mentions, selection, context)
+    async def _prompt(self, message: Message, topics: Sequence[Topic], wanted: str = "") -> _Prompt:
+        context = message.context
+        mentions = [it for it in message.best if it in message.likely or it.kind == "unknown"]
+        selection = await select(message.text, mentions, context, self.retriever, sorted(message.last.tables), wanted)
+        messages = prompt(message.text, mentions, topics, selection, context)
+        return _Prompt(tuple(messages), usable_names(selection, context.knowledge))
 
 
-async def _attempt(written: Written, mentions: Sequence[Mention], context: Context, execute: Execute) -> Solved | str:
-    """The answer, or what is wrong with the query."""
-    waived = [m for m in mentions if _is_among(m, written.unused)]
-    binding = [m for m in mentions if m not in waived and (context.switches.values or m.kind != "value")]
-    try:
-        tree = parse(written.sql, context.knowledge.dialect)
-        approved = approve(tree, context.knowledge)
-        lineage = Lineage(tree, context)
-    except Refused as refusal:
-        return str(refusal)
-    if found := faults(lineage, binding, all_time=written.all_time):
-        return "\n".join(found)
-    left_out = [f"«{m.text}»" for m in waived if is_condition(m)]
-    plan = replace(
-        describe(tree, lineage, "model", written.columns),
-        form=written.form or None,
-        sentence=written.text,  # The presenter takes it only if it tells every cell and has no figure of its own.
-        notes=(say("unused", context.language, words=", ".join(left_out)),) if left_out else (),
-    )
-    try:
-        return Solved(plan, approved, await execute(plan, approved))
-    except QueryFailed as error:
-        return f"The database rejected the query: {without_values(str(error), written.sql)}"
-
-
-def _is_among(mention: Mention, phrases: Sequence[str]) -> bool:
-    """By the user's words, or by a stored value that they were linked to."""
-    texts = {phrase.lower() for phrase in phrases}
-    return any(mention.text.lower() in text for text in texts) or any(
-        str(hit.value).lower() in texts for hit in mention.hits
-    )
-
-
-def _correction(reply: str, fault: str) -> list[Message]:
-    return [("assistant", reply), ("user", f"{fault}\nReply again with the whole JSON object.")]
-
-
-def _clarification(written: Written, question: str) -> Reply:
-    choices = {choice.label.strip()[:LONGEST_LABEL]: choice.question.strip() for choice in written.options}
-    options = [
-        Option(label, says[: len(question) + LONGEST_QUESTION]) for label, says in choices.items() if label and says
-    ]
-    return Reply("clarify", written.text.strip()[:LONGEST_QUESTION], tuple(options[:OPTIONS]), question=question)
-
-
-def _missing(words: str, question: str, context: Context) -> Reply:
-    """In our own words: of the model's, only a quotation from the question is shown."""
-    words = words.strip(" .\"'«»“”")
-    if not words or words.lower() not in question.lower():
-        return Reply("decline", say("missing", context.language), question=question, forwardable=True)
-    text = say("missing_words", context.language, words=words)
-    return Reply("decline", text, question=question, unknown=(words,), forwardable=True)
-
-
-def _given_up(question: str, context: Context) -> Reply:
-    return Reply("decline", say("gave_up", context.language), question=question, forwardable=True)
-
-
-def _unavailable(error: Exception, question: str, context: Context) -> Reply:
-    log.warning("model_failed", cause=str(error))
-    return Reply(
-        "error", say("late" if isinstance(error, ModelTimedOut) else "down", context.language), question=question
-    )
+def _without_figures(reply: Other | Question, message: Message) -> Reply:
+    """Of the model's own words, users see only a question, or a quotation from their message."""
+    language = message.context.language
+    if isinstance(reply, Question):
+        if not reply.text.strip():
+            raise BadReply('"ask" needs the "text" of its question.')
+        choices = {choice.label.strip()[:LONGEST_LABEL]: choice.question.strip() for choice in reply.options}
+        longest = len(message.text) + LONGEST_QUESTION
+        options = [Option(label, says[:longest]) for label, says in choices.items() if label and says]
+        return Reply("clarify", reply.text.strip()[:LONGEST_QUESTION], tuple(options[:OPTIONS]))
+    if reply.action in ("chat", "forbidden"):
+        return Reply("decline", say(reply.action, language))
+    words = reply.text.strip(" .\"'«»“”")
+    if not words or words.lower() not in message.text.lower():
+        return Reply("decline", say("missing", language), forwardable=True)
+    return Reply("decline", say("missing_words", language, words=words), unknown=(words,), forwardable=True)

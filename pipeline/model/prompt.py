@@ -3,15 +3,15 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
-from functools import cache
+from contextlib import suppress
 from heapq import nsmallest
 from importlib.resources import files
+from itertools import islice
 from string import Template
 
 from sqlglot import Tokenizer, exp
 
-from knowledge.cards import Named, Scalar
+from knowledge.cards import Example, Named, Scalar
 from knowledge.knowledge import Knowledge
 from knowledge.tables import Ref, card_sql
 from knowledge.values import Hit
@@ -19,39 +19,110 @@ from pipeline.context import Context
 from pipeline.dialog import Topic
 from pipeline.link.mentions import Mention
 from pipeline.model.client import Message
-from pipeline.model.formulas import for_engine, metric_tree
 from pipeline.model.selection import Selection
+from pipeline.model.shapes import Answer, Typed
+from pipeline.planners.examples.refilling import query_of
+from pipeline.query import Query
+from pipeline.query.wording import Words
+from pipeline.rawsql.formulas import for_engine, metric_tree
+from pipeline.spec import BadSpec, guide, name_lists, spec_of
+from pipeline.spec.shapes import Ranking
+from pipeline.spec.words import period_text
 
 LANGUAGES = {"ru": "Russian", "en": "English"}
 LISTED_TABLES = 40
-LISTED_COLUMNS = 25  # Up to so many columns that were not selected are still listed by name.
+TABLES_WITH_METRICS = 6  # Of those that are not shown. A metric's name is all that a query needs of its table.
+LISTED_NAMES = 200  # Of the columns, metrics or filters of one table that were not selected.
+LISTED_METRICS = 15
 LISTED_VALUES = 8  # A column with no more values than this shows them all.
 SAMPLES = 2
 LINKED_VALUES = 6
 LONGEST_VALUE = 120
 
 
-def understand_messages(text: str, topics: Sequence[Topic], context: Context) -> list[Message]:
-    titles = [table.card.title for table in context.knowledge.tables.values()]
-    system = _template("understand").substitute(tables=_listed(titles, LISTED_TABLES))
-    earlier = [f"Earlier question {number}: {_quoted(topic.question)}" for number, topic in enumerate(topics, 1)]
-    return [("system", system), ("user", "\n".join([*earlier, f"Message: {_quoted(text)}"]))]
-
-
-def write_messages(question: str, mentions: Sequence[Mention], selection: Selection, context: Context) -> list[Message]:
+def prompt(
+    text: str, mentions: Sequence[Mention], topics: Sequence[Topic], selection: Selection, context: Context
+) -> list[Message]:
+    """`topics` are the dialog's questions, ending with the one that the message may follow up."""
     knowledge = context.knowledge
     lines = [line for key in selection.tables for line in _table(key, selection, context)]
-    if selection.others:
-        others = [f"{key} ({knowledge.tables[key].card.title})" for key in selection.others]
-        lines.append(f"\nOther tables: {_listed(others, LISTED_TABLES)}")
-    for example in selection.examples:
-        asked = f" (asked on {example.asked_on})" if example.asked_on else ""
-        lines += [f"\nExample{asked}: {_quoted(example.question)}", _engine_sql(example.sql, knowledge)]
+    lines += _other_tables(selection.others, knowledge)
+    lines += _plain_examples(selection, knowledge)
+    lines += [line for example in selection.examples for line in _example(example, context)]
     lines.append(f"\nToday: {context.today:%Y-%m-%d, %A}. User's language: {LANGUAGES[context.language]}.")
+    lines += _dialog(topics, context)
     if linked := [line for mention in mentions if (line := _linked(mention, selection, context))]:
         lines += ["Linked:", *dict.fromkeys(linked)]
-    lines.append(f"Question: {_quoted(question)}")
-    return [("system", _template("write").substitute(dialect=knowledge.dialect)), ("user", "\n".join(lines).strip())]
+    lines.append(f"Message: {_quoted(text)}")
+    rules = Template((files("pipeline.model") / "prompt.md").read_text("utf-8").strip())
+    return [("system", rules.substitute(guide=guide(), dialect=knowledge.dialect)), ("user", "\n".join(lines).strip())]
+
+
+def usable_names(selection: Selection, knowledge: Knowledge) -> dict[str, list[str]]:
+    """All the names that the prompt lists, for the reply's schema."""
+    names = name_lists(knowledge, selection.tables)
+    others = selection.others[:TABLES_WITH_METRICS]
+    names["figure"] += [f"{key}.{name}" for key in others for name in _first_metrics(key, knowledge)]
+    return names
+
+
+def _first_metrics(key: str, knowledge: Knowledge) -> dict[str, Named]:
+    return dict(list(knowledge.tables[key].card.metrics.items())[:LISTED_METRICS])
+
+
+def _other_tables(others: Sequence[str], knowledge: Knowledge) -> Iterator[str]:
+    if others:
+        yield "\nOther tables, whose metrics take the keys above where they have them:"
+    for key in sorted(others[:TABLES_WITH_METRICS]):
+        metrics = ", ".join(f"{name} ({it.title})" for name, it in _first_metrics(key, knowledge).items())
+        yield f"{key} ({knowledge.tables[key].card.title}){': ' * bool(metrics)}{metrics}"
+    if rest := others[TABLES_WITH_METRICS:]:
+        yield _listed([f"{key} ({knowledge.tables[key].card.title})" for key in rest], LISTED_TABLES)
+
+
+def _plain_examples(selection: Selection, knowledge: Knowledge) -> Iterator[str]:
+    """Whole replies in the cards' own names. They show a small model how much of a reply stays empty."""
+    cards = (knowledge.tables[key].card for key in selection.tables)
+    card = max((card for card in cards if card.metrics), key=lambda card: card.period == "required", default=None)
+    if not card:
+        return
+    name, metric = next(iter(card.metrics.items()))
+    figure, period = f"{card.table}.{name}", ["last week"] if card.time else []
+    examples = {metric.title: Typed(action="query", show=[figure], period=period)}
+    reached = (knowledge.tables[key] for key in knowledge.scope(card.table).paths if key in selection.tables)
+    columns = ((f"{table.card.table}.{name}", it) for table in reached for name, it in table.columns.items())
+    for key, column in islice((pair for pair in columns if pair[1].role == "dimension"), 1):
+        by, top = [key], Ranking(by=figure, order="highest", size=3)
+        examples[f"top 3 {column.title} by {metric.title}"] = Typed(
+            action="query", show=[figure], by=by, period=period, top=top
+        )
+        examples[f"{metric.title} by {column.title}"] = Typed(action="query", show=[figure], by=by, period=period)
+    for question, reply in examples.items():
+        yield f"\nExample: {_quoted(' '.join((question, *period)))}\n{Answer(reply=reply).model_dump_json()}"
+
+
+def _example(example: Example, context: Context) -> Iterator[str]:
+    asked = f" (asked on {example.asked_on})" if example.asked_on else ""
+    yield f"\nExample{asked}: {_quoted(example.question)}"
+    query = query_of(example, context)
+    yield (query and _slots(query)) or f"Its meaning in SQL: {_engine_sql(example.sql, context.knowledge)}"
+
+
+def _dialog(topics: Sequence[Topic], context: Context) -> Iterator[str]:
+    yield from (f"Earlier question: {_quoted(topic.question)}" for topic in topics[:-1] if topic.question)
+    for last in (topic for topic in topics[-1:] if topic.question):
+        yield f"Last question: {_quoted(last.question)}"
+        if last.query:
+            summary = Words(context.knowledge, context.language).summary(last.query)
+            yield f"Its query: {_slots(last.query) or _quoted(summary)}"
+        elif last.sql:
+            yield f"Its SQL: {_quoted(last.sql)}"
+
+
+def _slots(query: Query) -> str | None:
+    with suppress(BadSpec):
+        return spec_of(query).model_dump_json(exclude_defaults=True)
+    return None
 
 
 def _table(key: str, selection: Selection, context: Context) -> Iterator[str]:
@@ -59,8 +130,10 @@ def _table(key: str, selection: Selection, context: Context) -> Iterator[str]:
     table = knowledge.tables[key]
     card = table.card
     period = {"required": ", period required", "snapshot": ", snapshot", "optional": ""}[card.period]
-    yield f"\nTable {_sql(table.node.copy(), knowledge.dialect)}{_beside(table.node.name, card)}"
+    spelled = _sql(table.node.copy(), knowledge.dialect)
+    yield f"\nTable {key}{f' (in SQL, {spelled})' if spelled != key else ''}{_beside(table.node.name, card)}"
     facts = [f"Date: {card.time}{period}."] if card.time else []
+    facts += [f"Dated by {card.dated_by}."] if card.dated_by else []
     facts += [f"Key: {', '.join(card.key)}."] if card.key else []
     for join in card.joins:
         pairs = " AND ".join(f"{ours} = {join.table}.{theirs}" for ours, theirs in join.pairs.items())
@@ -68,9 +141,10 @@ def _table(key: str, selection: Selection, context: Context) -> Iterator[str]:
         undated = join.table in selection.tables and knowledge.tables[join.table].card.period == "required"
         facts.append(f"Many-to-one: {pairs}{f' (joined so, {join.table} needs no period)' if undated else ''}.")
     yield from filter(None, [" ".join(facts)])
+    yield from _formulas(key, selection, knowledge)
     rest = []
     for name, column in table.columns.items():
-        spelled = _column_sql(name, knowledge.dialect)
+        spelled = _sql(exp.column(name, quoted=True), knowledge.dialect) if not _is_plain(name) else name
         if Ref(key, name) not in selection.columns:
             rest.append(spelled)
             continue
@@ -78,25 +152,28 @@ def _table(key: str, selection: Selection, context: Context) -> Iterator[str]:
         sampled = context.switches.values and Ref(key, name) in selection.sampled
         yield f"- {spelled} {table.kinds[name]}{about}{_values(Ref(key, name), knowledge) if sampled else ''}"
     if rest:
-        yield f"Also: {', '.join(rest)}" if len(rest) <= LISTED_COLUMNS else f"{len(rest)} other columns"
-    for name, metric in card.metrics.items():
-        if Ref(key, name) in selection.metrics:
-            tree = metric_tree(Ref(key, name), knowledge.tables)
-            formula = _engine_sql(tree.sql("postgres"), knowledge) if tree else _across(Ref(key, name), knowledge)
-            yield f"Metric {_about(metric)}{f' [{metric.unit}]' if metric.unit else ''} = {formula}"
-    for name, condition in card.filters.items():
-        if Ref(key, name) in selection.filters:
-            yield f"Filter {_about(condition)} = {_engine_sql(condition.sql, knowledge)}"
+        yield f"Also: {_listed(rest, LISTED_NAMES, ' ')}"
     yield from (f"Hint: {hint}" for hint in card.hints)
 
 
-def _across(ref: Ref, knowledge: Knowledge) -> str:
-    """A formula over the metrics of several tables, which are shown by their titles."""
-    tree = exp.paren(card_sql(knowledge.tables[ref.table].card.metrics[ref.name].formula or ""))
-    for part in list(tree.find_all(exp.Column)):
-        key = part.table or ref.table
-        part.replace(exp.var(f"[{key}: {knowledge.tables[key].card.metrics[part.name].title}]"))
-    return tree.unnest().sql("postgres")
+def _formulas(key: str, selection: Selection, knowledge: Knowledge) -> Iterator[str]:
+    """Those that were not selected go by name and title alone."""
+    card = knowledge.tables[key].card
+    for name, metric in card.metrics.items():
+        if Ref(key, name) in selection.metrics:
+            tree = metric_tree(Ref(key, name), knowledge.tables)
+            formula = _engine_sql(tree.sql("postgres"), knowledge) if tree else metric.formula
+            yield f"Metric {key}.{name}{_beside(name, metric)}{f' [{metric.unit}]' if metric.unit else ''} = {formula}"
+    for name, condition in card.filters.items():
+        if Ref(key, name) in selection.filters:
+            yield f"Filter {key}.{name}{_beside(name, condition)} = {_engine_sql(condition.sql, knowledge)}"
+    sections: list[tuple[str, Mapping[str, Named], frozenset[Ref]]] = [
+        ("metrics", card.metrics, selection.metrics),
+        ("filters", card.filters, selection.filters),
+    ]
+    for section, entries, selected in sections:
+        if rest := [f"{name} ({it.title})" for name, it in entries.items() if Ref(key, name) not in selected]:
+            yield f"Other {section}: {_listed(rest, LISTED_NAMES)}"
 
 
 def _about(thing: Named) -> str:
@@ -121,8 +198,7 @@ def _linked(mention: Mention, selection: Selection, context: Context) -> str | N
     tables = context.knowledge.tables
     meaning = ""
     if period := mention.period:
-        first, last = ("…" if day in (date.min, date.max) else day for day in (period.first, period.last))
-        meaning = str(first) if first == last else f"{first} to {last} inclusive"
+        meaning = period_text(period)
     elif mention.hits and mention.kind == "value" and context.switches.values:
         hits = [hit for hit in mention.hits if hit.column.table in selection.tables] or list(mention.hits)
         meaning = _hits(hits)
@@ -135,12 +211,12 @@ def _linked(mention: Mention, selection: Selection, context: Context) -> str | N
         meaning = f"spelt like {_hits(hits)}" if hits else ""
     elif mention.names and mention.kind != "table":
         meanings = []
-        for kind, ref in (name for name in mention.names if name.ref.table in selection.tables):
+        for kind, ref in (it for it in mention.names if it.ref.table in selection.tables and it.kind != "entity"):
             card = tables[ref.table].card
             formulas: dict[str, Mapping[str, Named]] = {"metric": card.metrics, "filter": card.filters}
             thing = formulas.get(kind, tables[ref.table].columns).get(ref.name)
             if thing and thing.title.lower() != mention.text.lower():
-                meanings.append(f"{kind} {thing.title}" if kind in ("metric", "filter") else ref.name)
+                meanings.append(".".join(ref) if kind in ("metric", "filter") else ref.name)
         meaning = " or ".join(sorted(set(meanings)))
     return f"{_quoted(mention.text)}: {meaning}" if meaning else None
 
@@ -172,22 +248,13 @@ def _engine_sql(text: str, knowledge: Knowledge) -> str:
     return _sql(for_engine(card_sql(text), knowledge), knowledge.dialect)
 
 
-@cache
-def _column_sql(name: str, dialect: str) -> str:
-    return _sql(exp.column(name, quoted=True), dialect)
-
-
 def _sql(tree: exp.Expr, dialect: str) -> str:
     for name in tree.find_all(exp.Identifier):
-        if name.quoted and re.fullmatch("[a-z][a-z0-9_]*", name.name) and not _is_keyword(name.name):
+        if name.quoted and _is_plain(name.name):
             name.set("quoted", False)
     return tree.sql(dialect, copy=False)
 
 
-def _is_keyword(name: str) -> bool:
-    return name.upper() in Tokenizer.KEYWORDS or name in ("user", "group", "order", "check", "to")
-
-
-@cache
-def _template(name: str) -> Template:
-    return Template((files("pipeline.model") / "prompts" / f"{name}.md").read_text("utf-8").strip())
+def _is_plain(name: str) -> bool:
+    is_keyword = name.upper() in Tokenizer.KEYWORDS or name in ("user", "group", "order", "check", "to")
+    return bool(re.fullmatch("[a-z][a-z0-9_]*", name)) and not is_keyword

@@ -1,19 +1,18 @@
-"""The shape that a model's reply must have, and finding it among whatever else the model wrote."""
+"""Finds the reply among whatever else a model wrote."""
 
 import json
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
-from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 REASONING_ENDS = re.compile(r"</(?:think|thinking|reasoning)>|\[/THINK]", re.IGNORECASE)
 REASONING_STARTS = re.compile(r"<(?:think|thinking|reasoning)>|\[THINK]", re.IGNORECASE)
 OBJECT_STARTS = re.compile(r"""\{\s*["']""")
+FENCED = re.compile(r"```(?:\w*sql\w*|duckdb|clickhouse|trino)?\s*((?:SELECT|WITH)\b.*?)```", re.IGNORECASE | re.DOTALL)
 DECODER = json.JSONDecoder(strict=False)  # Models put raw line breaks into SQL strings.
 
 
@@ -36,7 +35,7 @@ class BadReply(ModelError):
 def read_reply(text: str, shape: type[Shape]) -> Shape:
     # Some servers put the opening tag into the prompt, and a reply that broke off has no closing one.
     answer = REASONING_STARTS.split(REASONING_ENDS.split(text)[-1])[0]
-    objects = list(_objects(answer))
+    objects = list(_objects(answer)) or [{"sql": sql} for sql in FENCED.findall(answer)]
     if not objects:
         raise BadReply("The reply holds no JSON object.")
     # One of several could be a draft, and there is no telling which.
@@ -47,6 +46,10 @@ def read_reply(text: str, shape: type[Shape]) -> Shape:
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
         raise BadReply(f"The JSON object does not fit: {'; '.join(faults)}.") from None
+
+
+def without_fences(sql: str) -> str:
+    return found[1].strip() if (found := FENCED.fullmatch(sql.strip())) else sql
 
 
 def _given(shape: type[BaseModel], key: str, value: object) -> bool:
@@ -62,23 +65,3 @@ def _objects(text: str) -> Iterator[dict[str, Any]]:
         except (ValueError, RecursionError) as error:
             raise BadReply(f"The reply is not valid JSON: {error}.") from None
         yield found
-
-
-@cache
-def strict_schema(shape: type[BaseModel]) -> dict[str, Any]:
-    """In the subset that OpenAI accepts: every field is required, and there are no defaults or extra keys."""
-    return shape.model_json_schema(schema_generator=_Strict)
-
-
-class _Strict(GenerateJsonSchema):
-    def field_title_should_be_set(self, schema: Any) -> bool:
-        return False
-
-    def field_is_required(self, field: Any, total: bool) -> bool:
-        return True
-
-    def default_schema(self, schema: Any) -> JsonSchemaValue:
-        return self.generate_inner(schema["schema"])
-
-    def model_schema(self, schema: Any) -> JsonSchemaValue:
-        return {**super().model_schema(schema), "additionalProperties": False}

@@ -14,7 +14,7 @@ from knowledge.tables import Ref, Tables, card_sql, reachable
 from pipeline.context import Context
 from pipeline.link import link, link_stock
 from pipeline.link.mentions import Mention
-from pipeline.model.formulas import metric_tree, with_parts
+from pipeline.rawsql.formulas import metric_tree, with_parts
 
 SMALL = 150  # Cards with no more columns than this, in all, are shown whole.
 NARROW = 25  # A table with no more columns than this is not worth picking from.
@@ -39,9 +39,14 @@ class Selection:
 
 
 async def select(
-    question: str, mentions: Sequence[Mention], context: Context, retriever: Retriever, wanted: str = ""
+    question: str,
+    mentions: Sequence[Mention],
+    context: Context,
+    retriever: Retriever,
+    following: Sequence[str] = (),
+    wanted: str = "",
 ) -> Selection:
-    """`wanted` is what the model missed in an earlier selection: with it, tables are shown whole."""
+    """`following` are the last question's tables. With what the model `wanted`, tables are shown whole."""
     tables = context.knowledge.tables
     examples = await nearest_examples(question, mentions, context, retriever)
     if not context.switches.columns or sum(len(table.columns) for table in tables.values()) <= SMALL:
@@ -54,7 +59,7 @@ async def select(
     similar = [name for name, score in scores.items() if score >= RELATED]
     ranked = list(dict.fromkeys((*(name.ref.table for name in scores), *tables)))
 
-    chosen = _cover(mentions, ranked, tables, [])
+    chosen = _cover(mentions, ranked, tables, following)
     by_hints = [found for hint in _hints(chosen or ranked[:2], question, tables) for found in link_stock(hint, context)]
     by_hints = [found for found in by_hints if found.kind == "metric"]
     chosen = _cover(by_hints, ranked, tables, chosen) or ranked[:2]
@@ -68,7 +73,7 @@ async def select(
     if wanted:
         asked = [key for key in tables if key.lower() in re.findall(r"[\w.]+", wanted.lower())]
         whole = _whole(_connected([*chosen, *asked, *_reach(chosen, tables)], tables), tables, examples)
-        return replace(whole, others=[key for key in ranked if key not in whole.tables])
+        return replace(whole, others=[key for key in ranked if key not in whole.tables and not tables[key].copy_of])
 
     named = [name for mention in (*mentions, *by_hints) for name in mention.names]
     found = list(islice((name for name in similar if name.ref.table in _reach(chosen, tables)), RETRIEVED))
@@ -97,7 +102,7 @@ async def select(
         example for example in examples if _table_names(example) <= {tables[k].node.name.lower() for k in shown}
     ]
     columns = {*topical, *held, *_required(shown, metrics, filters, examples, tables)}
-    others = [key for key in ranked if key not in shown]
+    others = [key for key in ranked if key not in shown and not tables[key].copy_of]
     return Selection(
         shown, frozenset(columns), frozenset(metrics), frozenset(filters), frozenset(topical), others, examples
     )
@@ -187,7 +192,7 @@ def _table_names(example: Example) -> set[str]:
 def _required(
     shown: Sequence[str], metrics: set[Ref], filters: set[Ref], examples: Sequence[Example], tables: Tables
 ) -> Iterator[Ref]:
-    """The columns that dates, keys, joins, formulas, hints and examples rest on."""
+    """The columns that dates, keys, entities, joins, formulas, hints and examples rest on."""
     for key in shown:
         card = tables[key].card
         trees = [
@@ -198,7 +203,9 @@ def _required(
         names = {column.name.lower() for tree in trees for column in tree.find_all(exp.Column)}
         names.update(re.findall(r"\w+", " ".join(card.hints).lower()))
         yield from (Ref(key, name) for name in tables[key].columns if name.lower() in names)
-        yield from (Ref(key, name) for name in (card.time, *card.key) if name)
+        times = [name for name, column in tables[key].columns.items() if column.role == "time"]
+        entities = (name for entity in card.entities.values() for name in (entity.key, entity.name))
+        yield from (Ref(key, name) for name in (*times, *card.key, *entities) if name)
         for join in card.joins:
             yield from (Ref(key, name) for name in join.pairs)
             yield from (Ref(join.table, name) for name in join.pairs.values())

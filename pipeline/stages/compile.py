@@ -19,19 +19,20 @@ from pipeline.stages.consult import known_values
 from pipeline.stages.work import Work
 
 
-async def compile_question(work: Work) -> Work:
+def repeat_question(work: Work) -> Work:
     if work.query:
         return work
-    base = work.base.flat if work.base and work.base.flat and _is_current(work.base.flat, work) else None
     forms = [mention.detail for mention in work.reading if mention.kind == "form"]
-    work = replace(
-        work, form=work.request.form or cast(Form | None, max(forms, key=lambda form: form != "chart", default=None))
-    )
-    if work.base and (
-        not work.request.texts
-        or (forms and all(m.kind in ("form", "further", "same", "correction") for m in work.reading))
-    ):
-        return _again(work, work.base)
+    wished = cast(Form | None, max(forms, key=lambda form: form != "chart", default=None))
+    work = replace(work, form=work.request.form or work.form or wished)
+    is_wish = forms and all(m.kind in ("form", "further", "same", "correction") for m in work.reading)
+    return _again(work, work.base) if work.base and (is_wish or not work.request.texts) else work
+
+
+async def compile_question(work: Work) -> Work:
+    if work.is_planned:
+        return work
+    base = work.base.flat if work.base and work.base.flat and _is_current(work.base.flat, work) else None
     # A follow-up to SQL that the compiler did not write would lose that question's conditions.
     follows_sql = work.base and (work.base.sql or (work.base.query and not work.base.flat)) and is_marked(work.reading)
     if not work.context.switches.compiler or not work.reading or follows_sql:
@@ -78,13 +79,11 @@ def require_period(work: Work) -> Work:
 
 
 def _again(work: Work, topic: Topic) -> Work:
-    """The same question in another form, or raw SQL for a digest."""
+    """The same question in another form."""
     if topic.query and not fits(topic.query, work.context.knowledge):
         return work.ended(Reply("decline", work.say("outdated")))
-    if topic.query or work.form:
-        work = replace(work, redraws=not topic.query, flat=topic.flat)
-        return replace(work, query=topic.query, question=topic.question, form=work.form or topic.form)
-    return replace(work, text=topic.question, base=None, form=topic.form, passed=NotUnderstood())
+    work = replace(work, query=topic.query, sql=topic.sql, flat=topic.flat, planner=topic.planner)
+    return replace(work, question=topic.question, form=work.form or topic.form)
 
 
 def _is_current(query: Query, work: Work) -> bool:

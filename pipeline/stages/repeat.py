@@ -10,12 +10,21 @@ from pipeline.reply import Reply
 from pipeline.stages.work import Work
 
 
+def ask_anew(work: Work) -> Work:
+    """Raw SQL has its dates written in, so a digest asks its question again."""
+    topic = work.base
+    if not topic or topic.query or work.text or work.request.form:
+        return work
+    return replace(work, text=topic.question, base=None, form=topic.form)
+
+
 def repeat(work: Work) -> Work:
     topic, request, knowledge = work.base, work.request, work.context.knowledge
     if not (topic and topic.query) or work.text:
         return work
     if not fits(topic.query, knowledge):
         return work.ended(Reply("decline", work.say("outdated")))
+    work = replace(work, planner=topic.planner)
     if request.edits:
         query = edited(topic.query, request.edits, knowledge)
         return replace(work, query=query, question=work.words.summary(query))

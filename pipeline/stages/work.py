@@ -10,7 +10,7 @@ from pipeline.context import Context
 from pipeline.dialog import Dialog, Topic
 from pipeline.gate import Approved
 from pipeline.link.mentions import Reading
-from pipeline.plan import Form, Plan
+from pipeline.plan import Form, Plan, Planner
 from pipeline.query import Query
 from pipeline.query import flat as version_1
 from pipeline.query.probes import Probes
@@ -42,10 +42,11 @@ class Work:
     question: str = ""  # In words that stand alone.
     form: Form | None = None
     query: Query | None = None
+    sql: str | None = None  # In place of a query, where the language cannot say it.
+    planner: Planner = "compiler"  # Which one gave the query or the SQL.
     flat: version_1.Query | None = None  # As the rules of pipeline/compiler built it.
     passed: NotUnderstood | None = None  # Why the compiler gave no query.
     explains: bool = False  # It asks why the figure changed.
-    redraws: bool = False  # It only asks for the base's own SQL in another form.
     plan: Plan | None = None
     approved: Approved | None = None
     result: Result | None = None
@@ -54,6 +55,10 @@ class Work:
     @property
     def reading(self) -> Reading:
         return self.readings[0][1] if self.readings else ()
+
+    @property
+    def is_planned(self) -> bool:
+        return bool(self.query or self.sql)
 
     @property
     def runner(self) -> Runner:

@@ -34,7 +34,7 @@ async def model(stand: Stand) -> Sequence[Figure]:
         async with askmart(stand, settings) as bot:
 
             async def ask(case: Case) -> Timed:
-                replies[:] = [{"verdict": "data", "question": case.question}, {"action": "query", "sql": case.sql}]
+                replies[:] = [{"action": "sql", "sql": case.sql}]
                 return await bot.ask(case.question)
 
             # The compiler takes some of these, and the checks send back some gold SQL that was written for DuckDB.
@@ -80,7 +80,7 @@ async def _model_server(replies: list[dict[str, str]]) -> AsyncIterator[str]:
 
     async def complete(request: web.Request) -> web.Response:
         await request.read()
-        message = {"role": "assistant", "content": json.dumps(replies.pop(0) if replies else {"action": "decline"})}
+        message = {"role": "assistant", "content": json.dumps(replies.pop(0) if replies else {"action": "missing"})}
         choice = {"index": 0, "message": message, "finish_reason": "stop"}
         return web.json_response({"id": "1", "object": "chat.completion", "model": "instant", "choices": [choice]})
 

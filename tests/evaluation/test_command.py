@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from askmart.cli import app
-from tests.support.model_server import Failure, ModelServer, understood, written
+from tests.support.model_server import Failure, ModelServer, written
 
 SCHEMA = """
 CREATE TABLE orders (id INTEGER PRIMARY KEY, city TEXT, email TEXT, amount INTEGER);
@@ -129,15 +129,15 @@ def test_a_service_error_is_run_again_and_a_result_is_kept_until_an_input_change
     cases = [{"question": HARD, "sql": SPREAD}]
     model.script(Failure(400))
     assert verdicts(bench.run(cases, status=4)) == [("declined", "service error")]
-    model.script(understood(HARD), written(SPREAD))
+    model.script(written(SPREAD))
     first = bench.run(cases)
     assert first["summary"]["planners"]["model"]["right"] == 1
-    assert first["summary"]["cost"]["calls_per_turn"] == 2
+    assert first["summary"]["cost"]["calls_per_turn"] == 1
     assert first["summary"]["cost"]["prompt_chars_per_call"] > 100
     with (bench.out / "progress.jsonl").open("a") as file:
         file.write('{"id": "cut short by a cra')
     assert bench.run(cases)["cases"] == first["cases"]
-    assert len(model.requests) == 3
+    assert len(model.requests) == 2
     bench.run(cases, "--without", "examples", status=4)
     bench.run(cases, "--fresh", status=4)
 
@@ -156,7 +156,6 @@ def test_the_judge_sees_rows_only_when_asked_and_changes_no_outcome(bench, model
 def test_drafted_cards_hide_personal_data_unless_told_otherwise(bench, model):
     sql = "SELECT email FROM orders WHERE id = 1"
     for options, outcome in (((), "declined"), (("--unhide",), "right")):
-        model.script(understood(HARD))
         model.otherwise = written(sql)
         assert bench.run([{"question": HARD, "sql": sql}], *options)["cases"][0]["outcome"] == outcome
 

@@ -1,7 +1,7 @@
 """A scripted OpenAI-compatible endpoint on loopback.
 
 with ModelServer() as server:
-    server.script(understood("..."), written("SELECT ..."))
+    server.script(typed(show=["sales.revenue"]), written("SELECT ..."))
     ...  # Talk to server.url, then look at server.requests or server.prompts.
 """
 
@@ -37,14 +37,12 @@ class Stall:
     """No reply until the server closes."""
 
 
-def understood(question, **fields):
-    """The reply to the first call, for a question about the data."""
-    return {"verdict": "data", "question": question, **fields}
+def typed(**slots):
+    return {"reply": {"action": "query", **slots}}
 
 
 def written(sql, **fields):
-    """The reply to the second call."""
-    return {"action": "query", "sql": sql, **fields}
+    return {"reply": {"action": "sql", "sql": sql, **fields}}
 
 
 class ModelServer:
@@ -54,6 +52,8 @@ class ModelServer:
         self.requests = []
         self.embedded = []
         self.paths = []
+        self.embeddings_fault = None
+        self.embeddings_batch = 1000
         self.otherwise = Failure(400, "the script has no more replies")
         self._replies = deque()
         self._closing = threading.Event()
@@ -73,8 +73,8 @@ class ModelServer:
     def script(self, *replies):
         self._replies.extend(replies)
 
-    def endpoint(self, seconds=30):
-        return Endpoint(self.url, "scripted", "test-key", seconds)
+    def endpoint(self, seconds=30, **options):
+        return Endpoint(self.url, "scripted", "test-key", seconds, **options)
 
     @property
     def prompts(self):
@@ -84,7 +84,10 @@ class ModelServer:
     def _chat(self, request):
         self.requests.append(request)
         reply = self._replies.popleft() if self._replies else self.otherwise
-        match reply(request) if callable(reply) else reply:
+        return self._response(reply(request) if callable(reply) else reply)
+
+    def _response(self, reply):
+        match reply:
             case Stall():
                 self._closing.wait()
                 return 503, "{}"
@@ -100,6 +103,8 @@ class ModelServer:
                 return 200, _completion(json.dumps(fields, ensure_ascii=False), "stop")
 
     def _embeddings(self, request):
+        if self.embeddings_fault or len(request["input"]) > self.embeddings_batch:
+            return self._response(self.embeddings_fault or Failure(400, "too many texts"))
         self.embedded.extend(request["input"])
         data = [{"index": n, "embedding": _word_counts(text)} for n, text in enumerate(request["input"])]
         return 200, json.dumps({"object": "list", "data": data, "model": request["model"]})
@@ -129,6 +134,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header("Content-Type", "application/json")
             self.send_header("Content-Length", str(len(payload)))
             self.send_header("Retry-After-Ms", "1")
+            self.send_header("Retry-After", "0")
             self.end_headers()
             self.wfile.write(payload)
         except ConnectionError:

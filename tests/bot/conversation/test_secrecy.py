@@ -3,7 +3,7 @@
 import duckdb
 import pytest
 
-from tests.support.model_server import ModelServer, understood, written
+from tests.support.model_server import ModelServer, written
 from tests.support.office import ADMIN, NORTHERNER, Office, Person, buttons
 
 # Other rows differ in their values, their dates and their trend, and the hidden column differs in the user's own.
@@ -95,7 +95,6 @@ async def test_prompts_tell_nothing_of_other_rows(worlds):
         with ModelServer() as model:
             person, replies = Person(await office.start(llm_base_url=model.url, llm_model="scripted"), user), []
             for sql in PROBES:
-                model.script(understood("типичный медианный заказ по регионам и товарам за вчера"))
                 model.otherwise = written(sql)
                 replies.append((await person.say("типичный медианный заказ по регионам и товарам за вчера")).reply.text)
             return model.prompts, replies

@@ -6,8 +6,25 @@ faulty:
     - SELECT 42 AS revenue
   where there is no data:
     - SELECT COUNT(*), COALESCE(SUM(sales), 0) AS total FROM receipts WHERE $MAY
-  limits the dates:
-    - [продажи за все время, SELECT SUM(sales) FROM receipts WHERE $MAY]
+  but the query keeps only it:
+    - [продажи кроме Казани за май, SELECT SUM(sales) FROM receipts WHERE $MAY AND city = 'Казань']
+    - [продажи без СТМ за май, SELECT SUM(sales) FROM receipts WHERE $MAY AND is_private_label]
+    - [продажи кроме Тулы и Казани за май, SELECT SUM(sales) FROM receipts WHERE $MAY AND city <> 'Тула' AND city = 'Казань']
+  but the query excludes it:
+    - [продажи в Казани за май, SELECT SUM(sales) FROM receipts WHERE $MAY AND city IS DISTINCT FROM 'Казань']
+    - [продажи в Казани за май, SELECT SUM(sales) FROM receipts WHERE $MAY AND city NOT IN ('Казань')]
+  does not use it:
+    - [маржа за май, SELECT SUM(sales) FROM receipts WHERE $MAY]
+    - [выручка и маржа за май, SELECT SUM(sales) FROM receipts WHERE $MAY]
+  has no such number:
+    - [топ 5 городов по выручке за май, "SELECT city, SUM(sales) FROM receipts WHERE $MAY GROUP BY 1 ORDER BY 2 DESC LIMIT 3"]
+  from the other end:
+    - [топ 5 городов по выручке за май, "SELECT city, SUM(sales) FROM receipts WHERE $MAY GROUP BY 1 ORDER BY 2 LIMIT 5"]
+  compares the other way:
+    - [магазины с площадью больше 500, SELECT store_name FROM stores WHERE sales_area < 500]
+  spoils COUNT:
+    - SELECT COUNT(*) FROM receipts JOIN losses USING (store_id) WHERE $MAY AND loss_date = '2025-05-01'
+    - SELECT COUNT(r.receipt_id) FROM receipts r JOIN stores s ON s.city = r.city WHERE $MAY
   has no value:
     - SELECT COUNT(*) FROM stores WHERE city = 'Ростов'
     - SELECT COUNT(*) FROM stores WHERE 'казань' = city
@@ -41,6 +58,7 @@ faulty:
     - [продажи СТМ за май, SELECT SUM(sales) FROM receipts WHERE $MAY]
     - [продажи онлайн за май, SELECT SUM(sales) FROM receipts WHERE $MAY]
   dates differ:
+    - [продажи за все время, SELECT SUM(sales) FROM receipts WHERE $MAY]
     - [продажи за апрель, SELECT SUM(sales) FROM receipts WHERE $MAY]
     - [продажи за май 2024, SELECT SUM(sales) FROM receipts WHERE $MAY]
     - [продажи за май, SELECT SUM(sales) FROM receipts WHERE sale_date >= '2025-05-01' AND sale_date < '2025-05-31']
@@ -124,6 +142,8 @@ sound:
   - - выручка за все время от купивших в мае
     - SELECT SUM(sales) FROM receipts WHERE customer_id IN (SELECT customer_id FROM receipts WHERE $MAY)
   # Conditions.
+  - [продажи кроме Казани за май, SELECT SUM(sales) FROM receipts WHERE $MAY AND city IS DISTINCT FROM 'Казань']
+  - [чеки дороже 2000 руб за май, "SELECT receipt_id FROM receipts WHERE $MAY GROUP BY 1 HAVING SUM(sales) > 2000"]
   - [площадь в аренде и в собственности, "SELECT ownership, SUM(sales_area) FROM stores GROUP BY 1"]
   - [продажи в Ростове за май, SELECT SUM(sales) FROM receipts WHERE $MAY AND city = 'Ростов-на-Дону']
   - [продажи в Питере за май, SELECT SUM(sales) FROM receipts WHERE $MAY AND city LIKE 'Санкт%']
@@ -131,6 +151,7 @@ sound:
   - [продажи без СТМ за май, SELECT SUM(sales) FROM receipts WHERE $MAY AND NOT is_private_label]
   - [продажи на один чек за май, SELECT SUM(sales) / COUNT(DISTINCT receipt_id) FROM receipts WHERE $MAY]
   # Joins.
+  - SELECT ownership, COUNT(*) FROM receipts JOIN stores USING (store_id) WHERE $MAY GROUP BY 1
   - SELECT SUM(sales) FROM receipts JOIN stores USING (store_id) WHERE $MAY
   - SELECT SUM(sales) FROM receipts r JOIN stores s ON s.store_name = r.store_name WHERE $MAY
   - SELECT SUM(sales / sales_area) FROM receipts JOIN stores USING (store_id) WHERE $MAY

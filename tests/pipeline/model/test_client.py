@@ -1,3 +1,6 @@
+import json
+from dataclasses import replace
+
 import pytest
 from pydantic import BaseModel
 
@@ -27,6 +30,8 @@ class Answer(BaseModel):
         f"Perhaps {DECOY}, but no.</think>{GOOD}",
         f"{GOOD}<think>or {DECOY}",
         f"{GOOD} Once more: {GOOD}",
+        "Here it is:\n```sql\nSELECT 1```",
+        Raw(json.dumps({"choices": [{"message": {"role": "assistant", "content": None, "reasoning_content": GOOD}}]})),
         '{"sql": "SELECT 1", "title": null, "extra": 1}',
     ],
 )
@@ -70,7 +75,7 @@ async def test_the_request_is_strict_and_metered(server):
     assert meter.model_ms > 0
 
 
-@pytest.mark.parametrize("parameter", ["response_format", "temperature"])
+@pytest.mark.parametrize("parameter", ["response_format", "temperature", "max_tokens", "chat_template_kwargs"])
 async def test_a_parameter_that_the_server_refuses_is_left_out_from_then_on(server, parameter):
     server.script(Failure(400, f"{parameter} is not supported"), GOOD, GOOD)
     client = Client(server.endpoint())
@@ -78,6 +83,32 @@ async def test_a_parameter_that_the_server_refuses_is_left_out_from_then_on(serv
     await client.ask(Answer, MESSAGES)
     assert [parameter in request for request in server.requests] == [True, False, False]
     assert ("schema" in server.prompts[-1]) == (parameter == "response_format")
+
+
+@pytest.mark.parametrize(
+    ("options", "sent"),
+    [
+        ({}, {"temperature": 0, "max_tokens": 4096, "chat_template_kwargs": {"enable_thinking": False}}),
+        ({"thinking": True}, {"temperature": 0.6, "chat_template_kwargs": {"enable_thinking": True}}),
+        ({"temperature": 0.2, "max_tokens": 99}, {"temperature": 0.2, "max_tokens": 99}),
+        ({"extra": {"top_k": 20, "max_tokens": None}}, {"top_k": 20, "max_tokens": "absent"}),
+    ],
+)
+async def test_the_settings_reach_the_request(server, options, sent):
+    server.script(GOOD)
+    await Client(server.endpoint(**options)).ask(Answer, MESSAGES)
+    assert {name: server.requests[0].get(name, "absent") for name in sent} == sent
+
+
+async def test_a_busy_server_is_waited_for(server):
+    server.script(*[Failure(429, "slow down")] * 4, GOOD)
+    assert await Client(server.endpoint()).ask(Answer, MESSAGES) == Answer(sql="SELECT 1")
+
+
+async def test_a_query_in_the_address_stays_at_its_end(server):
+    server.script(GOOD)
+    await Client(replace(server.endpoint(), base_url=f"{server.url}?api-version=1")).ask(Answer, MESSAGES)
+    assert server.paths == ["/v1/chat/completions?api-version=1"]
 
 
 async def test_another_refusal_does_not_change_the_request(server):

@@ -1,37 +1,102 @@
-"""Questions that the compiler passes on, through the whole pipeline and over HTTP to a scripted model."""
+"""Questions for the model, through the whole pipeline and over HTTP to a scripted model."""
 
 import asyncio
 import json
+from datetime import date
 
 import pytest
 
-from knowledge.embeddings import Remote
-from knowledge.retrieval import Retriever
+from pipeline.chain import Pipeline
+from pipeline.context import Switches
 from pipeline.model.planner import ModelPlanner
-from tests.support.model_server import CutOff, Failure, ModelServer, Raw, Stall, understood, written
+from pipeline.request import Request
+from tests.support.model_server import CutOff, Failure, Raw, Stall, typed, written
 
 QUESTION = "медианный чек в Казани за май"
 MAY = "sale_date BETWEEN '2025-05-01' AND '2025-05-31'"
 GOOD = f"SELECT MEDIAN(t) FROM (SELECT SUM(sales) t FROM receipts WHERE city = 'Казань' AND {MAY} GROUP BY receipt_id)"
-AS_IT_IS = understood("")
+TYPED = {
+    "show": ["f1"],
+    "period": ["май"],
+    "where": [{"key": "receipts.city", "op": "is", "values": ["казань"]}],
+    "figures": [{"kind": "median", "name": "f1", "of": "receipts.rto", "per": ["receipts.receipt_id"]}],
+}
 MARK = "Запрос составила нейросеть"
+
+
+@pytest.fixture(autouse=True)
+def without_the_parser(chat):
+    chat.change(switches=Switches(compiler=False))
+
+
+def in_city(name, op="is"):
+    return [{"key": "receipts.city", "op": op, "values": [name]}]
 
 
 def sent_back(server):
     return server.requests[-1]["messages"][-1]["content"]
 
 
-async def test_a_good_query_takes_two_calls_and_is_marked(chat, server, rows):
-    server.script(AS_IT_IS, written(GOOD, columns=[{"title": "Медианный чек", "unit": "₽"}]))
+async def test_a_good_query_in_sql_takes_one_call_and_is_marked(chat, server, rows):
+    server.script(written(GOOD, columns=[{"title": "Медианный чек", "unit": "₽"}]))
     reply = await chat.say(QUESTION)
-    assert (reply.kind, reply.planner, chat.context.meter.model_calls) == ("answer", "model", 2)
+    assert (reply.kind, reply.planner, chat.context.meter.model_calls) == ("answer", "model", 1)
     assert list(reply.result.rows) == await rows(GOOD)
     assert reply.text.startswith("Медианный чек")
     assert MARK in reply.text
     assert all(part in reply.text.splitlines()[-1] for part in ("Казань", "01.05.2025 – 31.05.2025"))
 
 
-async def test_what_the_compiler_explains_takes_no_call_and_has_no_mark(chat, server):
+async def test_a_typed_query_goes_the_way_of_a_parsed_one(chat, server, rows):
+    server.script(typed(**TYPED))
+    reply = await chat.say(QUESTION)
+    assert (reply.planner, chat.context.meter.model_calls, MARK in reply.text) == ("model", 1, True)
+    assert float(reply.result.rows[0][0]) == pytest.approx(float((await rows(GOOD))[0][0]), abs=0.01)
+    assert any(option.edits for option in reply.options)
+
+
+async def test_a_digest_of_a_typed_query_moves_on_with_no_call(chat, server):
+    server.script(typed(**TYPED | {"period": ["2025-06-18"]}))
+    await chat.say("медианный чек в Казани за вчера")
+    chat.change(today=date(2025, 3, 11))
+    turn = await Pipeline(chat.runner, chat.folder).answer(Request((), about=chat.dialog.topics[-1]), chat.context)
+    assert (turn.reply.planner, "2025-03-10" in turn.reply.sql) == ("model", True)
+
+
+async def test_a_digest_of_raw_sql_asks_its_question_again(chat, server):
+    server.script(written(GOOD), written(GOOD.replace("'Казань'", "'Тула'")), written(GOOD))
+    await chat.say(QUESTION)
+    pipeline = Pipeline(chat.runner, chat.folder, chat.model)
+    turn = await pipeline.answer(Request((), about=chat.dialog.topics[-1]), chat.context)
+    assert (turn.reply.kind, "«Казани»" in sent_back(server)) == ("answer", True)
+
+
+async def test_the_model_may_ask_why(chat, server):
+    server.script(typed(action="why", show=["receipts.rto"], period=["май"]))
+    await chat.say("отчего такая петрушка с выручкой за май")
+    assert chat.dialog.topics[-1].explains
+
+
+@pytest.mark.parametrize(
+    "wrong", [typed(**TYPED | {"where": in_city("Казань", "is_not")}), written(GOOD.replace("=", "<>"))]
+)
+async def test_a_reading_that_the_model_insists_on_is_confirmed_first(chat, server, wrong):
+    server.otherwise = wrong
+    asked = await chat.say(QUESTION)
+    assert (asked.kind, asked.result, chat.context.meter.warehouse_ms) == ("clarify", None, 0)
+    assert "кроме" in asked.text
+    reply = await chat.say(asked.options[0].says)
+    assert (reply.kind, reply.planner, len(server.requests)) == ("answer", "model", 2)
+
+
+async def test_a_confirmation_is_not_given_by_another_message(chat, server):
+    server.otherwise = typed(**TYPED | {"where": in_city("Тула")})
+    for text in (QUESTION, QUESTION, "нет"):
+        assert (await chat.say(text)).kind != "answer"
+
+
+async def test_what_the_parser_explains_takes_no_call_and_has_no_mark(chat, server):
+    chat.change(switches=Switches())
     reply = await chat.say("продажи в Казани за май")
     assert (reply.planner, server.requests) == ("compiler", [])
     assert MARK not in reply.text
@@ -51,6 +116,11 @@ async def test_what_the_compiler_explains_takes_no_call_and_has_no_mark(chat, se
         (written("SELECT FROM WHERE ("), "Reply again"),
         (written(f"SELECT city FROM receipts, stores WHERE {MAY} AND stores.city = 'Казань'"), "The database rejected"),
         (written(""), "Reply again"),
+        (typed(**TYPED | {"where": in_city("Козельск")}), "has no value"),
+        (typed(**TYPED | {"where": []}), "«Казани»"),
+        (typed(**TYPED | {"period": ["апрель"]}), "«май»"),
+        (typed(**TYPED | {"by": ["losses.loss_reason"]}), "is not kept by"),
+        (typed(**TYPED, having="x"), "does not fit"),
         ("I would take the median.", "no JSON object"),
         ('{"action": "query", "sql": "SELECT', "not valid JSON"),
         ({"action": "guess"}, "does not fit"),
@@ -58,23 +128,23 @@ async def test_what_the_compiler_explains_takes_no_call_and_has_no_mark(chat, se
     ],
 )
 async def test_a_fault_goes_back_and_the_second_try_answers(chat, server, rows, first, told):
-    server.script(AS_IT_IS, first, written(GOOD))
+    server.script(first, written(GOOD))
     reply = await chat.say(QUESTION)
     assert list(reply.result.rows) == await rows(GOOD)
-    assert len(server.requests) == 3
+    assert len(server.requests) == 2
     assert told in sent_back(server)
 
 
 async def test_it_gives_up_after_the_third_try(chat, server):
-    server.script(AS_IT_IS, *[written("SELECT takings FROM receipts")] * 3, written(GOOD))
+    server.script(*[written("SELECT takings FROM receipts")] * 3, written(GOOD))
     reply = await chat.say(QUESTION)
-    assert (reply.kind, reply.result, reply.forwardable, len(server.requests)) == ("decline", None, True, 4)
+    assert (reply.kind, reply.result, reply.forwardable, len(server.requests)) == ("decline", None, True, 3)
     assert "takings" not in reply.text
 
 
 async def test_no_cell_reaches_the_model_even_in_an_error(chat, server, rows):
     failing = "SELECT MEDIAN(CAST(address AS INT)) FROM stores"
-    server.script(AS_IT_IS, written(failing), {"action": "decline"})
+    server.script(written(failing), {"action": "missing"})
     await chat.say("медианный номер дома")
     assert "The database rejected" in sent_back(server)
     assert not any(address in sent_back(server) for (address,) in await rows("SELECT address FROM stores"))
@@ -83,25 +153,30 @@ async def test_no_cell_reaches_the_model_even_in_an_error(chat, server, rows):
 @pytest.mark.parametrize("wrap", ["<think>{decoy}</think>{answer}", "{decoy}</think>\n```json\n{answer}\n```\nDone."])
 async def test_a_decoy_in_reasoning_never_runs(chat, server, rows, wrap):
     decoy = written(GOOD.replace("MEDIAN", "MAX"))
-    server.script(AS_IT_IS, wrap.format(decoy=json.dumps(decoy), answer=json.dumps(written(GOOD))))
+    server.script(wrap.format(decoy=json.dumps(decoy), answer=json.dumps(written(GOOD))))
+    assert list((await chat.say(QUESTION)).result.rows) == await rows(GOOD)
+
+
+@pytest.mark.parametrize("reply", [written(f"```sql\n{GOOD}\n```"), f"Here:\n```sql\n{GOOD}\n```"])
+async def test_sql_may_come_in_fences(chat, server, rows, reply):
+    server.script(reply)
     assert list((await chat.say(QUESTION)).result.rows) == await rows(GOOD)
 
 
 async def test_reasoning_that_never_ends_is_no_answer(chat, server):
-    server.script(AS_IT_IS)
     server.otherwise = f"<think>Perhaps {json.dumps(written(GOOD))}"
     assert (await chat.say(QUESTION)).kind == "decline"
     assert chat.context.meter.warehouse_ms == 0
 
 
 async def test_an_endpoint_with_no_structured_output_answers(chat, server):
-    server.script(Failure(400, "response_format is not supported"), AS_IT_IS, written(GOOD))
+    server.script(Failure(400, "response_format is not supported"), written(GOOD))
     assert (await chat.say(QUESTION)).kind == "answer"
 
 
 @pytest.mark.parametrize("verdict", ["chat", "forbidden"])
-async def test_what_is_not_about_the_data_stops_at_the_first_call(chat, server, verdict):
-    server.script({"verdict": verdict, "question": "secret"})
+async def test_what_is_not_about_the_data_is_declined(chat, server, verdict):
+    server.script({"action": verdict, "text": "secret"})
     reply = await chat.say("сочини оду кассиру")
     assert (reply.kind, len(server.requests)) == ("decline", 1)
     assert "secret" not in reply.text
@@ -109,74 +184,59 @@ async def test_what_is_not_about_the_data_stops_at_the_first_call(chat, server, 
 
 @pytest.mark.parametrize(("quoted", "unknown"), [("EBITDA", ("EBITDA",)), ("It is about 5 million", ())])
 async def test_a_decline_shows_only_words_of_the_question(chat, server, quoted, unknown):
-    server.script(AS_IT_IS, {"action": "decline", "text": quoted})
+    server.script({"action": "missing", "text": quoted})
     reply = await chat.say("Покажи EBITDA за первое полугодие")
     assert (reply.kind, reply.unknown) == ("decline", unknown)
     assert (quoted in reply.text) == bool(unknown)
 
 
-@pytest.mark.parametrize(("answer", "merged"), [("За май", AS_IT_IS), ("1", AS_IT_IS), ("в мае", understood(QUESTION))])
-async def test_a_clarifying_question_is_answered_by_a_button_or_by_typing(chat, server, rows, answer, merged):
+@pytest.mark.parametrize("answer", ["За май", "1", "в мае"])
+async def test_a_clarifying_question_is_answered_by_a_button_or_by_typing(chat, server, rows, answer):
     options = [{"label": "За май", "question": QUESTION}, {"label": "Вчера", "question": "медианный чек вчера"}]
-    server.script(AS_IT_IS, {"action": "clarify", "text": "За какой период?", "options": options})
+    server.script({"action": "ask", "text": "За какой период?", "options": options}, written(GOOD))
     asked = await chat.say("медианный чек в Казани")
     assert (asked.kind, [option.label for option in asked.options]) == ("clarify", ["За май", "Вчера"])
-    server.script(merged, written(GOOD))
     assert list((await chat.say(answer)).result.rows) == await rows(GOOD)
-    assert server.prompts[-1].endswith(f'"{QUESTION}"')
 
 
-async def test_a_follow_up_is_checked_as_the_whole_question(chat, server, rows):
-    server.script(AS_IT_IS, written(GOOD))
+async def test_a_missing_period_is_asked_for_in_our_own_words(chat, server):
+    server.script(typed(**TYPED | {"period": []}))
+    assert "За какой период" in (await chat.say("медианный чек в Казани")).text
+
+
+async def test_a_follow_up_edits_the_last_query(chat, server):
+    same = ["show", "period", "where"]
+    server.script(typed(**TYPED), typed(same=same), typed(same=same, where=in_city("Тула")))
     await chat.say(QUESTION)
-    in_tula = GOOD.replace("Казань", "Тула")
-    server.script(understood("медианный чек в Туле за май"), written(GOOD), written(in_tula))
-    assert list((await chat.say("а в Туле?")).result.rows) == await rows(in_tula)
+    reply = await chat.say("а в Туле?")
+    assert '"per":["receipts.receipt_id"]' in server.prompts[1]
     assert "«Туле»" in sent_back(server)
+    assert ("Тула" in reply.sql, "Казань" in reply.sql, "2025-05-01" in reply.sql) == (True, False, True)
 
 
-async def test_it_returns_to_an_earlier_question(chat, server, rows):
-    server.script(AS_IT_IS, written(GOOD))
+async def test_a_follow_up_cannot_lose_a_condition(chat, server):
+    server.script(typed(**TYPED), *[typed(same=["show", "period"], by=["@day"])] * 2)
     await chat.say(QUESTION)
-    await chat.say("потери за апрель")
-    in_march = GOOD.replace("-05-", "-03-")
-    server.script(understood("медианный чек в Казани за март"), written(in_march))
-    reply = await chat.say("вернёмся к медианному чеку, а за март?")
-    assert all(earlier in server.prompts[-2] for earlier in (QUESTION, "потери за апрель"))
-    assert list(reply.result.rows) == await rows(in_march)
+    assert (await chat.say("по дням")).kind == "clarify"
 
 
-async def test_a_merged_question_may_go_back_to_the_compiler(chat, server):
-    server.script(AS_IT_IS, written(GOOD))
+async def test_a_follow_up_of_raw_sql_is_remembered_as_a_whole_question(chat, server, rows):
+    in_tula, whole = GOOD.replace("Казань", "Тула"), "медианный чек в Туле за май"
+    server.script(written(GOOD), written(in_tula, question=whole))
     await chat.say(QUESTION)
-    server.script(understood("средний чек в Казани за апрель"))
-    reply = await chat.say("а средний чек за апрель?")
-    assert (reply.planner, "Казань" in reply.sql, len(server.requests)) == ("compiler", True, 3)
-
-
-@pytest.mark.parametrize("earlier", ["привет", "потери за май"])
-async def test_a_rewording_cannot_drop_a_condition_unnoticed(chat, server, earlier):
-    await chat.say(earlier)
-    server.script(understood("продажи за вчера"), {"action": "decline", "text": "BMW"})
-    assert (await chat.say("Продажи BMW за вчера")).kind == "decline"
-    assert "BMW" in server.prompts[-1]
+    reply = await chat.say("а в Туле?")
+    assert (list(reply.result.rows), reply.question) == (await rows(in_tula), whole)
 
 
 async def test_the_model_may_ask_for_more_of_the_cards(chat, server):
-    server.script(AS_IT_IS, {"action": "more", "text": "stock"}, written(GOOD))
+    server.script({"action": "more", "text": "stock"}, written(GOOD))
     assert (await chat.say(QUESTION)).kind == "answer"
-    assert ["stock_amount" in prompt for prompt in server.prompts] == [False, False, True]
-
-
-@pytest.mark.parametrize("unused", ["в Казани", "Казань"])
-async def test_words_that_the_model_sets_aside_are_shown(chat, server, unused):
-    server.script(AS_IT_IS, written(GOOD.replace("city = 'Казань' AND", ""), unused=[unused]))
-    assert "не как условие: «Казани»" in (await chat.say(QUESTION)).text
+    assert ["stock_amount" in prompt for prompt in server.prompts] == [False, True]
 
 
 @pytest.mark.parametrize(("sentence", "taken"), [("Половина чеков дешевле {0}.", True), ("Это 999, или {0}.", False)])
 async def test_the_model_s_sentence_holds_no_figure_of_its_own(chat, server, sentence, taken):
-    server.script(AS_IT_IS, written(GOOD, text=sentence))
+    server.script(written(GOOD, sentence=sentence))
     assert (await chat.say(QUESTION)).text.startswith(sentence[:7]) == taken
 
 
@@ -184,27 +244,25 @@ async def test_the_model_s_sentence_holds_no_figure_of_its_own(chat, server, sen
     ("wish", "proposed", "form"), [("", "bar", "chart"), ("", "text", "text"), (" в excel", "bar", "table")]
 )
 async def test_the_model_proposes_the_form_and_the_user_s_wish_wins(chat, server, wish, proposed, form):
-    server.script(AS_IT_IS, written("SELECT retail_chain, MEDIAN(sales_area) FROM stores GROUP BY 1", form=proposed))
+    server.script(written("SELECT retail_chain, MEDIAN(sales_area) FROM stores GROUP BY 1", form=proposed))
     assert (await chat.say(f"медианная площадь по сетям{wish}")).format == form
 
 
 async def test_a_form_that_does_not_suit_the_result_is_not_taken(chat, server):
-    server.script(AS_IT_IS, written(GOOD, form="pie"))
+    server.script(written(GOOD, form="pie"))
     assert (await chat.say(QUESTION)).format == "text"
 
 
 async def test_another_form_needs_no_call_and_keeps_the_mark(chat, server):
-    server.script(AS_IT_IS, written("SELECT retail_chain, MEDIAN(sales_area) FROM stores GROUP BY 1"))
+    server.script(written("SELECT retail_chain, MEDIAN(sales_area) FROM stores GROUP BY 1"))
     await chat.say("медианная площадь по сетям")
     reply = await chat.say("в excel")
-    assert (reply.format, len(server.requests)) == ("table", 2)
+    assert (reply.format, len(server.requests)) == ("table", 1)
     assert MARK in reply.text
 
 
-@pytest.mark.parametrize("before", [(), (AS_IT_IS,)])
 @pytest.mark.parametrize("fault", [Failure(500, "CUDA out of memory"), Failure(401, "CUDA key"), Raw("<p>CUDA</p>")])
-async def test_a_failing_endpoint_ends_in_a_clear_message(chat, server, before, fault):
-    server.script(*before)
+async def test_a_failing_endpoint_ends_in_a_clear_message(chat, server, fault):
     server.otherwise = fault
     reply = await chat.say(QUESTION)
     assert reply.kind == "error"
@@ -225,18 +283,10 @@ async def test_the_compiler_answers_while_the_model_stalls(chat, server):
     waiting = asyncio.create_task(chat.say(QUESTION))
     while not server.requests:
         await asyncio.sleep(0.01)
+    chat.change(switches=Switches())
     assert (await chat.say("продажи за май")).planner == "compiler"
     assert not waiting.done()
     waiting.cancel()
-
-
-async def test_a_failing_embeddings_endpoint_ends_in_a_clear_message(chat, server, tmp_path):
-    with ModelServer() as closed:
-        chat.model = ModelPlanner(server.endpoint(), Retriever(Remote(closed.url, "vectors"), tmp_path))
-    server.script(AS_IT_IS)
-    reply = await chat.say(QUESTION)
-    assert reply.kind == "error"
-    assert "недоступна" in reply.text
 
 
 @pytest.mark.parametrize(
@@ -262,6 +312,6 @@ async def test_a_failing_embeddings_endpoint_ends_in_a_clear_message(chat, serve
     ],
 )
 async def test_what_was_counted_is_read_off_the_query(chat, server, sql, counted):
-    server.script(AS_IT_IS, written(sql))
+    server.script(written(sql))
     reply = await chat.say("нечто медианное")
     assert all(part in reply.text.splitlines()[-1] for part in counted), reply.text
