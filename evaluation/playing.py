@@ -5,15 +5,19 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from sqlglot import exp
+
 from evaluation.cases import Case, Step
 from evaluation.causes import cause_of_failure
 from evaluation.results import Played, Shown
 from evaluation.scoring import Ran, score
 from evaluation.trees import parse, without_distinct
+from knowledge.knowledge import Knowledge
 from pipeline.chain import Pipeline
 from pipeline.context import Context, Meter
 from pipeline.dialog import Dialog
 from pipeline.language import detect
+from pipeline.plan import Plan
 from pipeline.reply import Option, Reply
 from pipeline.request import Request
 from warehouse.fetch import fetch
@@ -75,8 +79,7 @@ class Player:
             ms = (time.perf_counter() - started) * 1000
             reply, dialog, options, answer = turn.reply, turn.dialog, turn.reply.options, None
             if reply.kind == "answer" and reply.sql and reply.result is not None:
-                # The plan's tree is the query as it was meant, before the gate wrote out computed columns.
-                answer = Ran(reply.sql, turn.plan.tree if turn.plan else None, reply.result)
+                answer = Ran(reply.sql, turn.plan and _as_meant(turn.plan, context.knowledge), reply.result)
                 if self._as_scored(reply.sql) != reply.sql:
                     answer = replace(answer, result=(await self._run(reply.sql)).result)
             scored = await self._score(step, gold, reply, answer)
@@ -107,6 +110,19 @@ class Player:
 
     def _as_scored(self, sql: str) -> str:
         return without_distinct(sql, self.warehouse.dialect) if self.conventions.ignore_distinct else sql
+
+
+def _as_meant(plan: Plan, knowledge: Knowledge) -> exp.Query:
+    """The query before the gate wrote out computed columns, with each rollup under the name of its table."""
+    rolled_up = {
+        exp.to_table(rollup.table).name: table.node.name
+        for table in knowledge.tables.values()
+        for rollup in table.card.rollups
+    }
+    tree = plan.tree.copy()
+    for table in tree.find_all(exp.Table):
+        table.set("this", exp.to_identifier(rolled_up.get(table.name, table.name)))
+    return tree
 
 
 def _pressed(label: str, options: Sequence[Option]) -> str:
