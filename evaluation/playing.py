@@ -79,7 +79,7 @@ class Player:
             ms = (time.perf_counter() - started) * 1000
             reply, dialog, options, answer = turn.reply, turn.dialog, turn.reply.options, None
             if reply.kind == "answer" and reply.sql and reply.result is not None:
-                answer = Ran(reply.sql, turn.plan and _as_meant(turn.plan, context.knowledge), reply.result)
+                answer = Ran(reply.sql, _as_meant(turn.plan, context.knowledge) if turn.plan else None, reply.result)
                 if self._as_scored(reply.sql) != reply.sql:
                     answer = replace(answer, result=(await self._run(reply.sql)).result)
             scored = await self._score(step, gold, reply, answer)

@@ -155,14 +155,16 @@ def _tests(condition: Condition, knowledge: Knowledge) -> Iterator[Test]:
 
 def _numbers(node: Node) -> Iterator[float]:
     match node:
-        case Top(size=int(size) | float(size)):
-            yield from (size, *([node.skip + 1] if node.skip else []))
+        case Top() if node.size is not None:
+            yield from (node.size, *([node.skip + 1] if node.skip else []))
         case Bound():
             yield node.number
-        case Moving(points=count) | Back(count=count):
-            yield count
-        case Threshold(limit=int(limit) | float(limit)):
-            yield limit
+        case Moving():
+            yield node.points
+        case Back():
+            yield node.count
+        case Threshold() if isinstance(node.limit, int | float):
+            yield node.limit
         case Measure(how="percentile") | Across(how="percentile"):
             yield node.percentile
         case Band():
