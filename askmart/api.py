@@ -1,4 +1,4 @@
-"""The public Python API: the same conversation that the messenger has, held by the operator."""
+"""The public Python API: the same conversation as in a messenger, with an admin's rights."""
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -38,7 +38,7 @@ class Askmart:
         self._chats: dict[str, LocalChat] = {}
 
     async def ask(self, *messages: str, chat: str = "default") -> Answer:
-        """Several messages are read as one burst."""
+        """Several messages are read as one question."""
         return _answer(as_one(await self._chat(chat).say(messages)))
 
     async def press(self, label: str, *, chat: str = "default") -> Answer:

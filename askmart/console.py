@@ -18,7 +18,7 @@ from warehouse.codec import plain
 from warehouse.protocol import Result, WarehouseDown, WarehouseError
 
 
-class Line(BaseModel):
+class SqlRequest(BaseModel):
     sql: str
 
 
@@ -34,7 +34,7 @@ async def run_once(sql: str, role_name: str, json: bool) -> Reply:
 
 
 async def speak_json(role_name: str) -> None:
-    # A reader of its own: at exit, the interpreter would wait for the lock of sys.stdin.
+    # sys.stdin is not used, because at exit the interpreter would wait for its lock.
     lines = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
     async with open_app(load_settings()) as app:
         role = _role(app, role_name)
@@ -42,7 +42,7 @@ async def speak_json(role_name: str) -> None:
             if not raw.strip():
                 continue
             try:
-                sql = Line.model_validate_json(raw.decode("utf-8-sig")).sql
+                sql = SqlRequest.model_validate_json(raw.decode("utf-8-sig")).sql
             except (ValidationError, UnicodeDecodeError):
                 typer.echo(as_json(Reply("error", 'Bad input line: expected {"sql": "…"} in UTF-8'), Meter(), 0))
             else:

@@ -1,4 +1,4 @@
-"""Tries each part that the settings name, on its own, so that one fault hides no other."""
+"""Tries each configured service separately, so that one failure does not hide another."""
 
 import asyncio
 import io
@@ -70,14 +70,16 @@ async def _access(settings: Settings) -> Verdict:
         async with _library(settings) as library:
             check_roles(file, library.tables)
             everything = await library.view()
-        if doubts := [f"{name}: {doubt}" for name, role in file.roles.items() for doubt in _doubts(role, everything)]:
+        if doubts := [
+            f"{name}: {doubt}" for name, role in file.roles.items() for doubt in _role_warnings(role, everything)
+        ]:
             return "warn", "; ".join(doubts)
     if not settings.admin_ids:
         return "warn" if messengers.configured(settings) else "off", "ADMIN_IDS is not set"
     return "ok", f"admins: {len(settings.admin_ids)}, roles: {len(file.roles)}"
 
 
-def _doubts(role: Role, everything: Knowledge) -> Iterator[str]:
+def _role_warnings(role: Role, everything: Knowledge) -> Iterator[str]:
     """What makes a role see less than its author is likely to have meant."""
     for column, allowed in role.rows.items():
         refs = columns_named(everything.tables, column, "rows")

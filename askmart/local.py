@@ -12,7 +12,7 @@ class LocalChat:
 
     def __init__(self, app: App, name: str) -> None:
         self.incoming = Incoming(f"local:{name}", f"local:{name}", local=True)
-        self.buttons: dict[str, str] = {}  # Those offered last: a label to its data.
+        self.buttons: dict[str, str] = {}  # The buttons that were offered last, from label to data.
         self._conversation = app.conversation
 
     async def say(self, texts: Sequence[str]) -> Sequence[Outgoing]:
@@ -24,11 +24,11 @@ class LocalChat:
         return self.receive(await self._conversation.handle(replace(self.incoming, press=self.buttons[label])))
 
     def receive(self, messages: Sequence[Outgoing]) -> Sequence[Outgoing]:
-        own = [message for message in messages if message.chat == self.incoming.chat]
-        for message in own:
+        for_this_chat = [message for message in messages if message.chat == self.incoming.chat]
+        for message in for_this_chat:
             if message.buttons:
                 self.buttons = {button.label: button.data for row in message.buttons for button in row}
-        return own
+        return for_this_chat
 
 
 def as_one(messages: Sequence[Outgoing]) -> Outgoing:

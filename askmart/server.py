@@ -107,7 +107,7 @@ async def _keep_up(app: App) -> None:
 
 
 async def _warm_up(app: App) -> None:
-    """So that the first chart and the first question for the model are as quick as the rest."""
+    """Prepares the chart process and the model's indexes, so that the first questions are not slower than the rest."""
     warm_up()
     if app.model:
         try:

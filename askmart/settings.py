@@ -183,7 +183,7 @@ class Settings(BaseSettings):
 
     @field_validator("default_language")
     @classmethod
-    def _spoken(cls, language: str) -> str:
+    def _is_supported(cls, language: str) -> str:
         if language.lower() not in LANGUAGES:
             raise ValueError("must be " + " or ".join(LANGUAGES))
         return language.lower()

@@ -24,10 +24,10 @@ from pipeline.reply import Reply
 T = TypeVar("T")
 
 CHAT = "terminal"
-CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # A warehouse's values must not drive the terminal.
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # Control characters in data must not reach the terminal.
 
 
-class Line(BaseModel, coerce_numbers_to_str=True):
+class ChatRequest(BaseModel, coerce_numbers_to_str=True):
     chat: str = "default"
     say: str | list[str] | None = None
     press: str | None = None
@@ -80,7 +80,7 @@ async def chat() -> None:
 
 async def speak_json() -> None:
     out, chats = sys.stdout, dict[str, LocalChat]()
-    # A reader of its own: at exit, the interpreter would wait for the lock of sys.stdin.
+    # sys.stdin is not used, because at exit the interpreter would wait for its lock.
     lines = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
     with redirect_stdout(sys.stderr):
         async with _opened() as app:
@@ -91,7 +91,7 @@ async def speak_json() -> None:
 
 async def _reply_to(raw: bytes, app: App, chats: dict[str, LocalChat]) -> str:
     try:
-        line = Line.model_validate_json(raw.decode("utf-8-sig"))
+        line = ChatRequest.model_validate_json(raw.decode("utf-8-sig"))
         talk = chats.setdefault(line.chat, LocalChat(app, line.chat))
         texts: Sequence[str] = [line.say] if isinstance(line.say, str) else line.say or ()
         message = as_one(await (talk.say(texts) if line.press is None else talk.press(line.press)))

@@ -1,4 +1,4 @@
-"""Rows in portions of bounded size."""
+"""Collects rows into batches of bounded size."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -12,7 +12,7 @@ from warehouse.protocol import Result
 
 VERSION = 1
 
-# What JSON lacks is stored as {tag: value}. A datetime is also a date, so it goes first.
+# A type that JSON lacks is stored as {tag: value}. A datetime is also a date, so it goes first.
 _TYPES: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
     "decimal": (Decimal, str, Decimal),
     "timestamp": (datetime, datetime.isoformat, datetime.fromisoformat),
@@ -34,7 +34,7 @@ def dump(result: Result) -> bytes:
 
 
 def load(data: bytes) -> Result:
-    """Raises ValueError on what this version did not write."""
+    """Raises ValueError if the data is not in this version's format."""
     match json.loads(data):
         case {"version": version, "columns": columns, "rows": rows, "cut": cut} if version == VERSION:
             return Result(tuple(columns), [tuple(map(_unpack, row)) for row in rows], cut)

@@ -17,7 +17,7 @@ ENGINES = {
 
 
 def connect(url: str, *, timezone: str = "UTC", connections: int = 8) -> Warehouse:
-    """Opens nothing until the first query. A bad URL raises ValueError, which never repeats it: it holds a password."""
+    """Opens nothing until the first query. A bad URL raises ValueError, without the URL and its password."""
     scheme, separator, rest = url.strip().partition("://")
     engine = ENGINES.get(scheme.lower().partition("+")[0])  # SQLAlchemy's URLs name a driver after a plus.
     if not separator or engine is None:

@@ -1,7 +1,5 @@
 """From an engine's name for a type to the few kinds that askmart tells apart."""
 
-from functools import cache
-
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
@@ -20,7 +18,6 @@ _KINDS: tuple[tuple[Kind, set[Type]], ...] = (
 )
 
 
-@cache
 def kind_of(type_name: str, dialect: str) -> Kind:
     try:
         parsed = exp.DataType.build(type_name, dialect=dialect)

@@ -43,7 +43,7 @@ class QueryTimedOut(WarehouseError):
 
 
 class ResultTooLarge(WarehouseError):
-    """The rows outweigh the byte limit."""
+    """The rows exceed the byte limit."""
 
 
 class Warehouse(Protocol):

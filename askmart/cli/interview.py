@@ -1,4 +1,4 @@
-"""The talking part of `askmart onboard`: its questions, its report, and the first answers from the new cards."""
+"""The interactive part of `askmart onboard`: its questions, its report, and the first answers from the new cards."""
 
 from collections.abc import Sequence
 from difflib import unified_diff
@@ -15,7 +15,7 @@ from onboarding.onboard import Change
 from onboarding.questions import Question
 from onboarding.tour import SHOWN, first_questions
 
-_SHOWN_LINES = 8  # Of an answer.
+_SHOWN_LINES = 8  # How many lines of an answer are printed.
 
 
 def put(question: Question) -> str:
@@ -50,7 +50,7 @@ def report(change: Change) -> None:
 
 
 async def show_first_answers(settings: Settings, cards: Sequence[Card]) -> None:
-    """In the language of the columns' names."""
+    """Asks the new cards a few questions, in the language of the columns' names, and prints the answers."""
     titles = " ".join(column.title for card in cards for column in card.visible.values())
     shown = 0
     async with open_app(settings) as app:

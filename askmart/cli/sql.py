@@ -1,4 +1,4 @@
-"""`askmart sql`: the operator's way through the gate."""
+"""`askmart sql`: runs an operator's query through the gate."""
 
 from typing import Annotated
 

@@ -27,7 +27,7 @@ CAUSES = {
 }
 
 
-def _spelled_out(role: Any) -> Any:
+def _no_blank_keys(role: Any) -> Any:
     """A key left blank would otherwise mean no restriction at all."""
     if not isinstance(role, Mapping) or not role:
         raise ValueError(f"a role needs tables, hidden or rows; for no limits use the built-in role {FULL!r}")
@@ -53,7 +53,7 @@ def _in_mattermost(group: str) -> str:
 
 class AccessFile(Strict):
     version: Literal[1, "1"] = 1
-    roles: dict[str, Annotated[Role, BeforeValidator(_spelled_out)]] = Field({})
+    roles: dict[str, Annotated[Role, BeforeValidator(_no_blank_keys)]] = Field({})
     users: dict[Annotated[str, _id(ids.person)], str] = Field({})
     groups: dict[Annotated[str, _id(ids.group)], str] = Field({})
     members: dict[Annotated[str, _id(ids.group), AfterValidator(_in_mattermost)], str] = Field({})
@@ -105,7 +105,7 @@ class Rights:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes with what the role allows, whatever it is called."""
+        """A hash of what the role allows. Renaming the role does not change it."""
         limits = json.dumps(self.role.model_dump(exclude_defaults=True), sort_keys=True)
         return hashlib.sha256(limits.encode()).hexdigest()[:16]
 
@@ -115,7 +115,7 @@ EVERY_RIGHT = Rights(admin=True)
 
 @dataclass(frozen=True)
 class Policy:
-    """What the operator has configured. Grants from the chat are laid over it."""
+    """The access that the operator has configured. Grants made in the chat override it."""
 
     users: frozenset[str] = frozenset()
     admins: frozenset[str] = frozenset()

@@ -57,7 +57,7 @@ async def grant(exchange: Exchange, argument: str) -> None:
         exchange.send("\n\n".join([exchange.say("grant_usage", roles=roles), *listing]))
         return
     subject, *rest = argument.split(maxsplit=1)
-    # Where there are roles to choose from, a forgotten word must not give every right.
+    # If the access file has roles, forgetting to name one must not give every right.
     role = rest[0] if rest else None if live.policy.file.roles else FULL
     if role not in live.policy.roles:
         raise Declined("grant_usage", roles=roles)
@@ -71,7 +71,7 @@ async def revoke(exchange: Exchange, argument: str) -> None:
 
 
 async def _set_role(exchange: Exchange, written: str, role: str | None) -> str:
-    """Gives the id as it is stored."""
+    """Grants a role, or revokes access if `role` is None. Returns the id in its stored form."""
     services, policy = exchange.services, exchange.services.live.policy
     subject = ids.person(written) or ids.group(written)
     if not subject or re.match(r"-?(0|[0-9]{21})", subject):  # Telegram gives no such number.

@@ -42,7 +42,7 @@ async def _tell(exchange: Exchange, steps: Sequence[UploadStep]) -> None:
         rows = [[(label, Action("upload", value))] for label, value in step.options]
         rows += [[(question, Action("say", question))] for question in await _answerable(exchange, step.examples)]
         reply = Reply("clarify" if step.is_question else "decline" if step.is_refusal else "answer", step.text)
-        # An example is asked as it was tried: on its own, and not as a follow-up.
+        # An example's button starts a new question, not a follow-up, because that is how the example was tested.
         exchange.send(reply, *rows, behind=Sent(dialog=Dialog() if step.examples else None))
 
 

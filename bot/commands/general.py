@@ -50,7 +50,7 @@ async def reset(exchange: Exchange, argument: str) -> None:
 async def cancel(exchange: Exchange, argument: str) -> None:
     """The channel has already stopped a question that was running."""
     dialog = exchange.session.dialog
-    # A clarification that is about no words in particular has left its unfinished question as the last topic.
+    # A clarification that is not about particular words stored its unfinished question as the last topic.
     unfinished = dialog.pending is not None and not dialog.pending.about
     exchange.session = replace(exchange.session, dialog=Dialog(dialog.topics[:-1] if unfinished else dialog.topics))
     exchange.send(exchange.say("cancelled"))

@@ -24,10 +24,10 @@ class Incoming:
     document: Document | None = None
     group: str | None = None  # The group's id, outside a private chat.
     name: str = ""
-    language: str | None = None  # Of the person's client: used until they write something.
+    language: str | None = None  # The language of the person's app, which is used until they write something.
     local: bool = False  # From the operator's own terminal or browser: an admin with every right.
     voice: Document | None = None
-    member_of: str | None = None  # The group whose members' role the person has. The conversation fills it in.
+    member_of: str | None = None  # The channel whose membership gives the person a role. The conversation sets it.
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A question's way to the pipeline, and the buttons under its reply."""
+"""Sends a question to the pipeline, and handles the buttons under its reply."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -19,7 +19,7 @@ from warehouse import codec
 
 KEPT_CELLS = 1000
 KEPT_BYTES = 32 * 2**10
-ROW_CHARS = 32  # What fits across a phone.
+ROW_CHARS = 32  # How many characters of button labels fit across a phone's screen.
 OPTION: TypeAdapter[Option] = TypeAdapter(Option)
 
 
@@ -30,7 +30,7 @@ async def ask(
     form: Form | None = None,
     edits: tuple[Edit, ...] = (),
 ) -> None:
-    """`about` stands behind the message that was replied to, or whose button was pressed."""
+    """`about` is the message that the person replied to, or whose button they pressed."""
     services, incoming, session = exchange.services, exchange.incoming, exchange.session
     exchange.asked = "\n".join(texts) or (about.question if about else "")
     await exchange.check_rate()

@@ -1,4 +1,4 @@
-"""Chores that keep a long-running bot fresh and its disk small."""
+"""Periodic chores: following other instances, rereading the warehouse's values, and deleting old data."""
 
 import asyncio
 import os
@@ -18,7 +18,7 @@ FILE_LIFE = timedelta(days=1)
 @dataclass(frozen=True)
 class Upkeep:
     services: Services
-    marks: Path  # A file's time says when its chore was last done, so the schedule survives restarts.
+    marks: Path  # A folder with a file for each chore. Its time is that of the last run, which survives a restart.
     _done: dict[str, float] = field(default_factory=dict)
 
     @property
@@ -31,15 +31,15 @@ class Upkeep:
 
     async def _refresh(self, now: datetime) -> None:
         live, every = self.services.live, self.services.settings.refresh_every
-        if (every and self._take_turn("refresh", every, now)) or live.values_stale:
+        if (every and self._start_if_due("refresh", every, now)) or live.values_stale:
             await live.refresh_values()
 
     async def _tidy(self, now: datetime) -> None:
-        if self._take_turn("tidy", TIDY_EVERY, now):
+        if self._start_if_due("tidy", TIDY_EVERY, now):
             await asyncio.to_thread(self._remove_files, now - FILE_LIFE)
             await self.services.journal.forget(now - self.services.settings.journal_life)
 
-    def _take_turn(self, chore: str, every: timedelta, now: datetime) -> bool:
+    def _start_if_due(self, chore: str, every: timedelta, now: datetime) -> bool:
         mark, moment = self.marks / chore, now.timestamp()
         if chore not in self._done and mark.exists():
             self._done[chore] = mark.stat().st_mtime

@@ -9,13 +9,13 @@ from bot.conversation.messages import Document
 
 @dataclass(frozen=True)
 class UploadStep:
-    """One message on the way from a file to answers."""
+    """One message of the dialog in which a file is loaded."""
 
     text: str
     options: Sequence[tuple[str, str]] = ()  # A button's label, and the value that `proceed` takes for it.
     is_question: bool = False
     is_refusal: bool = False
-    has_changed: bool = False  # The data or the cards have, so they must be reloaded before the text is sent.
+    has_changed: bool = False  # The data or the cards changed, so they must be reloaded before the text is sent.
     examples: Sequence[str] = ()  # Questions to offer, best first. Some may not be answerable.
 
 

@@ -1,4 +1,4 @@
-"""The way out to Mattermost."""
+"""Sends replies to Mattermost, and downloads files from it."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -23,7 +23,7 @@ class MattermostChannel:
         self.account = me.id
         self._client = client
         self._buttons = buttons
-        self._direct_channels: dict[str, str] = {}  # By person.
+        self._direct_channels: dict[str, str] = {}  # From a person's id to the channel's.
 
     async def post(self, outgoing: Outgoing, asked: Letter | None, key: str) -> AsyncIterator[str]:
         """The file goes with the first post, and the buttons under the last."""

@@ -74,7 +74,7 @@ class MattermostClient:
         if status == 429:
             wait = response.headers.get("Retry-After", "")
             raise Outage(cause, max(int(wait), 1) if wait.isdecimal() else 1)
-        # A token that was revoked while we run must not cost the messages in hand: they wait for the new one.
+        # A token that was revoked while we run must not lose the pending replies: they wait for the new token.
         if status == 401 or (status >= 500 and status != 501):  # 501 is a feature that the admin has turned off.
             raise Outage(cause) from RequestRefused(status, cause)
         raise ChatClosed(cause) if status == 403 else RequestRefused(status, cause)

@@ -1,7 +1,7 @@
-"""Posts into the inbox: from the socket, and from the channels' history after each connection.
+"""Puts posts into the inbox: from the WebSocket, and from the channels' history after each connection.
 
-The socket has no acknowledgements. So Redis keeps a mark, the server's time up to which every post has been taken, and
-whatever is newer is fetched again. Every instance listens, and the inbox drops what it has had already.
+The socket has no acknowledgements. So Redis keeps a mark: the server's time up to which every post has been stored.
+Anything newer is fetched again. Every instance listens, and the inbox drops duplicates.
 """
 
 import asyncio
@@ -23,7 +23,7 @@ from bot.messaging.channel import ChatClosed, MessengerError
 from bot.messaging.inbox import Letter
 from bot.messaging.intake import Intake
 
-PAGE = 200  # The server silently gives no more.
+PAGE = 200  # The server silently limits a page to this many posts.
 OVERLAP_MS = 10_000  # A post may be saved a little after a newer one.
 LOOKBACK_MS = 24 * 3600 * 1000  # The inbox must still remember the posts that are fetched again.
 THREADS_KEPT = timedelta(days=30)
@@ -32,7 +32,7 @@ DIRECT = "D"
 log = structlog.get_logger()
 
 
-class _Heard(NamedTuple):
+class _ReceivedPost(NamedTuple):
     post: Post
     direct: bool
     writer: str = ""
@@ -47,10 +47,10 @@ class Listener:
         self._redis = redis
         self._prefix = f"askmart:1:mattermost:{me.id}:"
         self._mark: int | None = None
-        self._direct: dict[str, bool] = {}  # By channel.
+        self._direct: dict[str, bool] = {}  # Whether a channel, by its id, is a direct chat.
 
     async def listen(self) -> None:
-        """One connection. It ends at any fault, so that the next one fetches what was missed."""
+        """Listens on one connection. It returns at any error, and the next connection fetches what was missed."""
         try:
             async with aclosing(self._client.events()) as events:
                 async for event in events:
@@ -62,7 +62,7 @@ class Listener:
         except MessengerError as error:
             log.warning("mattermost_disconnected", error=str(error))
 
-    async def _posted(self, event: Json) -> list[_Heard]:
+    async def _posted(self, event: Json) -> list[_ReceivedPost]:
         if event.get("event") not in ("posted", "post_edited"):
             return []
         data = event["data"]
@@ -75,21 +75,23 @@ class Listener:
         # Pinning a post, or adding a link's preview, is announced as an edit too.
         if event["event"] == "post_edited" and post.edit_at <= (self._mark or 0):
             return []
-        return [_Heard(post, self._direct[post.channel_id], data.get("sender_name", "").removeprefix("@"))]
+        return [_ReceivedPost(post, self._direct[post.channel_id], data.get("sender_name", "").removeprefix("@"))]
 
-    async def _missed(self) -> list[_Heard]:
+    async def _missed(self) -> list[_ReceivedPost]:
         # For an account that is in no channel, the server's list of channels is not valid JSON.
         await self._client.post("/channels/direct", [self._me.id, self._me.id])
         channels = await self._client.get("/users/me/channels")
         newest = max(channel["last_post_at"] for channel in channels)
         since = max(await self._read_mark(newest), round(time.time() * 1000) - LOOKBACK_MS)
-        missed: list[_Heard] = []
+        missed: list[_ReceivedPost] = []
         for channel in channels:
             if channel["last_post_at"] > since:
                 with suppress(ChatClosed):  # The bot has just been removed from it.
                     posts = await self._history(channel["id"], since)
                     # Later posts wait on the socket. Taken here, they would move the mark past other channels' posts.
-                    missed += (_Heard(post, channel["type"] == DIRECT) for post in posts if post.create_at <= newest)
+                    missed += (
+                        _ReceivedPost(post, channel["type"] == DIRECT) for post in posts if post.create_at <= newest
+                    )
         return sorted(missed, key=lambda heard: heard.post.written_at)
 
     async def _history(self, channel_id: str, since: int) -> list[Post]:
@@ -103,7 +105,7 @@ class Listener:
                 break
         return found[::-1]
 
-    async def _take(self, heard: Sequence[_Heard]) -> bool:
+    async def _take(self, heard: Sequence[_ReceivedPost]) -> bool:
         """False if Redis is down. The mark then stays where it is."""
         letters: list[Letter] = []
         threads: set[str] = set()

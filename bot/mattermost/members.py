@@ -9,7 +9,7 @@ TRIES = 2
 
 
 async def is_member(client: MattermostClient, group: str, user: str) -> bool:
-    """It is asked anew for each message, so a person who is removed loses the role at once."""
+    """The server is asked again for each message, so a person who is removed loses the role at once."""
     try:
         await client.get(f"/channels/{group.removeprefix(PREFIX)}/members/{user.removeprefix(PREFIX)}", TRIES)
     except MessengerError as error:

@@ -1,4 +1,4 @@
-"""The Mattermost channel, put together."""
+"""Starts and stops the parts of the Mattermost channel."""
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager

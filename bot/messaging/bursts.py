@@ -1,4 +1,4 @@
-"""Which of a chat's waiting letters make up the next question."""
+"""Finds the next burst among a chat's waiting letters: messages sent in quick succession, read as one question."""
 
 import time
 from collections.abc import Sequence
@@ -43,7 +43,7 @@ def _may_grow(burst: Sequence[Letter]) -> bool:
 
 
 def _continues(last: Letter, letter: Letter, quiet: float) -> bool:
-    # A backlog arrives all at once, so the messenger's clock, which counts whole seconds, has a say too.
+    # A backlog arrives all at once, so the messenger's clock, which counts whole seconds, is checked too.
     return (
         _is_words(letter)
         and letter.incoming.user == last.incoming.user

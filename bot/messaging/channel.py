@@ -17,7 +17,7 @@ T = TypeVar("T")
 FIRST_PAUSE = 0.25
 LONGEST_PAUSE = 15
 FILE_TRIES = 8
-TOAST_SECONDS = 0.7  # How long a button may spin in the hope of a toast.
+TOAST_SECONDS = 0.7  # How long a pressed button waits for a toast, a short pop-up reply.
 
 log = structlog.get_logger()
 
@@ -26,8 +26,8 @@ log = structlog.get_logger()
 class Options:
     """The settings that apply in every messenger."""
 
-    quiet: float  # The pause that ends a burst.
-    grace: float  # For the work in hand at shutdown.
+    quiet: float  # Seconds of silence that end a burst of messages.
+    grace: float  # Seconds that running work gets to finish at shutdown.
     language: str
     admins: frozenset[str]
     lease: float = LEASE_SECONDS
@@ -54,7 +54,7 @@ class ChatClosed(MessengerError):
 
 
 class FileNotSent(MessengerError):
-    """A reply's file was not taken, and no part of the reply has been sent."""
+    """The messenger refused a reply's file, and no part of the reply has been sent."""
 
     def __init__(self, cause: str, too_large: bool = False) -> None:
         super().__init__(cause)
@@ -64,7 +64,7 @@ class FileNotSent(MessengerError):
 class Channel(Protocol):
     """The outgoing half of an adapter. The incoming half turns the messenger's events into letters for an `Intake`."""
 
-    name: str  # The messenger's, as in `bot.access.ids`.
+    name: str  # The messenger's name, as in `bot.access.ids`.
     account: str  # The bot's id in the messenger.
 
     def post(self, outgoing: Outgoing, asked: Letter | None, key: str) -> AsyncIterator[str]:
@@ -81,11 +81,11 @@ class Channel(Protocol):
         """Raises MessengerError."""
 
     async def show_typing(self, chat: str) -> None:
-        """Shows the sign once. Raises MessengerError."""
+        """Shows the typing indicator once. Raises MessengerError."""
 
 
 async def retrying(call: Callable[[], Awaitable[T]], tries: int | None = None) -> T:
-    """Waits out a rate limit for as long as it asks, and other outages for `tries` calls or without end."""
+    """Retries a call. A rate limit is always waited out; other outages get `tries` calls, or any number if None."""
     faults = itertools.count(1)
     while True:
         try:
@@ -102,7 +102,7 @@ async def retrying(call: Callable[[], Awaitable[T]], tries: int | None = None) -
 
 
 def split(text: str, limit: int) -> Iterator[str]:
-    """Pieces that fit, cut at a line's end or else a word's, so that no figure is torn in two."""
+    """Splits a text at the ends of lines, or else of words, so that no number is cut in two."""
     while text:
         piece = text[:limit]
         while (excess := length(piece) - limit) > 0:

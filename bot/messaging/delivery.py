@@ -1,4 +1,4 @@
-"""Replies out and files in, in the same way for every messenger."""
+"""Sends replies and downloads files, in the same way for every messenger."""
 
 import asyncio
 from contextlib import suppress
@@ -26,7 +26,7 @@ Notice = Literal["voice_too_long", "file_too_large", "file_unavailable", "delaye
 
 FILE_BYTES = 20 * 2**20  # Telegram serves no more to a bot.
 REPLIES_KEPT = timedelta(days=30)
-TYPING_AFTER = 0.2  # Sooner, it could arrive after a quick answer and linger.
+TYPING_AFTER = 0.2  # Any sooner, the typing indicator could arrive after a quick answer and linger.
 TYPING_EVERY = 4.5
 
 log = structlog.get_logger()

@@ -1,7 +1,8 @@
 """Messages that a messenger has handed over and that have not been answered yet, kept in Redis.
 
-Each chat is a list of letters. One sorted set says when each chat may next be claimed: at once for new mail, or when
-its holder's lease runs out. So a killed instance needs no cleaning up after.
+A letter is one message or button press, and each chat has a list of them. An instance claims a chat on a lease before
+it answers. One sorted set says when each chat may next be claimed: at once if it has a new letter, or else when
+the lease runs out. So nothing needs to be cleaned up after an instance is killed.
 """
 
 import hashlib
@@ -28,7 +29,7 @@ class Attachment:
     name: str
     size: int
     voice: bool = False
-    seconds: float = 0  # Of a recording, if the messenger says.
+    seconds: float = 0  # The length of a recording, if the messenger gives it.
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,11 @@ class Letter:
     id: str
     incoming: Incoming
     origin: str  # The messenger's id of the message or press.
-    sent: float  # By the messenger's clock.
+    sent: float  # When it was sent, by the messenger's clock.
     received: float
     attachment: Attachment | None = None
-    late_edit: bool = False  # It is dropped unless the inbox remembers another text for its message.
-    moved_from: str | None = None  # Its group had this id until now. Such a letter holds no message.
+    late_edit: bool = False  # An edit of an old message. It counts only if the text is known to have changed.
+    moved_from: str | None = None  # The group's old id, in a letter that only says that the id has changed.
 
     def dump(self) -> str:
         return json.dumps(asdict(self))
@@ -58,7 +59,7 @@ class Letter:
 @dataclass(frozen=True)
 class Mail:
     letters: tuple[Letter, ...]
-    tries: int  # How often work on the first letter has begun.
+    tries: int  # How many times work on the first letter has been started.
 
 
 _PRELUDE = """
@@ -187,13 +188,13 @@ class Inbox:
         return int(await self._redis.zcard(f"{self._prefix}due"))
 
     async def news(self) -> AsyncIterator[str | None]:
-        """The chat of each new letter. None says that listening has (re)started, so news may have been missed."""
+        """Yields the chat of each new letter. None means that listening (re)started, so some may have been missed."""
         async with self._redis.pubsub() as pubsub:
             await pubsub.subscribe(f"{self._prefix}news")
             while True:
                 event = await pubsub.get_message(timeout=self.lease)
                 if event is None:
-                    await pubsub.ping()  # Or a firewall would drop the idle connection unnoticed.
+                    await pubsub.ping()  # Otherwise a firewall could drop the idle connection unnoticed.
                 elif event["type"] == "message":
                     yield event["data"].decode()
                 elif event["type"] == "subscribe":

@@ -1,4 +1,4 @@
-"""Letters into the inbox, from any messenger."""
+"""Puts letters into the inbox, from any messenger."""
 
 import asyncio
 from collections.abc import Coroutine, Sequence
@@ -19,7 +19,7 @@ class Intake:
         self._inbox = inbox
         self._delivery = delivery
         self._told_of_delay: set[str] = set()
-        self._errands: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
 
     async def accept(self, letters: Sequence[Letter]) -> bool:
         """Whether all are stored. If not, their writers are told of the delay, and they must be offered again."""
@@ -33,14 +33,14 @@ class Intake:
             self._told_of_delay.clear()
         return True
 
-    def start(self, errand: Coroutine[Any, Any, None]) -> None:
+    def start(self, job: Coroutine[Any, Any, None]) -> None:
         """Runs something that the next letters must not wait for."""
-        task = asyncio.create_task(errand)
-        self._errands.add(task)
-        task.add_done_callback(self._errands.discard)
+        task = asyncio.create_task(job)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
 
     async def close(self) -> None:
-        await stop(*self._errands)
+        await stop(*self._tasks)
 
     def _tell_of_delay(self, letters: Sequence[Letter]) -> None:
         for letter in letters:

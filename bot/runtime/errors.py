@@ -1,4 +1,4 @@
-"""Faults of the conversation's own parts. Their messages are for operators."""
+"""Errors of the services that the conversation depends on. Their messages are for operators."""
 
 
 class AccessError(Exception):

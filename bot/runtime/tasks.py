@@ -1,4 +1,4 @@
-"""Small tools for work that goes on in the background and outlives faults."""
+"""Helpers for background tasks that must keep running after an error."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
@@ -27,7 +27,7 @@ async def running(*jobs: Coroutine[Any, Any, object]) -> AsyncIterator[None]:
 
 @asynccontextmanager
 async def together(*services: AbstractAsyncContextManager[object]) -> AsyncIterator[None]:
-    """Start services in turn, and stop them all at once, so that their times to finish do not add up."""
+    """Start services in turn, and stop them all at once, so that their shutdown times do not add up."""
     stacks = [AsyncExitStack() for _ in services]
     try:
         for stack, service in zip(stacks, services, strict=True):
@@ -38,13 +38,13 @@ async def together(*services: AbstractAsyncContextManager[object]) -> AsyncItera
 
 
 async def stop(*tasks: asyncio.Task[Any]) -> None:
-    # More than once if need be: in Python 3.11, a cancellation can get lost inside redis-py's `asyncio.wait_for`.
+    # Cancels repeatedly: in Python 3.11, a cancellation can get lost inside redis-py's `asyncio.wait_for`.
     while unfinished := [task for task in tasks if task.cancel()]:
         await asyncio.wait(unfinished, timeout=CLEANUP_SECONDS)
 
 
 async def repeat(job: Callable[[], Awaitable[object]], pause: float) -> None:
-    """Run a job again and again, whatever becomes of each run."""
+    """Run a job again and again, even after a run fails."""
     while True:
         try:
             await job()
@@ -56,7 +56,7 @@ async def repeat(job: Callable[[], Awaitable[object]], pause: float) -> None:
 
 
 async def patiently(call: Callable[[], Awaitable[T]]) -> T:
-    """Wait for Redis, for as long as it takes to come back."""
+    """Retry a call to Redis until it works, however long Redis is down."""
     while True:
         with suppress(RedisError):
             return await call()

@@ -44,7 +44,7 @@ async def transcribe(exchange: Exchange, recording: Document) -> None:
 
 
 def hint(knowledge: Knowledge, language: str) -> str:
-    """The role's own figures, breakdowns and commonest values, taken in turn until there is no more room."""
+    """The metrics, dimensions and commonest values that the role sees, taken in turn up to HINT_CHARS."""
     cards = [table.card for table in knowledge.tables.values()]
     columns = [column for card in cards for column in card.visible.values()]
     figures = _names([metric for card in cards for metric in card.metrics.values()], language)
@@ -59,7 +59,7 @@ def hint(knowledge: Knowledge, language: str) -> str:
 
 
 def _names(things: list[Named], language: str) -> list[str]:
-    found = (next((name for name in thing.names if _suits(name, language)), "") for thing in things)
+    found = (next((name for name in thing.names if _is_in_alphabet(name, language)), "") for thing in things)
     return list(dict.fromkeys(filter(None, found)))
 
 
@@ -68,9 +68,9 @@ def _values(knowledge: Knowledge, language: str) -> Iterator[str]:
     counted = filter(None, map(knowledge.values.of, columns))
     commonest = (heapq.nlargest(VALUES_A_COLUMN, counts, key=counts.__getitem__) for counts in counted)
     values = dict.fromkeys(chain(*zip_longest(*commonest)))
-    return (value for value in values if isinstance(value, str) and _suits(value, language))
+    return (value for value in values if isinstance(value, str) and _is_in_alphabet(value, language))
 
 
-def _suits(name: str, language: str) -> bool:
+def _is_in_alphabet(name: str, language: str) -> bool:
     """A hint in another alphabet would make the model write the whole question in that language."""
     return any(map(str.isalpha, name)) and name.isascii() == (language == "en")

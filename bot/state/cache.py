@@ -17,7 +17,7 @@ OUTAGES = (RedisError, OSError)  # A timeout is an OSError.
 
 
 class RedisCache:
-    """A Redis that is down or slow is only a miss. With no seconds to keep a result for, nothing is kept."""
+    """If Redis is down or slow, that counts as a cache miss. With `seconds` at 0, nothing is cached."""
 
     def __init__(self, redis: Redis, seconds: int) -> None:
         self._redis = redis

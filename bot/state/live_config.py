@@ -1,4 +1,4 @@
-"""The rights and knowledge that are in force, kept the same on every instance."""
+"""The access rules and the knowledge that are in use now, kept the same on every instance."""
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
@@ -28,13 +28,13 @@ log = structlog.get_logger()
 
 @dataclass(frozen=True)
 class DataSource:
-    """Where knowledge comes from."""
+    """A warehouse, and the folder of cards that describe it."""
 
     warehouse: Warehouse
     cards: Path
     cache_dir: Path
     is_demo: bool = False
-    today: date | None = None  # If it is fixed.
+    today: date | None = None  # None unless today's date is fixed.
 
 
 @dataclass(frozen=True)
@@ -53,12 +53,15 @@ class ConfigFiles:
 class LoadedLibrary:
     library: Library
     additions: Sequence[Addition]
-    stored: Stored | None = None  # What it was last brought up to date with.
+    stored: Stored | None = None  # The contents of the store that the library reflects.
 
 
 class LiveConfig:
-    """Grants that are known to be out of date and cannot be read again make it raise. Files that cannot be used
-    leave the earlier ones in force."""
+    """Holds the cards, the access policy and the admins' changes, and follows other instances when they change these.
+
+    It raises if the grants are known to be out of date and cannot be read again. If new files cannot be used, it
+    keeps the earlier ones.
+    """
 
     def __init__(
         self,
@@ -99,7 +102,7 @@ class LiveConfig:
         return await (await self.library()).view(role)
 
     async def library(self) -> Library:
-        """The one that belongs with `policy` at the moment it returns."""
+        """The library of cards and values that matches `policy` at the moment of returning."""
         if self._loaded and self._loaded.stored is self.stored:
             return self._loaded.library
         async with self._loading:
@@ -117,7 +120,7 @@ class LiveConfig:
     async def load(
         self, additions: Sequence[Addition], files: ConfigFiles | None = None, refresh: bool = False
     ) -> LoadedLibrary:
-        """Builds and checks a library, by default from the files in force. It puts nothing in force."""
+        """Builds and checks a library, by default from the files in use. The library in use is not replaced."""
         files, examples = files or self._files, self.stored.examples.values()
         source = files.source
         library = await load_library(
@@ -135,7 +138,7 @@ class LiveConfig:
         async with self._following:
             stamp = await self._state.announce("files")
             self._seen = (self._seen or Stamps())._replace(files=stamp)
-            self._put_in_force(files, loaded)
+            self._swap_in(files, loaded)
 
     async def refresh_values(self) -> None:
         """Reads the warehouse again, but not the files."""
@@ -182,10 +185,10 @@ class LiveConfig:
             log.error("reload_not_followed", cause=str(error), in_force="the earlier cards and rights")
             self._files_stale = True
         else:
-            self._put_in_force(files, loaded)
+            self._swap_in(files, loaded)
             self.values_stale = loaded is not None
 
-    def _put_in_force(self, files: ConfigFiles, loaded: LoadedLibrary | None) -> None:
+    def _swap_in(self, files: ConfigFiles, loaded: LoadedLibrary | None) -> None:
         self._files, self._loaded, self._files_stale = files, loaded, False
         self._on_source(files.source)
 

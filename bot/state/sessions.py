@@ -1,4 +1,4 @@
-"""What Redis remembers: each person's dialog in each chat, and what stands behind each message that was sent.
+"""What Redis remembers: each person's dialog in each chat, and the context of each message that was sent.
 
 These values are stored as JSON: add fields only with defaults, or else raise the number in PREFIX.
 """
@@ -49,33 +49,37 @@ class Asker:
 @with_config(JSON)
 @dataclass(frozen=True)
 class Sent:
+    """What is remembered about a message of the bot's, so that its buttons and replies to it can be handled."""
+
     chat: str = ""
     user: str = ""  # Who may press its buttons.
     rights: str = ""  # The fingerprint of the rights that produced it.
-    actions: tuple[Action, ...] = ()  # A button's data is the message's id and a place in this list.
+    actions: tuple[Action, ...] = ()  # A button's data is the message's id and an index into this list.
     on_reply: Action | None = None  # What a reply to it does, in place of asking a question.
     question: str = ""
     asked_on: date | None = None
     topic: Topic | None = None
-    dialog: Dialog | None = None  # Of a clarification, as it was when it was asked.
+    dialog: Dialog | None = None  # For a clarification: the dialog as it was when the bot asked.
     sql: str | None = None
     rows: KeptResult | None = None
     asker: Asker | None = None
-    example: Example | None = None  # Under review.
+    example: Example | None = None  # The example that an admin is reviewing.
 
 
 @with_config(JSON)
 @dataclass(frozen=True)
 class Session:
+    """What is remembered about one person in one chat."""
+
     language: str | None = None
     rights: str = ""
     dialog: Dialog = field(default_factory=Dialog)
-    rows: KeptResult | None = None  # Of the last answer.
+    rows: KeptResult | None = None  # The last answer's result.
     awaiting: str | None = None  # The next message counts as a reply to the one with this id.
 
 
 class Stamps(NamedTuple):
-    """Each changes when an instance has reread the files or written to the store, so that the others follow."""
+    """Version markers. An instance changes one when it rereads the files or writes to the store, and others follow."""
 
     files: bytes | None = None
     store: bytes | None = None
@@ -105,7 +109,7 @@ class State:
         return _read(SENT, stored)
 
     async def save(self, chat: str, user: str, session: Session | None, sent: Mapping[str, Sent]) -> Stamps:
-        """Gives the stamps as they are now, which saves a round trip."""
+        """Also returns the current stamps, which saves a round trip."""
         writes = self.redis.pipeline(transaction=False)
         if session:
             writes.set(_session_key(chat, user), SESSION.dump_json(session), ex=self.dialog_life)
@@ -150,7 +154,7 @@ def _session_key(chat: str, user: str) -> str:
 
 
 def _read(adapter: TypeAdapter[T], stored: bytes | None) -> T | None:
-    """What cannot be read counts as expired."""
+    """A stored value that cannot be parsed counts as expired."""
     try:
         return adapter.validate_json(stored) if stored else None
     except ValidationError:

@@ -1,4 +1,4 @@
-"""The way out to Telegram."""
+"""Sends replies to Telegram, and downloads files from it."""
 
 from collections.abc import AsyncIterator
 from contextlib import suppress
@@ -44,7 +44,7 @@ class TelegramChannel:
                 yield str(message.message_id)
 
     async def acknowledge(self, press: Letter, toast: str | None) -> bool:
-        """Telegram takes one answer to a press, so the instances agree in Redis on which of them gives it."""
+        """Telegram accepts one acknowledgement of a press, so the instances agree in Redis on which one sends it."""
         toast = toast if toast and length(toast) <= layout.TOAST_UNITS else None
         with suppress(RedisError):
             if not await self._redis.set(

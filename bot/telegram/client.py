@@ -1,4 +1,4 @@
-"""The connection to the Bot API, and its faults in the terms that all messengers share."""
+"""The connection to the Bot API. Its errors are turned into those that all messengers share."""
 
 import ssl
 from typing import Any, TypeVar
@@ -43,7 +43,7 @@ class GroupMoved(MessengerError):
 
 
 class _Proxy(ProxyConnector):
-    """aiogram takes only aiohttp's own errors for faults of the network, and a proxy raises others."""
+    """Turns a proxy's errors into aiohttp's, the only ones that aiogram treats as network errors."""
 
     async def connect(self, *args: Any, **kwargs: Any) -> Connection:
         try:
@@ -115,7 +115,7 @@ async def call_once(bot: Bot, method: TelegramMethod[T]) -> T:
     except TelegramForbiddenError as error:
         raise ChatClosed(str(error)) from error
     except AiogramError as error:
-        # A token that was revoked while we run must not cost the messages in hand: they wait for the new one.
+        # A token that was revoked while we run must not lose the pending replies: they wait for the new token.
         passing = isinstance(error, (*TRANSIENT, TelegramUnauthorizedError))
         kind = Outage if passing and not isinstance(error, TelegramEntityTooLarge) else MessengerError
         raise kind(f"{method.__api_method__}: {getattr(error, 'message', error)}") from error

@@ -1,4 +1,4 @@
-"""Updates into the inbox, by polling or by webhook. Telegram gets its confirmation only once the inbox has them."""
+"""Receives updates by polling or by webhook, and confirms them to Telegram only once they are in the inbox."""
 
 import asyncio
 import hmac
@@ -76,7 +76,7 @@ class Poller:
         self._offset: int | None = None
 
     async def run(self) -> None:
-        # While Redis is down somebody must poll, to tell people of the delay: whoever did, or has just started.
+        # While Redis is down, the last poller or a new instance goes on polling, to tell people of the delay.
         leading = await self._leads(otherwise=True)
         try:
             while True:
@@ -103,7 +103,7 @@ class Poller:
                 if not await self._receiver.accept(updates):
                     await asyncio.sleep(RETRY_SECONDS)
                 else:
-                    # After a quiet week Telegram numbers updates afresh, so an offset is not kept once it has served.
+                    # After a week with no updates Telegram restarts their numbering, so an offset is used only once.
                     self._offset = updates[-1]["update_id"] + 1 if updates else None
         except (AiogramError, MessengerError) as error:
             log.warning("polling_failed", error=str(error))

@@ -1,4 +1,4 @@
-"""A reply as Telegram messages, within Telegram's limits."""
+"""Formats a reply as Telegram messages, within Telegram's limits."""
 
 import html
 import struct

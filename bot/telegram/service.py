@@ -1,4 +1,4 @@
-"""The Telegram channel, put together."""
+"""Starts and stops the parts of the Telegram channel."""
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -72,5 +72,5 @@ async def _set_menus(bot: Bot, options: Options) -> None:
         commands = [BotCommand(command=command, description=description) for command, description in entries]
         try:
             await call(bot, SetMyCommands(commands=commands, scope=scope, language_code=language))
-        except MessengerError as error:  # As for an admin who has not opened the chat yet.
+        except MessengerError as error:  # For example, an admin has not opened the chat yet.
             log.warning("menu_not_set", error=str(error))

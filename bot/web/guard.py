@@ -1,4 +1,4 @@
-"""The page has every right and no password, so only this machine's own page may talk to it."""
+"""The page has every right and no password, so the server accepts requests only from that page."""
 
 import re
 
@@ -6,7 +6,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 ADDRESS = "127.0.0.1"
-# Any port, so that an SSH tunnel works. A foreign name that resolves to loopback (DNS rebinding) does not.
+# Any port is allowed, for SSH tunnels. Another name that resolves to loopback (DNS rebinding) is refused.
 OWN_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?", re.IGNORECASE)
 HEADERS = {
     "Content-Security-Policy": (

@@ -34,7 +34,7 @@ class HistoryEntry(BaseModel):
     format: Literal[1] = 1
     event: Event
     at: int = Field(default_factory=time.time_ns)
-    memory: str = "{}"  # Kept as text, so that a message is still shown if its memory can no longer be read.
+    memory: str = "{}"  # Kept as text, so that the message is still shown if this can no longer be parsed.
 
 
 class History:

@@ -1,4 +1,4 @@
-"""The page, its socket and its files."""
+"""The HTTP server of the browser chat: its page, its WebSocket, uploads and downloads."""
 
 import asyncio
 import mimetypes

@@ -1,1 +1,1 @@
-"""One adapter an engine, each behind `warehouse.protocol.Warehouse`."""
+"""An adapter for each engine. They all implement `warehouse.protocol.Warehouse`."""

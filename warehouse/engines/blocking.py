@@ -11,12 +11,12 @@ from warehouse.batches import Batch
 from warehouse.deadline import STOP_SECONDS, Deadline
 from warehouse.protocol import Result, Row, WarehouseError
 
-Rows = tuple[tuple[str, ...], Iterable[Row]]  # Column names, and rows that are read as they are asked for.
-Step = tuple[Result, bool]  # A batch, and whether it is the last.
+RowStream = tuple[tuple[str, ...], Iterable[Row]]  # Column names, and rows that are read as they are asked for.
+BatchStep = tuple[Result, bool]  # A batch, and whether it is the last.
 
 
 @dataclass
-class Query:
+class RunningQuery:
     sql: str
     seconds: float
     interrupt: Callable[[], object] = lambda: None  # Set by the adapter; called from another thread, perhaps twice.
@@ -25,18 +25,18 @@ class Query:
 class BlockingAdapter(ABC):
     def __init__(self, connections: int) -> None:
         self._slots = asyncio.Semaphore(connections)
-        # Not the event loop's executor, which slow queries would fill. Half of the threads are for stopping the rest.
+        # Slow queries would fill the event loop's executor. Here, half of the threads are for stopping queries.
         self._threads = ThreadPoolExecutor(2 * connections, thread_name_prefix="warehouse")
 
     @abstractmethod
-    def _execute(self, query: Query) -> AbstractContextManager[Rows]:
+    def _execute(self, query: RunningQuery) -> AbstractContextManager[RowStream]:
         """Starts the query and turns the driver's errors into ours. Leaving the block frees the server."""
 
     async def stream(self, sql: str, seconds: float) -> AsyncGenerator[Result]:
         deadline = Deadline(seconds)
         async with deadline.enforced():
             await self._slots.acquire()
-        query = Query(sql, seconds)
+        query = RunningQuery(sql, seconds)
         steps = self._steps(query)
         last = False
         try:
@@ -53,7 +53,7 @@ class BlockingAdapter(ABC):
                 stopping.add_done_callback(lambda _: self._slots.release())
                 await asyncio.wait([stopping], timeout=STOP_SECONDS)
 
-    def _steps(self, query: Query) -> Generator[Step]:
+    def _steps(self, query: RunningQuery) -> Generator[BatchStep]:
         batch = Batch()
         with self._execute(query) as (columns, rows):
             for row in rows:
@@ -64,7 +64,7 @@ class BlockingAdapter(ABC):
         yield Result(columns, batch.rows), True
 
 
-def _stop(query: Query, step: Future[Step], steps: Generator[Step]) -> None:
+def _stop(query: RunningQuery, step: Future[BatchStep], steps: Generator[BatchStep]) -> None:
     # An interrupt that comes before the engine has begun is lost, so it is repeated.
     while not step.done():
         query.interrupt()

@@ -13,7 +13,7 @@ from sqlglot import exp
 
 from warehouse.deadline import CONNECT_SECONDS, STOP_SECONDS
 from warehouse.engines import clickhouse_sources, servers
-from warehouse.engines.blocking import BlockingAdapter, Query, Rows
+from warehouse.engines.blocking import BlockingAdapter, RowStream, RunningQuery
 from warehouse.fetch import fetch
 from warehouse.kinds import kind_of
 from warehouse.protocol import Kind, QueryFailed, WarehouseDown
@@ -28,7 +28,7 @@ STANDARD_SQL = {
     "enable_extended_results_for_datetime_functions": 1,
     "final": 1,  # A ReplacingMergeTree keeps a row's old versions until a merge. Plain tables are not affected.
 }
-# A server's profile may ask for part of a result in place of an error.
+# A server's profile may return a partial result when a limit is hit. These settings make that an error.
 WHOLE_OR_NOTHING = {f"{limit}_overflow_mode": "throw" for limit in ("timeout", "result", "read", "group_by", "sort")}
 SOURCES = """
     SELECT database, table, name, type,
@@ -61,7 +61,7 @@ class Adapter(BlockingAdapter):
             self._client = None
 
     @contextmanager
-    def _execute(self, query: Query) -> Iterator[Rows]:
+    def _execute(self, query: RunningQuery) -> Iterator[RowStream]:
         client = self._connected()
         query_id = uuid4().hex
         query.interrupt = lambda: _kill(client, query_id)
@@ -103,10 +103,10 @@ class Adapter(BlockingAdapter):
         database, server_zone = client.query("SELECT currentDatabase(), serverTimezone()").result_rows[0]
         keys = [(table.db or database, table.name) for table in tables]
         sources = _sources(client, keys)
-        own = {name: client.server_settings[name].value for name in (*STANDARD_SQL, "session_timezone")}
+        account_settings = {name: client.server_settings[name].value for name in (*STANDARD_SQL, "session_timezone")}
         zone = None if server_zone == self._timezone else self._timezone
         changed = [
-            clickhouse_sources.isolate(table, sources[key], own, zone)
+            clickhouse_sources.isolate(table, sources[key], account_settings, zone)
             for table, key in zip(tables, keys, strict=True)
             if key in sources
         ]
@@ -133,7 +133,7 @@ class Adapter(BlockingAdapter):
         return self._client
 
 
-def _sources(client: Client, keys: list[tuple[str, str]]) -> dict[tuple[str, str], clickhouse_sources.Source]:
+def _sources(client: Client, keys: list[tuple[str, str]]) -> dict[tuple[str, str], clickhouse_sources.TableInfo]:
     """Asked anew for each query, since a table may be replaced by a view at any time."""
     databases, names = zip(*keys, strict=True)
     types: dict[tuple[str, str, bool], dict[str, str]] = {}
@@ -141,7 +141,7 @@ def _sources(client: Client, keys: list[tuple[str, str]]) -> dict[tuple[str, str
         SOURCES, {"databases": databases, "names": names}
     ).result_rows:
         types.setdefault((database, table, bool(is_view)), {})[column] = type_name
-    return {key[:2]: clickhouse_sources.Source(key[2], columns) for key, columns in types.items()}
+    return {key[:2]: clickhouse_sources.TableInfo(key[2], columns) for key, columns in types.items()}
 
 
 def _distributed_joins(client: Client) -> dict[str, str]:
@@ -155,5 +155,5 @@ def _writable(client: Client) -> bool:
 
 
 def _kill(client: Client, query_id: str) -> None:
-    with suppress(ClickHouseError):  # The server's own time limit ends what cannot be reached.
+    with suppress(ClickHouseError):  # If the server cannot be reached, its time limit ends the query.
         client.command("KILL QUERY WHERE query_id = %(id)s ASYNC", {"id": query_id})

@@ -1,4 +1,4 @@
-"""Keeps the settings of our query away from what it reads.
+"""Stops the settings of our query from changing the rows of the tables and views that it reads.
 
 ClickHouse applies a query's settings inside the views that it reads, which changes their rows, and it applies
 `session_timezone` to a comparison but not to the day of a stored time. A subquery around the source mends both.
@@ -19,7 +19,7 @@ TIME_WITHOUT_ZONE = re.compile(r"(Nullable\(|LowCardinality\()*(DateTime|DateTim
 
 
 @dataclass(frozen=True)
-class Source:
+class TableInfo:
     is_view: bool
     types: Mapping[str, str]  # By column.
 
@@ -47,8 +47,11 @@ def named_tables(tree: exp.Expr) -> list[exp.Table]:
     return [table for table in tables if table.db or table.name not in ctes]
 
 
-def isolate(table: exp.Table, source: Source, own_settings: Mapping[str, str], zone: str | None) -> bool:
-    """Says whether the tree was changed. `zone` is for stored times, or None if it is the server's own."""
+def isolate(table: exp.Table, source: TableInfo, account_settings: Mapping[str, str], zone: str | None) -> bool:
+    """Wraps a table in a subquery if it needs one, and returns whether it did.
+
+    Stored times are converted to `zone`. It is None if they are already right in the server's time zone.
+    """
     times = [name for name, type_name in source.types.items() if zone and TIME_WITHOUT_ZONE.fullmatch(type_name)]
     if not (source.is_view or times):
         return False
@@ -57,13 +60,13 @@ def isolate(table: exp.Table, source: Source, own_settings: Mapping[str, str], z
         stored
     )
     if source.is_view:
-        select.set("settings", [exp.var(name).eq(exp.convert(value)) for name, value in own_settings.items()])
+        select.set("settings", [exp.var(name).eq(exp.convert(value)) for name, value in account_settings.items()])
     table.replace(exp.Subquery(this=select, alias=table.args.get("alias") or exp.TableAlias(this=table.this.copy())))
     return True
 
 
-def _used(table: exp.Table, source: Source) -> Sequence[str]:
-    """The account may have the right to read only some of the columns."""
+def _used(table: exp.Table, source: TableInfo) -> Sequence[str]:
+    """The columns that the query names. The account may not be allowed to read the others."""
     query = table.root()
     if any(not isinstance(star.parent, exp.Func) for star in query.find_all(exp.Star)):
         return list(source.types)

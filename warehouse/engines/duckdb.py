@@ -12,7 +12,7 @@ import duckdb
 from sqlglot import exp
 
 from warehouse.engines import files
-from warehouse.engines.blocking import BlockingAdapter, Query, Rows
+from warehouse.engines.blocking import BlockingAdapter, RowStream, RunningQuery
 from warehouse.fetch import fetch
 from warehouse.kinds import kind_of
 from warehouse.protocol import Kind, QueryFailed, WarehouseDown
@@ -46,8 +46,8 @@ class Adapter(BlockingAdapter):
         self._database = None
 
     @contextmanager
-    def _execute(self, query: Query) -> Iterator[Rows]:
-        database = self._current()
+    def _execute(self, query: RunningQuery) -> Iterator[RowStream]:
+        database = self._latest_database()
         try:
             with database.connection.cursor() as cursor:
                 query.interrupt = lambda: _interrupt(cursor)
@@ -62,7 +62,7 @@ class Adapter(BlockingAdapter):
         except duckdb.Error as error:
             raise QueryFailed(str(error)) from error
 
-    def _current(self) -> "_Database":
+    def _latest_database(self) -> "_Database":
         """Queries under way keep the file that they began with; it closes with the last of them."""
         with self._opening:
             database = self._database
@@ -76,7 +76,7 @@ class Adapter(BlockingAdapter):
 
 
 class _Database:
-    """Attached to an instance of its own: `duckdb.connect(path)` would return a cached one, with a replaced file."""
+    """Attaches the file to a new instance. `duckdb.connect(path)` would reuse one that has the old file open."""
 
     def __init__(self, path: Path, timezone: str) -> None:
         self.version = files.version(path)

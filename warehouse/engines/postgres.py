@@ -61,7 +61,7 @@ class Adapter:
         self._settings = _take_settings(self._parameters)
         self._timezone = timezone
         self._slots = asyncio.Semaphore(connections)
-        # psycopg_pool connects in the background and backs off, so there an outage is a slow timeout with no cause.
+        # psycopg_pool is not used: it connects in the background, so an outage shows as a slow timeout with no cause.
         self._idle: list[Connection] = []
 
     def stamp(self) -> str:
@@ -115,7 +115,7 @@ class Adapter:
             with suppress(psycopg.Error, QueryTimedOut):
                 async with Deadline(CONNECT_SECONDS).enforced():
                     return await _begun(idle, begin)
-            await self.close()  # What killed one has most likely killed them all.
+            await self.close()  # If one idle connection is dead, the others most likely are too.
         connection = await Connection.connect(autocommit=True, prepare_threshold=None, **self._parameters)
         return await _begun(connection, begin)
 
@@ -144,7 +144,7 @@ async def _begun(connection: Connection, begin: Composed) -> Connection:
 
 
 async def _batches(connection: Connection, sql: str) -> AsyncGenerator[Result]:
-    # The server takes nothing but a query in brackets, and a stream is one statement, so no COMMIT can end READ ONLY.
+    # Only a query may stand in brackets, and a stream runs one statement, so no COMMIT can end READ ONLY.
     # A server-side cursor would do as much, but it rules out parallel plans.
     query = f"({sql.rstrip().rstrip(';')}\n)".encode()
     cursor = connection.cursor()
@@ -154,7 +154,7 @@ async def _batches(connection: Connection, sql: str) -> AsyncGenerator[Result]:
             if batch.full:
                 yield Result(_names(cursor), batch.rows)
                 batch = Batch()
-                await asyncio.sleep(0)  # A fast server never makes us wait, and others need their turn.
+                await asyncio.sleep(0)  # Lets other tasks run, which a fast server would otherwise never do.
             batch.add(row)
     if batch.rows:
         yield Result(_names(cursor), batch.rows)
@@ -183,7 +183,7 @@ def _take_settings(parameters: dict[str, Any]) -> Composed:
 
 
 def _parse(address: str) -> dict[str, Any]:
-    """libpq's errors quote the URL, and it takes the end of an unescaped password for a host, a port or a database."""
+    """Hides libpq's errors: they quote the URL, and may show part of an unescaped password as a host or a port."""
     with suppress(psycopg.ProgrammingError):
         given = conninfo_to_dict(f"postgresql://{address}")
         ports = str(given.get("port", "")).replace(",", "")

@@ -10,7 +10,7 @@ from typing import Any
 from sqlglot import exp
 
 from warehouse.engines import files
-from warehouse.engines.blocking import BlockingAdapter, Query, Rows
+from warehouse.engines.blocking import BlockingAdapter, RowStream, RunningQuery
 from warehouse.engines.sqlite_functions import add_functions
 from warehouse.fetch import fetch
 from warehouse.kinds import kind_of
@@ -43,7 +43,7 @@ class Adapter(BlockingAdapter):
         return f"sqlite:{self._path}:{files.version(self._path)}:{files.version(log)}"
 
     async def describe(self, table: exp.Table) -> Mapping[str, Kind]:
-        """A declared type is only a wish in SQLite, so the first rows have a say."""
+        """SQLite does not enforce a declared type, so the first rows are inspected too."""
         sample = await fetch(self, exp.select("*").from_(table).limit(SAMPLE_ROWS).sql(self.dialect))
         info = await fetch(self, f"PRAGMA table_xinfo({exp.convert(table.name).sql(self.dialect)})")
         declared = {name: kind_of(type_name, self.dialect) for _, name, type_name, *_ in info.rows}
@@ -59,7 +59,7 @@ class Adapter(BlockingAdapter):
         """Nothing stays open between queries."""
 
     @contextmanager
-    def _execute(self, query: Query) -> Iterator[Rows]:
+    def _execute(self, query: RunningQuery) -> Iterator[RowStream]:
         files.require(self._path)
         try:
             opened = sqlite3.connect(f"{self._path.as_uri()}?mode=ro", uri=True, check_same_thread=False)
@@ -84,7 +84,7 @@ def _authorize(action: int, subject: str | None, *_: str | None) -> int:
 
 
 def _text(data: bytes) -> str | date:
-    """ISO text is SQLite's only form of a date. Nothing makes it keep valid UTF-8."""
+    """Reads ISO text as a date, since SQLite has no date type. Stored text may be invalid UTF-8."""
     text = data.decode(errors="replace")
     if moment := ISO_MOMENT.fullmatch(data):
         with suppress(ValueError):

@@ -10,7 +10,7 @@ from typing import Any
 
 
 def add_functions(connection: sqlite3.Connection) -> None:
-    for change in (str.lower, str.upper):  # SQLite's own know only ASCII.
+    for change in (str.lower, str.upper):  # SQLite's versions handle only ASCII.
         connection.create_function(change.__name__, 1, _on_text(change), deterministic=True)
     connection.create_function("iso_date", 5, cache(_iso_date), deterministic=True)
     connection.create_aggregate("percentile_cont", 2, _Percentile)  # type: ignore[arg-type]

@@ -1,4 +1,4 @@
-"""Trino. Each query is a request of its own, with no transaction, which a gateway could not keep on one cluster."""
+"""Trino. No transaction is started, because a gateway could not keep one on a single cluster."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -14,7 +14,7 @@ from trino.exceptions import Error, HttpError, TrinoQueryError
 
 from warehouse.deadline import CONNECT_SECONDS, STOP_SECONDS
 from warehouse.engines import servers
-from warehouse.engines.blocking import BlockingAdapter, Query, Rows
+from warehouse.engines.blocking import BlockingAdapter, RowStream, RunningQuery
 from warehouse.fetch import fetch
 from warehouse.kinds import kind_of
 from warehouse.protocol import Kind, QueryFailed, WarehouseDown
@@ -56,7 +56,7 @@ class Adapter(BlockingAdapter):
         """Nothing stays open between queries."""
 
     @contextmanager
-    def _execute(self, query: Query) -> Iterator[Rows]:
+    def _execute(self, query: RunningQuery) -> Iterator[RowStream]:
         _require_reading(query.sql)
         try:
             with self._request(query.seconds) as request:
@@ -122,5 +122,5 @@ def _require_reading(sql: str) -> None:
 
 def _cancel(running: TrinoQuery) -> None:
     if not running.cancelled:
-        with suppress(*FAULTS):  # The server's own time limit ends what cannot be reached.
+        with suppress(*FAULTS):  # If the server cannot be reached, its time limit ends the query.
             running.cancel()

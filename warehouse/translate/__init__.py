@@ -1,6 +1,6 @@
-"""From PostgreSQL's spelling to a tree that means the same on another engine.
+"""Rewrites a tree in PostgreSQL's dialect so that it means the same on another engine.
 
-sqlglot's generators change the spelling. The rules here mend the places where the meaning would change with it.
+sqlglot's generators change the syntax. The rules here fix the places where the meaning would change too.
 """
 
 from collections.abc import Mapping

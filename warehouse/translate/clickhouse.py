@@ -1,4 +1,4 @@
-"""Where ClickHouse means something else. The settings in its adapter do the rest."""
+"""Rules for SQL that means something else on ClickHouse. The settings in its adapter handle the other cases."""
 
 from collections.abc import Sequence
 

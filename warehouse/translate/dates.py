@@ -31,7 +31,7 @@ def day_arithmetic(add_days: Operation, days_between: Operation) -> Rule:
 
 
 def seconds_between(extract: Rule) -> Rule:
-    """`EXTRACT(EPOCH FROM a - b)`, where there is no interval to take the seconds of."""
+    """`EXTRACT(EPOCH FROM a - b)`, for engines in which subtracting two times gives no interval."""
 
     def rule(node: exp.Expr) -> exp.Expr:
         if isinstance(node, exp.Extract) and part_of(node) == "EPOCH":

@@ -26,7 +26,7 @@ def exact(percentile: Percentile) -> Rule:
 
 
 def on_duckdb(value: exp.Expr, level: exp.Expr) -> exp.Expr:
-    """Given decimals, it would cut the result to their scale."""
+    """The value must be a double: DuckDB would cut the percentile of decimals to their scale."""
     return exp.PercentileCont(this=value, expression=level)
 
 

@@ -1,4 +1,4 @@
-"""Where Trino means something else."""
+"""Rules for SQL that means something else on Trino."""
 
 from sqlglot import exp
 
@@ -44,7 +44,7 @@ def text_as_moment(node: exp.Expr) -> exp.Expr:
 
 
 def no_estimates(node: exp.Expr) -> exp.Expr:
-    """sqlglot would answer with an approximate percentile. Under its own name Trino refuses it."""
+    """sqlglot would substitute an approximate percentile. The original name is kept, so that Trino refuses it."""
     if isinstance(node, exp.PercentileDisc | exp.Median):
         return call(node.sql_name(), *node.iter_expressions())
     return node
