@@ -145,6 +145,8 @@ class Metric(Named):
     """Worked out from 0 to 1, and shown as a percentage."""
     plan_of: str | None = None
     """The metric, as `name` or `table.name`, that this one is the plan for."""
+    key_metric: bool = False
+    """A briefing shows it. If no card marks any, a briefing shows the first few metrics."""
 
 
 class Filter(Named):

@@ -15,7 +15,7 @@ from pipeline.query.keys import TimeKey
 from pipeline.query.loaded import Loaded
 from pipeline.query.moves import Back, In
 from pipeline.query.node import Node
-from pipeline.query.plans import sets_plan_beside_fact
+from pipeline.query.plans import is_plan, planned_columns, sets_plan_beside_fact
 from pipeline.query.query import Query
 from pipeline.query.sets import Among
 from pipeline.query.threshold import Threshold
@@ -39,7 +39,12 @@ def aligned(query: Query, loaded: Loaded, knowledge: Knowledge) -> Query:
         return query  # The loaded days are those of the card's own date column.
     query = _with_like_stretches(query, loaded, knowledge)
     per_day = any(isinstance(unit, TimeKey) for it in query.find_all(Across, skipping=Condition) for unit in it.units)
-    if goes_back or per_day or sets_plan_beside_fact(reads, knowledge):
+    # Where one table holds the plan and the fact, the days to come have rows, and their fact is not zero but unknown.
+    has_rows_ahead = any(
+        read.frame.time_key and planned_columns(read.table, knowledge) and not is_plan(read.figure, knowledge)
+        for read in reads
+    )
+    if goes_back or per_day or has_rows_ahead or sets_plan_beside_fact(reads, knowledge):
         periods = query.when.periods or (loaded.days,)
         query = _during(query, *(_cut(period, loaded.complete_until) for period in periods))
     return query
