@@ -202,4 +202,5 @@ def _chat_settings(settings: Settings, live: LiveConfig) -> ChatSettings:
         questions_per_minute=settings.questions_per_minute,
         journal_life=timedelta(days=settings.journal_days),
         refresh_every=timedelta(hours=settings.refresh_hours),
+        alert_hour=settings.alert_hour,
     )

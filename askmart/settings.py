@@ -124,6 +124,7 @@ class Settings(BaseSettings):
     data_dir: Annotated[Path, HOME] = Path("~/.askmart")
     timezone: Annotated[ZoneInfo, BeforeValidator(known_zone)] = ZoneInfo("UTC")
     today: Annotated[date, BeforeValidator(iso_date)] | None = None
+    alert_hour: Annotated[int, Field(ge=0, le=23)] = 8
     default_language: str = "ru"
 
     llm_base_url: Http | None = Field(default=None, repr=False)

@@ -5,21 +5,21 @@ import re
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from time import perf_counter
 
 import structlog
 from redis.exceptions import RedisError
 
 from bot.access import ids
-from bot.access.policy import Rights
 from bot.conversation.exchange import Declined, Exchange, language_of, rights_of
 from bot.conversation.messages import Incoming, Outgoing
 from bot.conversation.routing import route
 from bot.conversation.services import Services
 from bot.conversation.upkeep import Upkeep
-from bot.digests.sending import send_digest
+from bot.digests.lease import Lease, running_from
+from bot.digests.sending import compose, put_off
 from bot.runtime.errors import AccessError, SpeechDown, StoreDown, Unavailable
+from bot.runtime.tasks import running
 from bot.state.sessions import Session, new_id
 from bot.store import groups, subscriptions
 from bot.store.subscriptions import Subscription
@@ -41,9 +41,11 @@ FAULTS: dict[type[Exception], str] = {
     CardError: "cards_broken",
     SpeechDown: "speech_down",
 }
-TOASTS = {"not_yours", "forwarded_already", "subscribed_already"}
-DIGESTS_A_ROUND = 100  # They are claimed before they are sent, so a crash can lose this many.
+TOASTS = {"not_yours", "forwarded_already", "subscribed_already", "unsubscribed_already"}
+DIGESTS_A_ROUND = 100
 DIGESTS_AT_ONCE = 2  # Leaves most of the warehouse's slots to people who are waiting.
+
+Send = Callable[[Outgoing], Awaitable[None]]
 
 
 class Conversation:
@@ -92,24 +94,42 @@ class Conversation:
         await self._exchange(incoming, suggest, self._services.clock(), remember=False)
         return tuple(found)
 
-    async def due(
-        self, now: datetime, chats: Collection[str] | None = None, messenger: str = ids.TELEGRAM
-    ) -> Sequence[Outgoing]:
-        """The messenger's digests that have come due, or those of the given local chats. Each is given once."""
+    async def send_due(
+        self, now: datetime, send: Send, chats: Collection[str] | None = None, messenger: str = ids.TELEGRAM
+    ) -> None:
+        """Sends the messenger's digests and alerts that are due, or those of the given local chats. Never raises.
+
+        Each is done only when `send` has returned. If this is cancelled or killed first, it soon comes due again.
+        """
+        clock, slots = running_from(now), asyncio.Semaphore(DIGESTS_AT_ONCE)
+
+        async def send_one(subscription: Subscription) -> None:
+            try:
+                async with slots:
+                    await self._send_subscription(Lease(self._services.store, subscription, clock), now, send)
+            except Declined:
+                log.info("rights_changed_while_sending")  # It is made again, under the new ones.
+            except Exception as error:
+                _explain(error)
+
         try:
             found = await subscriptions.due(self._services.store, now, chats, messenger, DIGESTS_A_ROUND)
         except Exception as error:
             _explain(error)
-            return []
-        slots = asyncio.Semaphore(DIGESTS_AT_ONCE)
-        sent = await asyncio.gather(*(self._digest(subscription, now, slots) for subscription in found))
-        # The first ones have waited for the last, and their owners' rights may have changed meanwhile.
-        return [
-            outgoing
-            for owner, rights, messages in sent
-            if rights == rights_of(owner, self._services)
-            for outgoing in messages
-        ]
+        else:
+            await asyncio.gather(*map(send_one, found))
+
+    async def due(
+        self, now: datetime, chats: Collection[str] | None = None, messenger: str = ids.TELEGRAM
+    ) -> Sequence[Outgoing]:
+        """As `send_due`, for a channel that shows at once what it is given."""
+        messages: list[Outgoing] = []
+
+        async def collect(message: Outgoing) -> None:
+            messages.append(message)
+
+        await self.send_due(now, collect, chats, messenger)
+        return messages
 
     async def upkeep(self, now: datetime) -> None:
         """Follows other instances, and does the chores that are due. Never raises."""
@@ -119,27 +139,27 @@ class Conversation:
             except Exception as error:
                 _explain(error)
 
-    async def _digest(
-        self, subscription: Subscription, now: datetime, slots: asyncio.Semaphore
-    ) -> tuple[Incoming, Rights | None, Sequence[Outgoing]]:
-        """Its owner, the rights that it was made under, and its messages."""
-        services, digest, owner = self._services, subscription.digest, _owner(subscription)
-        async with slots:
-            try:
-                # Until rights and cards can be read, it stays due.
-                await services.live.follow(await services.state.stamps())
-                await services.live.library()
-                owner = await self._with_membership(owner)
-                claimed = await subscriptions.claim(
-                    services.store, subscription, digest.schedule.after(now, services.settings.zone)
-                )
-            except Exception as error:
-                _explain(error)
-                return owner, None, []
+    async def _send_subscription(self, lease: Lease, now: datetime, send: Send) -> None:
+        services, subscription = self._services, lease.subscription
+        # Until rights and cards can be read, it stays due.
+        await services.live.follow(await services.state.stamps())
+        await services.live.library()
+        owner = await self._with_membership(_owner(subscription))
+        if not await lease.claim():
+            return
+        progress = put_off(subscription, now, services.settings.zone)
+
+        async def work(exchange: Exchange) -> None:
+            nonlocal progress
+            progress = await compose(exchange, subscription)
+
+        async with running(lease.keep()):
             rights = rights_of(owner, services)
-            if not claimed or rights is None:
-                return owner, None, []
-            return owner, rights, await self._exchange(owner, partial(send_digest, subscription=subscription), now)
+            for message in await self._exchange(owner, work, now, unasked=True) if rights else ():
+                if not await lease.renew() or rights != rights_of(owner, services):
+                    return
+                await send(message)
+            await lease.finish(progress)
 
     async def _with_membership(self, incoming: Incoming) -> Incoming:
         """Finds the first group in the access file's `members` that the person is in. Raises Unavailable."""
@@ -158,7 +178,9 @@ class Conversation:
         now: datetime,
         remember: bool = True,
         complete: asyncio.Event | None = None,
+        unasked: bool = False,
     ) -> Sequence[Outgoing]:
+        """A fault becomes an apology, unless the exchange is `unasked`: then it is raised, to be tried again."""
         services, started, exchange = self._services, perf_counter(), None
         client = (incoming.language or "")[:2].lower()
         language = client if client in LANGUAGES else services.settings.language
@@ -175,11 +197,13 @@ class Conversation:
             exchange = Exchange(services, incoming, rights, session, language, now, complete)
             await work(exchange)
             await exchange.until_complete()
-            kept = exchange.session if remember else None
+            kept = exchange.session if remember and exchange.outgoing else None
             await services.live.follow(await services.state.save(incoming.chat, incoming.user, kept, exchange.sent))
             exchange.require_same_rights()  # They may have been taken away while the answer was worked out.
             replies = exchange.outgoing
         except Exception as error:
+            if unasked:
+                raise
             language = exchange.language if exchange else language_of(incoming, services.settings) or language
             replies = [_apology(incoming.chat, error, language)]
 
@@ -195,8 +219,8 @@ class Conversation:
 
 
 def _owner(subscription: Subscription) -> Incoming:
-    chat, user, digest = subscription.chat_id, subscription.user_id, subscription.digest
-    return Incoming(chat, user, group=digest.group, language=digest.language, local=subscription.local)
+    chat, user, body = subscription.chat_id, subscription.user_id, subscription.body
+    return Incoming(chat, user, group=body.group, language=body.language, local=subscription.local)
 
 
 def _with_transcript(outgoing: Outgoing, exchange: Exchange) -> Outgoing:

@@ -18,6 +18,8 @@ from pipeline.reply import Reply
 
 Row = Sequence[tuple[str, Action]]
 NOTHING = Sent()
+# These buttons carry all that they need, so they never expire. Their handlers check who has pressed them.
+LASTING = ("unsubscribe",)
 
 
 class Declined(Exception):
@@ -100,8 +102,10 @@ class Exchange:
         chat, user, rights = (to, to, EVERY_RIGHT) if to else (self.incoming.chat, self.incoming.user, self.rights)
         message_id = new_id()
         actions = [action for row in rows for _, action in row]
-        places = iter(range(len(actions)))
-        buttons = tuple(tuple(Button(label, f"{message_id}:{next(places)}") for label, _ in row) for row in rows if row)
+        data = (
+            f"{it.kind}:{it.value}" if it.kind in LASTING else f"{message_id}:{at}" for at, it in enumerate(actions)
+        )
+        buttons = tuple(tuple(Button(label, next(data)) for label, _ in row) for row in rows if row)
         if style != "toast":
             self.sent[message_id] = replace(
                 behind, chat=chat, user=user, rights=rights.fingerprint, actions=tuple(actions)

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from bot.commands import additions, admin, files, general, review
 from bot.conversation import feedback, questions
-from bot.conversation.exchange import Declined, Exchange, Press, language_of
+from bot.conversation.exchange import LASTING, NOTHING, Declined, Exchange, Press, language_of
 from bot.conversation.typed import meant_by
-from bot.digests import subscribing
-from bot.digests.phrases import Unclear, read_schedule, wants_to_stop
+from bot.digests import confirming, subscribing
+from bot.digests.phrases import Unclear, button_number, read_wish, wants_to_add, wants_to_stop
 from bot.speech import voice
 from bot.state.sessions import Sent
 from pipeline.dialog import Dialog
@@ -23,7 +23,7 @@ COMMANDS: dict[str, Command] = {
     "tables": general.tables,
     "reset": general.reset,
     "cancel": general.cancel,
-    "subscriptions": subscribing.list_subscriptions,
+    "subscriptions": confirming.list_subscriptions,
 }
 PHRASES: dict[str, Command] = COMMANDS | {"doubt": general.doubt}
 ADMIN_COMMANDS: dict[str, Command] = {
@@ -48,9 +48,10 @@ ACTIONS: dict[str, Handler] = {
     "sql": questions.show_sql,
     "vote": feedback.vote,
     "forward": feedback.forward,
-    "subscribe": subscribing.subscribe,
-    "dismiss": subscribing.dismiss,
-    "unsubscribe": subscribing.unsubscribe,
+    "subscribe": confirming.subscribe,
+    "extend": subscribing.extend,
+    "dismiss": confirming.dismiss,
+    "unsubscribe": confirming.unsubscribe,
 }
 ADMIN_ACTIONS: dict[str, Handler] = {
     "write_reply": feedback.write_reply,
@@ -63,6 +64,7 @@ ADMIN_ACTIONS: dict[str, Handler] = {
     "undo": additions.undo,
     "upload": files.proceed,
 }
+NUMBERED = ("unsubscribe", "extend")  # Lists have one of these buttons for each line.
 COMMAND = re.compile(r"/([a-z_]+)(?:@\w+)?(?:\s+(.*))?", re.IGNORECASE | re.DOTALL)
 
 
@@ -95,6 +97,10 @@ async def _command(exchange: Exchange, name: str, argument: str) -> None:
 
 
 async def _press(exchange: Exchange, data: str) -> None:
+    kind, _, value = data.partition(":")
+    if kind in LASTING:
+        await _act(exchange, kind, Press("", NOTHING, value))
+        return
     message_id, _, place = data.rpartition(":")
     sent = await _behind(exchange, message_id)
     action = {str(number): action for number, action in enumerate(sent.actions)}.get(place) if sent else None
@@ -103,7 +109,7 @@ async def _press(exchange: Exchange, data: str) -> None:
     # An anonymous admin asks under the group's id, but presses under their own.
     if sent.user not in (exchange.incoming.user, exchange.incoming.group):
         raise Declined("not_yours")
-    if sent.rights != exchange.rights.fingerprint:
+    if sent.rights != exchange.rights.fingerprint and action.kind not in LASTING:
         raise Declined("rights_changed")
     await _act(exchange, action.kind, Press(message_id, sent, action.value))
 
@@ -125,9 +131,8 @@ async def _text(exchange: Exchange, reply_to: str | None) -> None:
     if sent and sent.dialog and sent.user != exchange.incoming.user:
         raise Declined("not_your_question")
     meant = "subscriptions" if wants_to_stop(text) else meant_by(text)
-    offered = [action.kind for action in sent.actions] if sent else []
-    if meant in offered:
-        await _press(exchange, f"{reply_to}:{offered.index(meant)}")
+    if sent and (place := _typed_button(text, sent)) is not None:
+        await _press(exchange, f"{reply_to}:{place}")
     # One word after a clarification may be a value in the data, such as the category "Help".
     elif meant in PHRASES and (" " in text or not exchange.session.dialog.pending):
         await exchange.until_complete()
@@ -136,13 +141,25 @@ async def _text(exchange: Exchange, reply_to: str | None) -> None:
         await _subscribe_or_ask(exchange, text, sent)
 
 
+def _typed_button(text: str, sent: Sent) -> int | None:
+    """The place of the button that the words stand for: "yes", "stop sending this", or "remove 2" under a list."""
+    kinds = [action.kind for action in sent.actions]
+    if (number := button_number(text)) and number <= len(kinds) and kinds[0] == kinds[number - 1] in NUMBERED:
+        return number - 1
+    meant = "unsubscribe" if wants_to_stop(text) else meant_by(text)
+    meant = "extend" if meant == "subscribe" and "extend" in kinds else meant
+    return kinds.index(meant) if meant and kinds.count(meant) == 1 else None
+
+
 async def _subscribe_or_ask(exchange: Exchange, text: str, sent: Sent | None) -> None:
     try:
-        schedule = read_schedule(text)
+        wish = read_wish(text)
     except Unclear:
         raise Declined("schedule_unclear") from None
-    if schedule:
-        await subscribing.offer(exchange, schedule, sent)
+    if wish:
+        await subscribing.offer(exchange, wish, sent)
+    elif wants_to_add(text):
+        await subscribing.offer_addition(exchange, sent)
     else:
         await questions.ask(exchange, exchange.incoming.texts, sent)
 

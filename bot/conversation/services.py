@@ -29,6 +29,7 @@ class ChatSettings:
     questions_per_minute: int
     journal_life: timedelta
     refresh_every: timedelta  # Zero means never.
+    alert_hour: int  # From this hour, yesterday counts as loaded where it has rows and no card says otherwise.
 
     @property
     def demo(self) -> bool:

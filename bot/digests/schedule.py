@@ -10,6 +10,7 @@ from babel import Locale
 from babel.lists import format_list
 
 from bot.texts import say
+from pipeline.period import Grain
 
 EVERY_DAY = (0, 1, 2, 3, 4, 5, 6)
 WORKDAYS = (0, 1, 2, 3, 4)
@@ -26,6 +27,11 @@ class Schedule:
         days = (now.astimezone(zone).date() + timedelta(days=ahead) for ahead in count())
         moments = (datetime.combine(day, self.at, zone).astimezone(UTC) for day in days if self._falls_on(day))
         return next(moment for moment in moments if moment > now)
+
+    @property
+    def grain(self) -> Grain:
+        """The period that ends between one digest and the next."""
+        return "month" if self.monthday else "week" if len(self.weekdays) == 1 else "day"
 
     def in_words(self, language: str) -> str:
         if self.monthday:

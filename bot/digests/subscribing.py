@@ -1,46 +1,121 @@
-"""Subscribing to an answer, and listing and removing subscriptions."""
+"""Offers a digest: of the last answers, of questions named in the message, or as one more question of a pack."""
 
+import re
 from dataclasses import replace
 
-from babel.dates import format_datetime, get_timezone_location
+from babel.dates import get_timezone_location
+from pydantic import TypeAdapter
 
 from bot.conversation.exchange import Declined, Exchange, Press
+from bot.digests.confirming import choose, confirm, described
+from bot.digests.phrases import WORDS, Wish
 from bot.digests.schedule import Schedule
+from bot.digests.sending import answer
 from bot.state.sessions import Action, Sent
 from bot.store import subscriptions
-from bot.store.subscriptions import DIGEST, Digest, Subscription
+from bot.store.subscriptions import Digest
 from bot.texts import say
-from pipeline.dialog import Dialog, Topic
+from pipeline.dialog import Topic
 from pipeline.present import formats
-from pipeline.query import Back, In
+from pipeline.query import Back, In, fits, needs_period
 from pipeline.query.frame import Frame
-from pipeline.reply import Option, Reply
+from pipeline.request import Request, Turn
 from pipeline.texts import LANGUAGES
 
-MOST_SUBSCRIPTIONS = 20  # For one person in one chat.
+MOST_IN_PACK = 6
+ADDITION: TypeAdapter[tuple[str, Topic]] = TypeAdapter(tuple[str, Topic])  # A digest's id, and what joins it.
 
 
-async def offer(exchange: Exchange, schedule: Schedule, about: Sent | None) -> None:
-    topic = about.topic if about and about.topic else _last_answered(exchange.session.dialog)
-    topic = replace(topic, question=_without_dates(topic))
-    digest = Digest(topic, schedule, exchange.language, exchange.incoming.group)
+async def offer(exchange: Exchange, wish: Wish, about: Sent | None) -> None:
+    if max(len(wish.questions), wish.count or 0) > MOST_IN_PACK:
+        raise Declined("pack_too_large", limit=MOST_IN_PACK)
+    if wish.questions:
+        await exchange.check_rate()
+        topics = [topic for text in wish.questions for topic in await _named(exchange, text, wish.schedule)]
+        await exchange.until_complete()
+        await exchange.count_question()
+    else:
+        topics = await _last_answered(exchange, about, wish.count or MOST_IN_PACK)
+    first, *more = (replace(topic, question=_without_dates(topic)) for topic in topics)
+    if len(topics) > MOST_IN_PACK:
+        raise Declined("pack_too_large", limit=MOST_IN_PACK)
     text = exchange.say(
-        "confirm_subscription",
-        question=topic.question,
-        schedule=schedule.in_words(exchange.language),
+        "confirm_pack" if more else "confirm_subscription",
+        question=first.question,
+        questions="\n".join(f"{number}. {topic.question}" for number, topic in enumerate((first, *more), 1)),
+        schedule=wish.schedule.in_words(exchange.language),
         zone=get_timezone_location(exchange.services.settings.zone, exchange.language, return_city=True),
     )
-    row = [exchange.button("subscribe", DIGEST.dump_json(digest).decode()), exchange.button("dismiss")]
-    offered = exchange.send(Reply("clarify", text, tuple(Option(label, label) for label, _ in row)), row)
-    exchange.session = replace(exchange.session, awaiting=offered)
+    confirm(exchange, text, Digest(first, wish.schedule, exchange.language, exchange.incoming.group, more=tuple(more)))
 
 
-def _last_answered(dialog: Dialog) -> Topic:
-    """A question that was declined, or still lacks its period, is remembered as a topic too."""
+async def offer_addition(exchange: Exchange, about: Sent | None) -> None:
+    [topic] = await _last_answered(exchange, about, 1)
+    topic = replace(topic, question=_without_dates(topic))
+    found = await subscriptions.of(exchange.services.store, exchange.incoming.chat, exchange.incoming.user)
+    if not (digests := [each for each in found if isinstance(each.body, Digest)]):
+        raise Declined("no_digests")
+    lines, rows = [exchange.say("confirm_addition", question=topic.question)], []
+    for number, each in enumerate(digests, 1):
+        lines.append(f"{number}. {described(each, exchange)}")
+        action = Action("extend", ADDITION.dump_json((each.id, topic)).decode())
+        rows.append([(exchange.say("button_extend", number=number), action)])
+    choose(exchange, "\n".join(lines), *rows, [exchange.button("dismiss")])
+
+
+async def extend(exchange: Exchange, press: Press) -> None:
+    subscription_id, topic = ADDITION.validate_json(press.value)
+    found = await subscriptions.find(exchange.services.store, subscription_id)
+    if not (found and isinstance(found.body, Digest)):
+        raise Declined("unsubscribed_already")
+    if topic in found.body.topics:
+        raise Declined("subscribed_already")
+    if len(found.body.topics) >= MOST_IN_PACK:
+        raise Declined("pack_too_large", limit=MOST_IN_PACK)
+    digest = replace(found.body, more=(*found.body.more, topic))
+    await subscriptions.rewrite(exchange.services.store, found.id, digest)
+    exchange.send(exchange.say("extended", digest=described(replace(found, body=digest), exchange)))
+
+
+async def _named(exchange: Exchange, text: str, schedule: Schedule) -> list[Topic]:
+    """Words that are not one question may be several, joined by commas or "and"."""
+    turn = await _tried(exchange, text, schedule)
+    if turn.topic:
+        return [turn.topic]
+    parts = re.split(WORDS["joint"], text, flags=re.IGNORECASE)
+    if turn.reply.kind == "decline" and 1 < len(parts) <= MOST_IN_PACK:
+        topics = [(await _tried(exchange, part, schedule)).topic for part in parts]
+        if all(topics):
+            return list(filter(None, topics))
+    raise Declined("question_ambiguous" if turn.reply.kind == "clarify" else "question_unclear", question=text)
+
+
+async def _tried(exchange: Exchange, text: str, schedule: Schedule) -> Turn:
+    """A question that needs a period gets the one that has just ended whenever the digest comes."""
+    turn = await answer(exchange, Request((text,)))
+    if turn.reply.kind == "error":
+        raise Declined("as_said", text=turn.reply.text)
+    if turn.dialog.pending and not turn.dialog.pending.about:
+        return await answer(exchange, Request((exchange.say(f"last_{schedule.grain}"),), turn.dialog))
+    return turn
+
+
+async def _last_answered(exchange: Exchange, about: Sent | None, count: int) -> list[Topic]:
+    """A question that was declined, or still lacked its period, is remembered as a topic too."""
+    if about and about.topic and count == 1:
+        return [about.topic]
+    dialog = exchange.session.dialog
     unfinished = dialog.pending is not None and not dialog.pending.about
     if unfinished or not dialog.topics or not (dialog.topics[-1].query or dialog.topics[-1].sql):
         raise Declined("nothing_to_subscribe")
-    return dialog.topics[-1]
+    knowledge = (await exchange.context()).knowledge
+    earlier = [
+        it
+        for it in dialog.topics[:-1]
+        if it.sql or (it.query and fits(it.query, knowledge) and not needs_period(it.query, knowledge))
+    ]
+    # A question that was redrawn counts once, in its last form.
+    return list({(it.query, it.sql, it.explains): it for it in (*earlier, dialog.topics[-1])}.values())[-count:]
 
 
 def _without_dates(topic: Topic) -> str:
@@ -58,39 +133,3 @@ def _without_dates(topic: Topic) -> str:
         if question != topic.question:
             return say("why_digest", language, question=question) if topic.explains else question
     return topic.question
-
-
-async def subscribe(exchange: Exchange, press: Press) -> None:
-    services, incoming, digest = exchange.services, exchange.incoming, DIGEST.validate_json(press.value)
-    existing = await subscriptions.of(services.store, incoming.chat, incoming.user)
-    if any(replace(each.digest, language=digest.language) == digest for each in existing):
-        raise Declined("subscribed_already")
-    if len(existing) >= MOST_SUBSCRIPTIONS:
-        raise Declined("too_many_subscriptions", limit=MOST_SUBSCRIPTIONS)
-    first = digest.schedule.after(exchange.now, services.settings.zone)
-    await subscriptions.add(
-        services.store, Subscription(press.message_id, incoming.chat, incoming.user, incoming.local, first, digest)
-    )
-    when = format_datetime(first, exchange.say("moment_pattern"), services.settings.zone, exchange.language)
-    exchange.send(exchange.say("subscribed", first=when))
-
-
-async def dismiss(exchange: Exchange, press: Press) -> None:
-    exchange.send(exchange.say("dismissed"), style="toast")
-
-
-async def list_subscriptions(exchange: Exchange, argument: str) -> None:
-    found = await subscriptions.of(exchange.services.store, exchange.incoming.chat, exchange.incoming.user)
-    if not found:
-        exchange.send(exchange.say("no_subscriptions"))
-        return
-    lines, rows = [exchange.say("subscriptions")], []
-    for number, each in enumerate(found, 1):
-        lines.append(f"{number}. {each.digest.topic.question} — {each.digest.schedule.in_words(exchange.language)}")
-        rows.append([(exchange.say("button_remove", number=number), Action("unsubscribe", each.id))])
-    exchange.send("\n".join(lines), *rows)
-
-
-async def unsubscribe(exchange: Exchange, press: Press) -> None:
-    await subscriptions.remove(exchange.services.store, press.value)
-    exchange.send(exchange.say("unsubscribed"))

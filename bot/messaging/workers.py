@@ -227,5 +227,5 @@ class Workers:
         await asyncio.shield(task)  # A digest that has fallen due is work in hand.
 
     async def _send_digests(self) -> None:
-        for outgoing in await self._conversation.due(datetime.now(UTC), messenger=self._delivery.channel.name):
-            await self._delivery.send(outgoing)
+        delivery = self._delivery
+        await self._conversation.send_due(datetime.now(UTC), delivery.send, messenger=delivery.channel.name)

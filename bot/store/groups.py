@@ -6,7 +6,7 @@ from sqlalchemy import Connection, select, update
 
 from bot.store.database import Store
 from bot.store.schema import moved_groups, subscriptions
-from bot.store.subscriptions import DIGEST
+from bot.store.subscriptions import BODY
 
 
 async def move(store: Store, old_id: str, new_id: str) -> None:
@@ -15,7 +15,7 @@ async def move(store: Store, old_id: str, new_id: str) -> None:
     def work(connection: Connection) -> None:
         connection.execute(store.upsert(moved_groups, {"new_id": new_id, "old_id": old_id}))
         for row in connection.execute(select(subscriptions).where(subscriptions.c.chat_id == old_id)).all():
-            body = DIGEST.dump_json(replace(DIGEST.validate_json(row.body), group=new_id)).decode()
+            body = BODY.dump_json(replace(BODY.validate_json(row.body), group=new_id)).decode()
             connection.execute(
                 update(subscriptions).where(subscriptions.c.id == row.id).values(chat_id=new_id, body=body)
             )

@@ -16,9 +16,10 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    false,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 
 
 class Moment(TypeDecorator[datetime]):
@@ -135,4 +136,8 @@ subscriptions = Table(
     Column("local", Boolean, nullable=False),
     Column("next_at", Moment, nullable=False, index=True),
     Column("body", Text, nullable=False),
+    Column("holder", Text),
+    Column("tries", Integer, nullable=False, server_default="0"),
+    Column("checked", Date),
+    Column("stalled", Boolean, nullable=False, server_default=false()),
 )

@@ -10,7 +10,7 @@ for_example: "For example:"
 commands:
   help: how to ask
   tables: what you can ask about
-  subscriptions: my digests
+  subscriptions: my digests and alerts
   cancel: stop the question
   reset: start over
 admin_commands:
@@ -24,15 +24,6 @@ admin_commands:
   revoke: take access away
   files: the loaded spreadsheets
   reload: reread the cards and rights
-# Regular expressions over a whole message, in lower case and without punctuation.
-typed_words:
-  help: 'help(?: me)?|what can you do|how do(?:es this work| i use (?:this|you))'
-  tables: 'what can i ask(?: you)?(?: about)?|what (?:data|tables) (?:do you have|is there|are there)'
-  subscriptions: '(?:(?:show|list)(?: me)? |what are )?my (?:digests|subscriptions)|what am i subscribed to'
-  reset: '(?:let s )?start (?:over|again)'
-  doubt: '(?:no )?(?:(?:(?:that|this|it)(?: s| is| looks)|you(?: re| are)) (?:wrong|incorrect|not right)|wrong(?: answer| number| figure)?|that can t be right)'
-  subscribe: '(?:yes|yep|ok|okay|sure|confirm|subscribe)(?: please| thanks)?'
-  dismiss: '(?:no|nope|cancel|never mind)(?: thanks| thank you)?'
 
 figures: "Figures: {names}"
 breakdowns: "Breakdowns: {names}"
@@ -87,6 +78,8 @@ button_dismiss: No, thanks
 button_unsubscribe: Unsubscribe
 button_again: Try again
 button_remove: Remove {number}
+button_extend: Add to {number}
+button_why: Why?
 button_approve: Approve
 button_correct: Correct
 button_reject: Reject
@@ -112,46 +105,47 @@ subscribed: Done. The first one comes on {first}. /subscriptions lists them all.
 earlier_period: an earlier period
 why_digest: "Why it changed: {question}"
 moment_pattern: d MMMM 'at' H:mm
-subscribed_already: You have that digest already.
-too_many_subscriptions: You can have {limit} digests at most. Remove some in /subscriptions.
+subscribed_already: You have that subscription already.
+too_many_subscriptions: You can have {limit} digests and alerts at most. Remove some in /subscriptions.
 dismissed: All right.
-subscriptions: "Your digests:"
-no_subscriptions: You have no digests yet. After any answer, write something like “send this every Monday at 9:00”.
-unsubscribed: The digest is removed.
+subscriptions: "Your digests and alerts:"
+no_subscriptions: You have no digests or alerts yet. After any answer, write something like “send this every Monday at 9:00”.
+unsubscribed: I won't send “{title}” any more.
 digest: "Your digest, {schedule}:"
 digest_failed: "{heading} I couldn't work out “{question}”.\n{cause}"
+confirm_pack: "Send these as one pack {schedule} ({zone} time)?\n{questions}\nA period such as “yesterday” is worked out anew each time; exact dates stay as they are."
+confirm_addition: Which digest should “{question}” join?
+extended: "Added. The digest is now: {digest}."
+no_digests: You have no digest to add it to. Write something like “send this every Monday at 9:00”.
+pack_too_large: A digest can have {limit} questions at most.
+question_unclear: I couldn't read “{question}” as a question or as a schedule. Ask the question by itself, and after the answer write something like “send this every day at 9:00”.
+question_ambiguous: “{question}” can mean several things. Ask it by itself, and after the answer write something like “send this every day at 9:00”.
+as_said: "{text}"
+last_day: yesterday
+last_week: last week
+last_month: last month
+pack: "Your digest, {schedule}, {number} of {of}:"
+unsubscribed_already: That subscription has been removed already.
+confirm_alert: "Shall I tell you when this happens?\n{title}\n\n{record}\n\n{terms}"
+alert_terms: I check once the period is over and its data is loaded, and write once for each event.
+alert_so_far: I check every day once its data is loaded, and write on the day that this starts to hold.
+alert_fixed_today: The date never changes here, so there will be no new days to check.
+alert_untried: There is too little data yet to try it on the past.
+alert_refused: I couldn't set that alert. {cause}
+alert_too_large: It covers too many rows. Choose a coarser breakdown, or add a condition.
+alert_set: Done, I'm watching. /subscriptions lists your alerts and digests.
+alert: "🔔 {title}\n\n{report}"
+alert_stalled: "I can't check the alert “{title}”. {cause}\nI'll carry on by myself as soon as I can."
+alert_no_data: There is no new data after {day}.
+alert_no_warehouse: The warehouse is not answering, and the last day checked is {day}.
+listed_alert: 🔔 {title} — checked through {day}
+listed_stalled: 🔕 {title} — not checked after {day}
 every_day: every day
 on_workdays: on weekdays
 on_weekdays: every {days}
 on_monthday: on day {day} of every month
 at_time: "{days} at {time}"
 weekdays: [Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday]
-# Regular expressions over lower-case text. Where two match, the first wins.
-unsubscribe_words: 'unsubscribe|(?:stop|don.?t|do not|no longer) send(?:ing)?|(?:stop|cancel|remove|delete) (?:(?:the|my|this|all) )*digests?'
-schedule_words:
-  subscribe: subscribe|keep sending|send(?= (?:me )?(?:this|that|it) (?:every|each))
-  send: send|repeat|remind|every(?=.* at \d)
-  monthday: \d+(?:st|nd|rd|th)(?:[ ]day)?|day \d{1,2}(?= of)
-  clock: \d{1,2}[:.]\d\d|(?<=\bat )\d{1,2}|\d{1,2}(?= ?[ap]\.?m)
-  first: first(?:[ ]day)?(?= of)|start(?= of)
-  workdays: weekdays?|workdays?|(?:working|business) days?|monday (?:to|through) friday
-  weekend: weekends?
-  monday: mondays?|mon
-  tuesday: tuesdays?|tue
-  wednesday: wednesdays?|wed
-  thursday: thursdays?|thu
-  friday: fridays?|fri
-  saturday: saturdays?|sat
-  sunday: sundays?|sun
-  day: daily|(?<=every )day|(?<=each )day|once a day
-  week: weekly|(?<=every )week|(?<=each )week|once a week
-  month: monthly|(?<=every )month|(?<=each )month|(?<=of the )month|once a month
-  morning: mornings?
-  evening: evenings?
-  am: a\.?m
-  night: night
-  pm: p\.?m|afternoon
-  filler: every|each|this|that|it|me|us|to|here|please|can|could|you|report|answer|chart|table|the|same|on|at|of|in|and|o'clock
 
 reloaded:
   one: The cards, values and rights are reloaded. There is {count} table.

@@ -79,9 +79,9 @@ class Chat:
             self._tell({"type": "typing", "on": not self._waiting.empty()})
 
     async def tick(self, now: datetime) -> None:
-        """A digest stays due until a page is open to show it."""
+        """A digest or an alert stays due until a page is open to show it."""
         if self._pages:
-            await self._deliver(await self.conversation.due(now, [CHAT]))
+            await self.conversation.send_due(now, lambda message: self._deliver([message]), [CHAT])
         await self.conversation.upkeep(now)
 
     async def _deliver(self, messages: Sequence[Outgoing]) -> None:

@@ -1,5 +1,6 @@
 """A tiny company for conversation tests: one table, its card, an access file, a clock, and people who write."""
 
+import asyncio
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -119,3 +120,17 @@ def figure(message):
     assert message.reply.kind == "answer", message.reply.text
     [row] = message.reply.result.rows
     return row[-1]
+
+
+async def killed_while_sending(app, now):
+    """The messenger never confirms, and the instance is gone before it does."""
+    reached = asyncio.Event()
+
+    async def send(message):
+        reached.set()
+        await asyncio.Future()
+
+    sending = asyncio.create_task(app.conversation.send_due(now, send))
+    await asyncio.wait_for(reached.wait(), 60)
+    sending.cancel()
+    await asyncio.wait([sending])

@@ -4,9 +4,11 @@ from itertools import chain
 
 import pytest
 
-from tests.support.office import ADMIN, USER, Person, buttons, figure
+from bot.digests import lease
+from tests.support.office import ADMIN, GROUP, NORTHERNER, USER, Person, buttons, figure, killed_while_sending
 
 MONDAY_AT_NINE = datetime(2025, 6, 23, 6, tzinfo=UTC)  # In Moscow.
+MINUTES = timedelta(minutes=2)  # More than a lease.
 WEEK = timedelta(days=7)
 
 
@@ -104,3 +106,100 @@ async def test_a_period_from_a_follow_up_moves_and_is_not_named_by_its_dates(app
     await user.say("да")
     [digest] = await app.conversation.due(MONDAY_AT_NINE)
     assert "22.06.2025" in digest.reply.text and "18.06.2025" not in digest.reply.text
+
+
+@pytest.mark.usefixtures("either_store")
+async def test_a_kill_does_not_lose_it(office):
+    await subscribe(app := await office.start())
+    await killed_while_sending(app, MONDAY_AT_NINE)
+    app = await office.restart()
+    assert await app.conversation.due(MONDAY_AT_NINE) == []  # For all that it knows, the other is still at work.
+    assert [figure(each) for each in await app.conversation.due(MONDAY_AT_NINE + MINUTES)] == [130]
+    assert await app.conversation.due(MONDAY_AT_NINE + 2 * MINUTES) == []
+
+
+async def test_one_that_keeps_killing_the_bot_is_given_up_aloud_until_its_next_turn(app):
+    await subscribe(app)
+    for number in range(3):
+        await killed_while_sending(app, MONDAY_AT_NINE + number * MINUTES)
+    [notice] = await app.conversation.due(MONDAY_AT_NINE + 3 * MINUTES)
+    assert notice.reply.kind == "error" and "Повторить" in buttons(notice)
+    assert [figure(each) for each in await app.conversation.due(MONDAY_AT_NINE + WEEK)] == [130]
+
+
+async def test_a_slow_messenger_does_not_make_another_instance_repeat_it(app, monkeypatch):
+    await subscribe(app)
+    monkeypatch.setattr(lease, "LEASE", timedelta(seconds=1))
+    repeats = []
+
+    async def send(message):
+        await asyncio.sleep(2)
+        repeats.append(await app.conversation.due(MONDAY_AT_NINE + timedelta(seconds=2)))
+
+    await app.conversation.send_due(MONDAY_AT_NINE, send)
+    assert repeats == [[]]
+
+
+async def test_unsubscribe_outlives_its_message_and_the_rights_behind_it(app):
+    user = await subscribe(app)
+    [digest] = await app.conversation.due(MONDAY_AT_NINE)
+    await Person(app, ADMIN).say("/grant 2 north")
+    await app.redis.flushall()
+    assert "Больше не присылаю «выручка за вчера»" in (await user.press(digest, "Отписаться")).reply.text
+    assert "уже удалена" in (await user.press(digest, "Отписаться")).reply.text
+    assert await app.conversation.due(MONDAY_AT_NINE + WEEK) == []
+
+
+async def test_only_its_owner_can_unsubscribe(app):
+    owner = Person(app, USER, GROUP)
+    await owner.press(await owner.say("присылай выручку за вчера каждый понедельник"), "Подписаться")
+    [digest] = await app.conversation.due(MONDAY_AT_NINE)
+    assert (await Person(app, NORTHERNER, GROUP).press(digest, "Отписаться")).reply.kind == "decline"
+    assert len(await app.conversation.due(MONDAY_AT_NINE + WEEK)) == 1
+
+
+async def test_it_is_removed_in_words_where_there_are_no_buttons(app):
+    user = await subscribe(app)
+    for text in ("присылай затраты за вчера каждый вторник", "да", "мои рассылки", "удали 2"):
+        await user.say(text)
+    [digest] = await app.conversation.due(MONDAY_AT_NINE + WEEK)
+    assert figure(digest) == 130
+    await user.say("больше не присылай", reply_to=digest)
+    assert await app.conversation.due(MONDAY_AT_NINE + 2 * WEEK) == []
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["выручка за май", "выручка за вчера", "затраты за прошлую неделю", "присылай оба каждый понедельник"],
+        ["присылай выручку за вчера; затраты каждый понедельник"],
+        ["выручка за вчера", "присылай каждый понедельник", "да", "затраты за прошлую неделю", "добавь в рассылку"],
+    ],
+    ids=["the last answers", "named", "added"],
+)
+async def test_several_questions_come_as_one_pack(app, texts):
+    user = Person(app, USER)
+    for text in (*texts, "да"):
+        await user.say(text)
+    first, second = await app.conversation.due(MONDAY_AT_NINE)
+    assert (figure(first), figure(second)) == (130, 7 * 65)
+    assert "2 из 2" in second.reply.text and "16.06.2025 – 22.06.2025" in second.reply.text
+    assert list(buttons(await user.say("/subscriptions"))) == ["Удалить 1"]
+    await user.press(first, "Отписаться")
+    assert await app.conversation.due(MONDAY_AT_NINE + WEEK) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("присылай каждый день в 9 по Новосибирску", "по Новосибирску"),
+        ("присылай выручку за вчера и погоду каждый день", "погоду"),
+        ("присылай последние 7 вопросов каждый день", "не больше 6"),
+        ("добавь это в рассылку", "некуда"),
+    ],
+)
+async def test_nothing_is_subscribed_to_in_part(app, text, cause):
+    user = Person(app, USER)
+    await user.say("выручка за вчера")
+    reply = (await user.say(text)).reply
+    assert reply.kind == "decline" and cause in reply.text

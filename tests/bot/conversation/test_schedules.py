@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.digests.phrases import Unclear, read_schedule, wants_to_stop
+from bot.digests.phrases import Unclear, read_wish, wants_to_stop
 from bot.digests.schedule import Schedule
 
 READ = {
@@ -31,6 +31,27 @@ READ = {
     "send this on the 15th of every month at 12 pm": "on day 15 of every month at 12:00",
     "send this weekly on Friday at 5 PM": "every Friday at 17:00",
 }
+NAMED = {
+    "присылай выручку каждый день в 9:00": ("every day at 9:00", "выручку"),
+    "Присылай мне сводку по понедельникам в 8:30": ("every Monday at 8:30", "сводку"),
+    "каждое утро присылай продажи по городам за вчера": ("every day at 9:00", "продажи по городам за вчера"),
+    "присылай каждый день график выручки в 7 вечера": ("every day at 19:00", "график выручки"),
+    "присылай выручку за субботу каждый вторник": ("every Tuesday at 9:00", "выручку за субботу"),
+    "присылай выручку за 3 дня по будням": ("on weekdays at 9:00", "выручку за 3 дня"),
+    "присылай выручку с начала месяца ежедневно": ("every day at 9:00", "выручку с начала месяца"),
+    "подпиши меня на сводку раз в неделю": ("every Monday at 9:00", "сводку"),
+    "присылай по пятницам:\n1. выручка\n2. топ 5 товаров": ("every Friday at 9:00", "выручка", "топ 5 товаров"),
+    "send me a briefing every Monday at 9": ("every Monday at 9:00", "a briefing"),
+    "send me sales this month; stock every day at 7pm": ("every day at 19:00", "sales this month", "stock"),
+    "send me sales for the last 7 days every Friday": ("every Friday at 9:00", "sales for the last 7 days"),
+}
+COUNTED = {
+    "присылай последние 3 вопроса каждый день": 3,
+    "присылай оба по понедельникам": 2,
+    "присылай всё это одной рассылкой по будням": None,
+    "send the last two answers every Friday": 2,
+    "send all of these together daily": None,
+}
 UNCLEAR = [
     "присылай это",
     "присылай это каждый час",
@@ -41,8 +62,8 @@ UNCLEAR = [
     "присылай каждый день кроме субботы",
     "присылай с понедельника по среду",
     "присылай 32 числа",
-    "присылай каждый день в 9 по Новосибирску",
-    "присылай выручку каждый день в 9:00",
+    "присылай выручку",
+    "присылай это каждый день в 9 по Новосибирску",
     "send this every other week",
     "send this every 2nd week",
     "send this monthly on Monday",
@@ -54,6 +75,8 @@ QUESTIONS = [
     "в понедельник 16.06",
     "выручка за каждый день в 2024",
     "send me daily sales",
+    "send me sales for every day",
+    "пришли выручку за каждый день",
     "send me sales for every store",
     "send me sales for every store this month",
     "send this in excel",
@@ -62,7 +85,19 @@ QUESTIONS = [
 
 @pytest.mark.parametrize(("text", "meaning"), READ.items())
 def test_a_schedule_is_read(text, meaning):
-    assert read_schedule(text).in_words("en") == meaning
+    wish = read_wish(text)
+    assert (wish.schedule.in_words("en"), wish.questions, wish.count) == (meaning, (), 1)
+
+
+@pytest.mark.parametrize(("text", "meaning"), NAMED.items())
+def test_the_questions_are_told_from_their_schedule(text, meaning):
+    wish = read_wish(text)
+    assert (wish.schedule.in_words("en"), *wish.questions) == meaning
+
+
+@pytest.mark.parametrize(("text", "count"), COUNTED.items())
+def test_several_answers_make_a_pack(text, count):
+    assert read_wish(text).count == count
 
 
 @pytest.mark.parametrize(
@@ -77,12 +112,12 @@ def test_a_wish_to_stop_is_told_from_a_question(text):
 @pytest.mark.parametrize("text", UNCLEAR)
 def test_a_schedule_is_never_guessed(text):
     with pytest.raises(Unclear):
-        read_schedule(text)
+        read_wish(text)
 
 
 @pytest.mark.parametrize("text", QUESTIONS)
 def test_a_question_is_no_schedule(text):
-    assert read_schedule(text) is None
+    assert read_wish(text) is None
 
 
 @pytest.mark.parametrize(

@@ -18,11 +18,11 @@ from bot.store.database import VERSION
 from bot.store.review import TOPIC
 from bot.store.schema import REVISION, metadata
 from bot.store.shared import Batch
-from bot.store.subscriptions import DIGEST
+from bot.store.subscriptions import BODY
 from knowledge.rights import Role
 
 FORMATS = json.loads(Path(__file__).with_name("formats.json").read_bytes())
-READERS = {"session": SESSION, "sent": SENT, "topic": TOPIC, "digest": DIGEST, "batch": TypeAdapter(Batch)}
+READERS = {"session": SESSION, "sent": SENT, "topic": TOPIC, "digest": BODY, "batch": TypeAdapter(Batch)}
 
 
 def keeps(new, old):
