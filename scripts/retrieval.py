@@ -51,11 +51,11 @@ def card_characters() -> int:
 async def shown_for(case: Example, context: Context, retriever: Retriever) -> Shown:
     mentions = link(case.question, context)
     selection = await select(case.question, mentions, context, retriever)
-    _, (_, about_cards) = prompt(case.question, mentions, (), selection, context)
+    _rules, *about_cards = prompt(case.question, mentions, (), selection, context)
     lineage = Lineage(_tree(case), context)
     used = {ref for column in lineage.tree.find_all(exp.Column) if (ref := lineage.origin(column))}
     missing = frozenset(ref for ref in used if ref.table not in selection.tables or ref not in selection.columns)
-    return Shown(case.question, len(about_cards), missing)
+    return Shown(case.question, sum(len(text) for _, text in about_cards), missing)
 
 
 async def example_likeness(cases: Sequence[Example], context: Context, retriever: Retriever) -> float:

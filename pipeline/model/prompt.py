@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from heapq import nsmallest
 from importlib.resources import files
-from itertools import islice
 from string import Template
 
 from sqlglot import Tokenizer, exp
@@ -19,14 +19,14 @@ from pipeline.context import Context
 from pipeline.dialog import Topic
 from pipeline.link.mentions import Mention
 from pipeline.model.client import Message
+from pipeline.model.samples import plain_examples
 from pipeline.model.selection import Selection
-from pipeline.model.shapes import Answer, Typed
+from pipeline.model.shapes import Answer
 from pipeline.planners.examples.refilling import query_of
 from pipeline.query import Query
 from pipeline.query.wording import Words
 from pipeline.rawsql.formulas import for_engine, metric_tree
 from pipeline.spec import BadSpec, guide, name_lists, spec_of
-from pipeline.spec.shapes import Ranking
 from pipeline.spec.words import period_text
 
 LANGUAGES = {"ru": "Russian", "en": "English"}
@@ -45,17 +45,23 @@ def prompt(
 ) -> list[Message]:
     """`topics` are the dialog's questions, ending with the one that the message may follow up."""
     knowledge = context.knowledge
+    rules = Template((files("pipeline.model") / "prompt.md").read_text("utf-8").strip())
+    messages: list[Message] = [("system", rules.substitute(guide=guide(), dialect=knowledge.dialect))]
     lines = [line for key in selection.tables for line in _table(key, selection, context)]
-    lines += _other_tables(selection.others, knowledge)
-    lines += _plain_examples(selection, knowledge)
+    lines += [*_other_tables(selection.others, knowledge), ""]
+    for links, reply in plain_examples(selection, context):
+        lines += _message(" ".join(links), [f"{_quoted(said)}: {it}" for said, it in links.items() if it])
+        messages += [("user", "\n".join(lines).strip()), ("assistant", Answer(reply=reply).model_dump_json())]
+        lines = []
     lines += [line for example in selection.examples for line in _example(example, context)]
     lines.append(f"\nToday: {context.today:%Y-%m-%d, %A}. User's language: {LANGUAGES[context.language]}.")
     lines += _dialog(topics, context)
-    if linked := [line for mention in mentions if (line := _linked(mention, selection, context))]:
-        lines += ["Linked:", *dict.fromkeys(linked)]
-    lines.append(f"Message: {_quoted(text)}")
-    rules = Template((files("pipeline.model") / "prompt.md").read_text("utf-8").strip())
-    return [("system", rules.substitute(guide=guide(), dialect=knowledge.dialect)), ("user", "\n".join(lines).strip())]
+    lines += _message(text, [line for mention in mentions if (line := _linked(mention, selection, context))])
+    return [*messages, ("user", "\n".join(lines).strip())]
+
+
+def _message(text: str, links: Sequence[str]) -> list[str]:
+    return [*(["Linked:", *dict.fromkeys(links)] if links else []), f"Message: {_quoted(text)}"]
 
 
 def usable_names(selection: Selection, knowledge: Knowledge) -> dict[str, list[str]]:
@@ -80,30 +86,9 @@ def _other_tables(others: Sequence[str], knowledge: Knowledge) -> Iterator[str]:
         yield _listed([f"{key} ({knowledge.tables[key].card.title})" for key in rest], LISTED_TABLES)
 
 
-def _plain_examples(selection: Selection, knowledge: Knowledge) -> Iterator[str]:
-    """Whole replies in the cards' own names. They show a small model how much of a reply stays empty."""
-    cards = (knowledge.tables[key].card for key in selection.tables)
-    card = max((card for card in cards if card.metrics), key=lambda card: card.period == "required", default=None)
-    if not card:
-        return
-    name, metric = next(iter(card.metrics.items()))
-    figure, period = f"{card.table}.{name}", ["last week"] if card.time else []
-    examples = {metric.title: Typed(action="query", show=[figure], period=period)}
-    reached = (knowledge.tables[key] for key in knowledge.scope(card.table).paths if key in selection.tables)
-    columns = ((f"{table.card.table}.{name}", it) for table in reached for name, it in table.columns.items())
-    for key, column in islice((pair for pair in columns if pair[1].role == "dimension"), 1):
-        by, top = [key], Ranking(by=figure, order="highest", size=3)
-        examples[f"top 3 {column.title} by {metric.title}"] = Typed(
-            action="query", show=[figure], by=by, period=period, top=top
-        )
-        examples[f"{metric.title} by {column.title}"] = Typed(action="query", show=[figure], by=by, period=period)
-    for question, reply in examples.items():
-        yield f"\nExample: {_quoted(' '.join((question, *period)))}\n{Answer(reply=reply).model_dump_json()}"
-
-
 def _example(example: Example, context: Context) -> Iterator[str]:
     asked = f" (asked on {example.asked_on})" if example.asked_on else ""
-    yield f"\nExample{asked}: {_quoted(example.question)}"
+    yield f"\nApproved example{asked}: {_quoted(example.question)}"
     query = query_of(example, context)
     yield (query and _slots(query)) or f"Its meaning in SQL: {_engine_sql(example.sql, context.knowledge)}"
 
@@ -210,22 +195,24 @@ def _linked(mention: Mention, selection: Selection, context: Context) -> str | N
         hits = context.knowledge.values.nearest(mention.text, cutoff=80)
         meaning = f"spelt like {_hits(hits)}" if hits else ""
     elif mention.names and mention.kind != "table":
-        meanings = []
-        for kind, ref in (it for it in mention.names if it.ref.table in selection.tables and it.kind != "entity"):
-            card = tables[ref.table].card
-            formulas: dict[str, Mapping[str, Named]] = {"metric": card.metrics, "filter": card.filters}
-            thing = formulas.get(kind, tables[ref.table].columns).get(ref.name)
-            if thing and thing.title.lower() != mention.text.lower():
-                meanings.append(".".join(ref) if kind in ("metric", "filter") else ref.name)
-        meaning = " or ".join(sorted(set(meanings)))
+        named = (it.ref for it in mention.names if it.ref.table in selection.tables and it.kind != "entity")
+        meaning = _listed(sorted(set(_short_names(named).values())), LINKED_VALUES, " or ")
     return f"{_quoted(mention.text)}: {meaning}" if meaning else None
 
 
 def _hits(hits: Sequence[Hit]) -> str:
     ranked = sorted(hits, key=lambda hit: (hit.fit != "whole", hit.unlikeness, hit.column.name, str(hit.value)))
     best = [hit for hit in ranked if (hit.fit == "whole") == (ranked[0].fit == "whole")]
-    found = list(dict.fromkeys(f"{hit.column.name} = {_literal(hit.value)}" for hit in best))
+    names = _short_names(hit.column for hit in best)
+    found = list(dict.fromkeys(f"{names[hit.column]} = {_literal(hit.value)}" for hit in best))
     return ("" if ranked[0].fit == "whole" else "part of ") + _listed(found, LINKED_VALUES, " or ")
+
+
+def _short_names(refs: Iterable[Ref]) -> dict[Ref, str]:
+    """A name that several tables have is given once, without a table."""
+    distinct = set(refs)
+    uses = Counter(ref.name for ref in distinct)
+    return {ref: ref.name if uses[ref.name] > 1 else ".".join(ref) for ref in distinct}
 
 
 def _listed(items: Sequence[str], limit: int, separator: str = ", ") -> str:
