@@ -6,6 +6,7 @@ from typing import Any
 
 from knowledge.cards import Card
 from knowledge.scan import scalar
+from onboarding.dates import stored_date
 from onboarding.entities import Entity
 from onboarding.meanings import is_fraction, mixes_opposites, unit_column
 from onboarding.measures import AVERAGED, FLOWS
@@ -47,6 +48,8 @@ def add_columns(sketch: Sketch) -> None:
         is_shown = name not in shape.hidden
         values = _values(shape, name) if role == "dimension" and is_shown else {}
         keys = _measure(shape, name) if name in shape.measures else shape.dating.keys.get(name, {})
+        if role == "time" and not keys and (layouts := stored_date(shape.table, name)):
+            keys = {"format": layouts[0]}  # A hidden date must still load once an admin shows it.
         description = wording(
             name, shape.table.declared.titles.get(name, ""), shape.table.declared.comments.get(name, "")
         )[1]
