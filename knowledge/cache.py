@@ -24,7 +24,7 @@ def save(path: Path, key: str, content: Mapping[str, Any]) -> None:
     draft = path.with_suffix(f".{uuid.uuid4().hex}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(json.dumps({"key": key, **content}))
+        draft.write_bytes(json.dumps({"key": key, **content}, ensure_ascii=False).encode(errors="surrogatepass"))
         draft.replace(path)
     except OSError as error:
         log.warning("The values cannot be cached, so the next start will read them again", error=str(error))

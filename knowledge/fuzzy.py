@@ -46,8 +46,7 @@ def _postings(strings: Sequence[str]) -> tuple[Numbers, Numbers]:
     """The numbers of the strings that have each trigram, one trigram after another, and where each one's begin."""
     offsets = np.zeros(BUCKETS + 1, dtype=np.uint32)
     for trigrams, _ in _pieces(strings):
-        distinct, counts = _runs(np.sort(trigrams))
-        offsets[distinct + 1] += counts
+        np.add.at(offsets[1:], trigrams, np.uint32(1))
     np.cumsum(offsets, out=offsets)
     postings, free = np.empty(offsets[-1], dtype=np.uint32), offsets.copy()
     for trigrams, owners in _pieces(strings):

@@ -9,8 +9,8 @@ from itertools import chain, islice, takewhile
 
 from rapidfuzz.distance import OSA
 
-from knowledge.fuzzy import Fuzzy
 from knowledge.morphology import Token, forms, is_russian, is_word, sound, verbal_nouns
+from knowledge.word_forms import WordsByForm
 
 SHORTEST_TYPO = 5
 SHORTEST_DOUBLE_TYPO = 10
@@ -33,14 +33,12 @@ class Phrases:
         self.sorted = sorted(phrases)
         self._likenesses = frozenset(likenesses)
         self._words = set(chain.from_iterable(map(str.split, self.sorted)))
-        self._by_form: dict[str, list[str]] = defaultdict(list)
         self._by_sound: dict[str, list[str]] = defaultdict(list)
-        for word in sorted(filter(str.isalpha, self._words)):
-            for form in forms(word):
-                self._by_form[form].append(word)
+        alphabetic = sorted(filter(str.isalpha, self._words))
+        self._forms = WordsByForm(alphabetic)
+        for word in alphabetic:
             if len(word) > 2 and Likeness.SOUND in self._likenesses:
                 self._by_sound[sound(word)].append(word)
-        self._spellings = Fuzzy(sorted(self._by_form))
         self.like = lru_cache(maxsize=10_000)(self._like)
 
     def walk(self, tokens: Sequence[Token], start: int) -> Iterator[tuple[int, str, int]]:
@@ -78,22 +76,22 @@ class Phrases:
         own = sorted(forms(typed))
         found = {word: Likeness.FORM for word in own if word in self._words}
         if Likeness.RELATIVE in self._likenesses:
-            found = {word: Likeness.RELATIVE for form in own for word in self._by_form.get(form, ())} | found
+            found = {word: Likeness.RELATIVE for form in own for word in self._forms.words(form)} | found
         if not typed.isalpha():
             return found
         heard = (word for form in own for word in self._by_sound.get(sound(form), ()))
         found = {word: Likeness.SOUND for word in heard if is_russian(word) != is_russian(typed)} | found
         if Likeness.DERIVED in self._likenesses:
-            nouns = (word for noun in sorted(verbal_nouns(typed)) for word in self._by_form.get(noun, ()))
+            nouns = (word for noun in sorted(verbal_nouns(typed)) for word in self._forms.words(noun))
             found = dict.fromkeys(nouns, Likeness.DERIVED) | found
         if found or len(typed) < SHORTEST_TYPO or Likeness.TYPO not in self._likenesses:
             return found
-        slips = {word: Likeness.TYPO for form in self._near(typed) for word in self._by_form[form]}
+        slips = {word: Likeness.TYPO for form in self._near(typed) for word in self._forms.words(form)}
         return {} if slips and is_word(typed) else slips
 
     def _near(self, typed: str) -> list[str]:
         allowed = 2 if len(typed) >= SHORTEST_DOUBLE_TYPO else 1
-        pairs = [(own, form) for own in sorted(forms(typed)) for form in self._spellings.nearest(own, 8, cutoff=70)]
+        pairs = [(own, form) for own in sorted(forms(typed)) for form in self._forms.nearest(own)]
         distances = [
             (OSA.distance(own, form), form) for own, form in pairs if min(len(own), len(form)) >= SHORTEST_TYPO
         ]

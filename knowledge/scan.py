@@ -102,7 +102,9 @@ async def _read(table: Table, names: Sequence[str], warehouse: Warehouse, limit:
 
 
 def _commonest_first(counts: Counts) -> Counts:
-    return dict(sorted(counts.items(), key=lambda item: (-item[1], str(item[0]))))
+    values = sorted(counts, key=str)  # This order stays among values that are equally common.
+    values.sort(key=counts.__getitem__, reverse=True)
+    return {value: counts[value] for value in values}
 
 
 def _counting(table: Table, names: Sequence[str]) -> exp.Select:

@@ -32,9 +32,12 @@ class Hit(NamedTuple):
 class ValueIndex:
     def __init__(self, tables: Tables, values: Mapping[Ref, Mapping[Scalar, int]]) -> None:
         self._values = values
-        # Most phrases have one hit, and a list around each would add 200 MB to a million values.
-        self._first: dict[str, Hit] = {}
-        self._others: dict[str, list[Hit]] = defaultdict(list)
+        # A phrase leads to the number of a value in these two lists, or to `~number` if it shortens the value.
+        # An object for each phrase would keep the garbage collector busy, and add 200 MB to a million values.
+        self._numbered: list[Scalar] = []
+        self._columns: list[Ref] = []
+        self._first: dict[str, int] = {}
+        self._others: dict[str, list[int]] = defaultdict(list)
         self._holding: dict[str, dict[Ref, list[str]]] = defaultdict(dict)
         for ref, counts in values.items():
             self._add(ref, tables[ref.table].columns[ref.name], counts)
@@ -83,30 +86,37 @@ class ValueIndex:
         aliases = {str(value): said for value, said in column.aliases.items()}
         holding: dict[str, list[str]] = defaultdict(list)
         normalised = lru_cache(maxsize=CACHED_WORDS)(_phrase)  # A million values are made of far fewer words.
-        for value in sorted(counts, key=counts.__getitem__, reverse=True):
+        commonest_first, start = sorted(counts, key=counts.__getitem__, reverse=True), len(self._numbered)
+        self._numbered += commonest_first
+        self._columns += [ref] * len(counts)
+        for number, value in enumerate(commonest_first, start):
             text = str(value)
             own = " ".join(map(normalised, text.split())).split()
             phrase = " ".join(own)
-            self._put(phrase, Hit(ref, value, "whole"))
+            self._put(phrase, number)
             if len(own) > 1:
                 for word in set(own):
                     holding[word].append(phrase)
                 proper = " ".join(filterfalse(generic.__contains__, own))
                 if proper and proper != phrase:
-                    self._put(proper, Hit(ref, value, "whole", SHORTENED))
+                    self._put(proper, ~number)
                 if len(own) == 2 or " " not in text:
-                    self._put("".join(own), Hit(ref, value, "whole", SHORTENED))
+                    self._put("".join(own), ~number)
             for alias in aliases.get(text, ()):
-                self._put(_phrase(alias), Hit(ref, value, "whole"))
+                self._put(_phrase(alias), number)
         for word, phrases in holding.items():
             self._holding[word][ref] = phrases
 
-    def _put(self, phrase: str, hit: Hit) -> None:
-        if self._first.setdefault(phrase, hit) is not hit:
-            self._others[phrase].append(hit)
+    def _put(self, phrase: str, number: int) -> None:
+        if phrase in self._first:
+            self._others[phrase].append(number)
+        else:
+            self._first[phrase] = number
 
     def _hits(self, phrase: str) -> Sequence[Hit]:
-        return (self._first[phrase], *self._others.get(phrase, ())) if phrase in self._first else ()
+        numbers = (self._first[phrase], *self._others.get(phrase, ())) if phrase in self._first else ()
+        entries = ((number, 0) if number >= 0 else (~number, SHORTENED) for number in numbers)
+        return [Hit(self._columns[at], self._numbered[at], "whole", unlikeness) for at, unlikeness in entries]
 
     def _wholes(self, tokens: Sequence[Token], start: int, tables: Container[str]) -> Iterator[tuple[int, Hit]]:
         for end, phrase, unlike in self._phrases.walk(tokens, start):
