@@ -20,8 +20,10 @@ ask: .venv/.answering
 demo: .venv/.answering
 	@$(BIN)/askmart web
 
+# Each worker starts its own servers, and takes whole files so that a file's fixtures are built once.
+# Files are handed out in their usual order, which puts the slow ones under tests/askmart and tests/bot first.
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 # Needs Chromium on the PATH.
 test-browser: install

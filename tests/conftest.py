@@ -1,5 +1,6 @@
 """Fixtures that every room's tests share: real servers, the demo, and an environment of the tests' own."""
 
+import gc
 import os
 import re
 from pathlib import Path
@@ -20,6 +21,10 @@ FOREIGN_SETTINGS = ("OPENAI_", "LANGCHAIN_", "LANGSMITH_", "PG")
 collect_ignore = ["browser", "engines", "llama"]
 
 
+def pytest_collection_finish():
+    gc.freeze()  # The imported libraries stay to the end, so the garbage collector need not walk them again.
+
+
 @pytest.fixture(scope="session", autouse=True)
 def clean_environment(tmp_path_factory):
     """Tests run in an empty folder, away from the developer's settings, .env file and data."""
@@ -32,6 +37,7 @@ def clean_environment(tmp_path_factory):
         for name in list(os.environ):
             if name.upper() in settings or name.startswith(FOREIGN_SETTINGS):
                 patch.delenv(name)
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Or each subprocess would compile the sources again.
         patch.setenv("DATA_DIR", str(tmp_path_factory.mktemp("data")))
         patch.chdir(tmp_path_factory.mktemp("cwd"))
         yield
