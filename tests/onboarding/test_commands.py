@@ -1,12 +1,8 @@
 """`askmart onboard` and `askmart check`, as an analyst runs them."""
 
 import json
-import os
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
-from pathlib import Path
 
 import psycopg
 import pytest
@@ -51,10 +47,7 @@ class Analyst:
         return result.stdout if code == 0 else result.output
 
     def rows(self, question):
-        command = [Path(sys.executable).with_name("askmart"), "ask", "--json"]
-        env = os.environ | {name: value for name, value in self.env.items() if value}
-        line = json.dumps({"chat": "a", "say": question})
-        reply = json.loads(subprocess.run(command, input=line, env=env, text=True, capture_output=True).stdout)
+        reply = json.loads(self.run("ask", "--json", question))
         assert reply["kind"] == "answer", reply["text"]
         return sorted(reply["rows"])
 
