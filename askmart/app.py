@@ -63,6 +63,13 @@ class App:
     def today(self) -> date:
         return self.services.settings.day_of(self.services.clock())
 
+    def role(self, name: str) -> Role:
+        """The one that a command's --role names."""
+        roles = self.services.live.policy.roles
+        if name not in roles:
+            raise SettingsError(f"--role: there is no role {name!r}; there are {', '.join(roles)}")
+        return roles[name].role
+
     async def context(self, language: str = "en") -> Context:
         """With every right, the admins' additions and the approved examples."""
         await self.services.live.follow(await self.services.state.stamps())

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from askmart.app import App, open_app
 from askmart.cli.common import as_json
-from askmart.settings import SettingsError, load_settings
+from askmart.settings import load_settings
 from askmart.terminal import CONTROL, _blocking
 from knowledge.rights import Role
 from pipeline.context import Context, Meter
@@ -24,7 +24,7 @@ class SqlRequest(BaseModel):
 
 async def run_once(sql: str, role_name: str, json: bool) -> Reply:
     async with open_app(load_settings()) as app:
-        reply, meter, ms = await _timed(sql, app, _role(app, role_name))
+        reply, meter, ms = await _timed(sql, app, app.role(role_name))
     if json:
         typer.echo(as_json(reply, meter, ms))
     elif reply.result:
@@ -37,7 +37,7 @@ async def speak_json(role_name: str) -> None:
     # sys.stdin is not used, because at exit the interpreter would wait for its lock.
     lines = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
     async with open_app(load_settings()) as app:
-        role = _role(app, role_name)
+        role = app.role(role_name)
         while raw := await _blocking(lines.readline):
             if not raw.strip():
                 continue
@@ -47,13 +47,6 @@ async def speak_json(role_name: str) -> None:
                 typer.echo(as_json(Reply("error", 'Bad input line: expected {"sql": "…"} in UTF-8'), Meter(), 0))
             else:
                 typer.echo(as_json(*await _timed(sql, app, role)))
-
-
-def _role(app: App, name: str) -> Role:
-    roles = app.services.live.policy.roles
-    if name not in roles:
-        raise SettingsError(f"--role: there is no role {name!r}; there are {', '.join(roles)}")
-    return roles[name].role
 
 
 async def _timed(sql: str, app: App, role: Role) -> tuple[Reply, Meter, float]:

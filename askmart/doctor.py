@@ -5,6 +5,7 @@ import io
 import wave
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import aclosing, asynccontextmanager, suppress
+from importlib.util import find_spec
 from typing import Literal
 
 from pydantic import BaseModel
@@ -172,6 +173,14 @@ async def _who_joins(client: MattermostClient, group: str) -> str | None:
     return f"members: {group} is public, so anyone can join it and get the role" if channel["type"] == "O" else None
 
 
+async def _mcp(settings: Settings) -> Verdict:
+    if not find_spec("mcp"):
+        return "off", "the extra mcp is not installed"
+    from bot.mcp import server  # noqa: F401 - with version 1 of the SDK, this fails
+
+    return "ok", f"askmart mcp --role takes {', '.join(read_policy(settings).roles)}"
+
+
 CHECKS: dict[str, Check] = {
     "warehouse": _warehouse,
     "cards": _cards,
@@ -183,4 +192,5 @@ CHECKS: dict[str, Check] = {
     "speech": _speech,
     "telegram": _telegram,
     "mattermost": _mattermost,
+    "mcp": _mcp,
 }

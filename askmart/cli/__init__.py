@@ -10,6 +10,7 @@ from askmart.cli.check import check
 from askmart.cli.doctor import doctor
 from askmart.cli.eval import evaluate
 from askmart.cli.examples import examples
+from askmart.cli.mcp import mcp
 from askmart.cli.onboard import onboard
 from askmart.cli.sql import sql
 from askmart.cli.web import web
@@ -23,6 +24,7 @@ app.command("eval")(evaluate)
 app.command()(examples)
 app.command()(web)
 app.command()(bot)
+app.command()(mcp)
 app.command()(doctor)
 app.command()(sql)
 

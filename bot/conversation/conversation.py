@@ -53,13 +53,19 @@ class Conversation:
         self._services = services
         self._upkeep = upkeep
 
-    async def handle(self, incoming: Incoming, complete: asyncio.Event | None = None) -> Sequence[Outgoing]:
+    async def handle(
+        self,
+        incoming: Incoming,
+        complete: asyncio.Event | None = None,
+        work: Callable[[Exchange], Awaitable[None]] = route,
+    ) -> Sequence[Outgoing]:
         """Never raises, but may be cancelled. Call it for one message of a chat at a time.
 
         With `complete`, the work starts at once, but nothing is saved, journalled or returned before the event is set.
+        A channel that knows what its caller wants gives the `work`; otherwise the message decides.
         """
         incoming = replace(incoming, texts=tuple(filter(None, map(_clean, incoming.texts))))
-        return await self._exchange(incoming, route, self._services.clock(), complete=complete)
+        return await self._exchange(incoming, work, self._services.clock(), complete=complete)
 
     async def admits(self, user: str, group: str | None = None) -> bool:
         """Raises Unavailable when it cannot tell."""

@@ -36,6 +36,8 @@ def language_of(incoming: Incoming, settings: ChatSettings) -> str | None:
 
 
 def rights_of(incoming: Incoming, services: Services) -> Rights | None:
+    if incoming.role:
+        return services.live.policy.roles.get(incoming.role)
     return EVERY_RIGHT if incoming.local else services.live.rights(incoming.user, incoming.group, incoming.member_of)
 
 
@@ -74,6 +76,16 @@ class Exchange:
             started = perf_counter()
             await self.complete.wait()
             self.idle_seconds += perf_counter() - started
+
+    def adopt_language(self) -> None:
+        """Replies follow the language that the person last wrote in."""
+        if written := language_of(self.incoming, self.services.settings):
+            self.language, self.session = written, replace(self.session, language=written)
+
+    def check_length(self, text: str) -> None:
+        limit = self.services.settings.message_chars
+        if len(text) > limit:
+            raise Declined("too_long", count=limit)
 
     async def check_rate(self) -> None:
         limit = self.services.settings.questions_per_minute

@@ -26,6 +26,7 @@ class Incoming:
     name: str = ""
     language: str | None = None  # The language of the person's app, which is used until they write something.
     local: bool = False  # From the operator's own terminal or browser: an admin with every right.
+    role: str | None = None  # A local caller with a role is no admin, and has only that role's rights.
     voice: Document | None = None
     member_of: str | None = None  # The channel whose membership gives the person a role. The conversation sets it.
 

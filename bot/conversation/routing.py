@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.commands import additions, admin, files, general, review
 from bot.conversation import feedback, questions
-from bot.conversation.exchange import LASTING, NOTHING, Declined, Exchange, Press, language_of
+from bot.conversation.exchange import LASTING, NOTHING, Declined, Exchange, Press
 from bot.conversation.typed import meant_by
 from bot.digests import confirming, subscribing
 from bot.digests.phrases import Unclear, button_number, read_wish, wants_to_add, wants_to_stop
@@ -88,7 +88,7 @@ async def route(exchange: Exchange) -> None:
 
 
 async def _command(exchange: Exchange, name: str, argument: str) -> None:
-    _check_length(exchange, argument)
+    exchange.check_length(argument)
     if name in ADMIN_COMMANDS:
         _admins_only(exchange)
     elif name not in COMMANDS:
@@ -120,9 +120,8 @@ async def _text(exchange: Exchange, reply_to: str | None) -> None:
     if reply_to and sent and sent.on_reply:
         await _act(exchange, sent.on_reply.kind, Press(reply_to, sent, sent.on_reply.value, text))
         return
-    if written := language_of(exchange.incoming, exchange.services.settings):
-        exchange.language, exchange.session = written, replace(exchange.session, language=written)
-    _check_length(exchange, text)
+    exchange.adopt_language()
+    exchange.check_length(text)
     # Read against the latest question instead, a reply to a forgotten one would give a figure for the wrong thing.
     if exchange.incoming.reply_to and sent is None:
         exchange.session = replace(exchange.session, dialog=Dialog(), rows=None)
@@ -179,9 +178,3 @@ async def _act(exchange: Exchange, kind: str, press: Press) -> None:
 def _admins_only(exchange: Exchange, refusal: str = "admins_only") -> None:
     if not exchange.rights.admin:
         raise Declined(refusal)
-
-
-def _check_length(exchange: Exchange, text: str) -> None:
-    limit = exchange.services.settings.message_chars
-    if len(text) > limit:
-        raise Declined("too_long", count=limit)

@@ -1,0 +1,1 @@
+"""The channel for an AI assistant: the Model Context Protocol."""
