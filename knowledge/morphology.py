@@ -14,7 +14,7 @@ _TOKEN = re.compile(
     r"""\d{4}-\d\d(?:-\d\d)?(?!\d)                                  # an ISO date
       | \d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d) | \d+,\d\d?(?![\d,])     # 4,000 and 3,2
       | \d+(?:[./]\d+)*
-      | [^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|['’`](?=[^\W\d_]))*
+      | [^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|['’`\xad\u200b-\u200d\u2060\ufeff](?=[^\W\d_]))*
       | [<>]=? | [%$€₽=≥≤+&]""",
     re.VERBOSE,
 )
@@ -50,7 +50,15 @@ _LATIN = str.maketrans(
     | {"ж": "zh", "х": "h", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "sh", "ъ": "", "ь": "", "ю": "iu", "я": "ia"}
 )
 _SOUNDS = (
-    *(("shch|sch", "sh"), ("kh", "h"), ("ph", "f"), ("ck|q|c(?![hei])", "k"), ("c(?!h)", "s"), ("x", "ks"), ("w", "v")),
+    *(
+        ("shch|sch", "sh"),
+        ("kh", "h"),
+        ("ph", "f"),
+        ("ck|q|c(?![hei])", "k"),
+        ("c(?!h)", "s"),
+        ("x", "ks"),
+        ("wh?", "v"),
+    ),
     *(("ay", "ei"), ("ee", "i"), ("oo", "u"), ("(?<=[^aeiou])yo", "e"), ("[yj]", "i"), ("ie", "e"), (r"(.)\1", r"\1")),
 )
 
@@ -82,12 +90,17 @@ def forms(word: str) -> frozenset[str]:
         for parse in _parses(word):
             found.update(_dictionary_forms(parse))
         if not is_word(word):
-            found.add(_CASE_ENDING.sub("", word))
+            found.add(stem(word))
     elif not word.endswith("ss"):
         stems = (word.removesuffix(ending) + rest for ending, rest in _ENGLISH_ENDINGS if word.endswith(ending))
         found.update(stem for stem in stems if len(stem) > 2)
     spellings = vocabulary().spellings
     return frozenset(found | {spellings[form] for form in found if form in spellings})
+
+
+def stem(word: str) -> str:
+    """Without what looks like a Russian case ending."""
+    return _CASE_ENDING.sub("", word)
 
 
 def verbal_nouns(word: str) -> frozenset[str]:
@@ -128,10 +141,12 @@ def lemma(word: str) -> str:
 def grammar(word: str) -> frozenset[str]:
     """What is certain of a word's number, part of speech and case."""
     if not is_russian(word):
-        number = "singular" if lemma(word) == word else "plural"
-        return frozenset({number, "adjective"} if word in vocabulary().adjectives else {number})
+        known = {"adjective": vocabulary().adjectives, "verb": vocabulary().verbs}
+        parts = (part for part, listed in known.items() if word in listed)
+        return frozenset({"singular" if lemma(word) == word else "plural", *parts})
     parses = _parses(word)
     numbers, part = {parse.tag.number for parse in parses}, parses[0].tag.POS
+    cases = {parse.tag.case for parse in parses}
     holds = {
         "singular": numbers == {"sing"},
         "plural": numbers == {"plur"},
@@ -139,8 +154,8 @@ def grammar(word: str) -> frozenset[str]:
         "adjective": part == "ADJF",
         "participle": part == "PRTF",
         "imperative": parses[0].tag.mood == "impr",
-        "oblique": all(parse.tag.case in ("gent", "datv", "ablt", "loct") for parse in parses),
-        "instrumental": parses[0].tag.case == "ablt",
+        "oblique": "nomn" not in cases and not cases.isdisjoint(("gent", "datv", "ablt", "loct")),
+        "instrumental": next((parse.tag.case for parse in parses if parse.tag.case), None) == "ablt",
     }
     return frozenset(trait for trait, true in holds.items() if true)
 
@@ -185,7 +200,7 @@ def _normal(word: str) -> str:
         return word.lower()
     word = unicodedata.normalize("NFKC", word).casefold()
     bare = re.sub("(?<=[a-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", word))
-    return re.sub("['’`\u0301]", "", unicodedata.normalize("NFC", bare)).replace("ё", "е")
+    return re.sub("['’`\u0301\xad\u200b-\u200d\u2060\ufeff]", "", unicodedata.normalize("NFC", bare)).replace("ё", "е")
 
 
 def _dictionary_forms(parse: Any) -> set[str]:

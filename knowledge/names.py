@@ -7,13 +7,18 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from knowledge.cards import Metric, Named
-from knowledge.morphology import Token, forms, grammar, head_noun, lemmas, words
+from knowledge.morphology import Token, forms, grammar, head_noun, is_russian, lemmas, tokens, words
 from knowledge.phrases import Likeness, Phrases
 from knowledge.tables import Ref, Table, Tables, shared_sql
 from knowledge.vocabulary import vocabulary
 
 LOOSE = 4  # The unlikeness of a name that no card lists.
 SHORTENED = 2  # The unlikeness of a name that is said without its small words.
+ACTION_ENDINGS = (
+    "ение",
+    "ание",
+)  # Such a Russian noun may stand for its title: "completion" for "completion of the plan".
+FURTHEST_APART = 9  # Words between the two parts of one name.
 
 
 class Name(NamedTuple):
@@ -31,6 +36,7 @@ class Names:
     def __init__(self, tables: Tables) -> None:
         self._links = vocabulary().of_class("preposition", "with") | vocabulary().small
         self._closed = {phrase for phrase, _ in vocabulary().words} | vocabulary().calendar.keys()
+        self._verbs = vocabulary().of_class("verb")
         self._conjunctions = vocabulary().of_class("and")
         self._counts = sorted(map(words, vocabulary().of_class("number_of")), key=lambda count: (-len(count), count))
         self._names: dict[str, dict[int, list[Name]]] = defaultdict(lambda: defaultdict(list))
@@ -48,6 +54,12 @@ class Names:
 
     def knows(self, word: str) -> bool:
         return min(self._phrases.like(word).values(), default=Likeness.TYPO) <= Likeness.RELATIVE
+
+    def called(self, text: str) -> list[Name]:
+        """What a whole text names."""
+        split = tokens(text)
+        found = (self._names.get(phrase, {}) for end, phrase, _ in self._phrases.walk(split, 0) if end == len(split))
+        return [name for by_unlikeness in found for names in by_unlikeness.values() for name in names]
 
     def find(self, tokens: Sequence[Token]) -> list[Found]:
         found = [
@@ -87,6 +99,17 @@ class Names:
                 phrases.append(tuple(word for word in title if word != title[head] and word not in self._links))
             elif name.kind == "dimension" or (name.kind == "measure" and head == 0):
                 phrases.append(title[head : head + 1])
+            elif name.kind == "metric" and head == 0 and title[0].endswith(ACTION_ENDINGS):
+                phrases.append(title[:1])
+        for synonym in map(words, thing.synonyms if name.kind == "dimension" else ()):
+            if synonym[1:] and is_russian(synonym[0]) and head_noun(synonym) == len(synonym) - 1:
+                phrases.append(synonym[-1:])
+        if name.kind == "flag":  # "Pets" for "The customer has pets".
+            phrases += [
+                title[at + 1 :] for at, word in enumerate(title) if at and word in vocabulary().small & self._verbs
+            ]
+        if len(title) == 2 and is_russian(title[0]) and "verb" in grammar(title[0]):
+            phrases.append(title[::-1])
         yield from (phrase for phrase in phrases if phrase and (phrase[1:] or not forms(phrase[0]) & self._closed))
 
     def _counted(self, phrase: tuple[str, ...]) -> tuple[str, ...]:
@@ -104,12 +127,12 @@ class Names:
 
     def _refinements(self, tokens: Sequence[Token], head: tuple[int, ...]) -> Iterator[Found]:
         """Longer names of metrics whose rest stands apart from a metric's name: "sales of tea in units"."""
-        for start in range(len(tokens)):
+        for start in range(max(head[0] - FURTHEST_APART, 0), min(head[-1] + FURTHEST_APART, len(tokens))):
             between = tokens[head[-1] + 1 : start + 1] if start > head[-1] else tokens[start + 1 : head[0] + 1]
             measures = start and tokens[start - 1].word.isdecimal() and not tokens[start - 1].word[3:]  # «От 18 тонн».
             if start in head or measures or any(token.word in self._conjunctions for token in between):
                 continue
-            order = [*head, *range(start, head[0] if start < head[0] else len(tokens))]
+            order = [*head, *range(start, head[0] if start < head[0] else min(start + FURTHEST_APART, len(tokens)))]
             for end, phrase, unlike in self._phrases.walk([tokens[at]._replace(gap="") for at in order], 0):
                 if end > len(head) and not any("," in token.gap for token in between):
                     yield from self._scattered(order[:end], phrase, unlike)

@@ -9,11 +9,12 @@ from itertools import chain, islice, takewhile
 
 from rapidfuzz.distance import OSA
 
-from knowledge.morphology import Token, forms, is_russian, is_word, sound, verbal_nouns
+from knowledge.morphology import Token, forms, is_russian, is_word, sound, stem, verbal_nouns
 from knowledge.word_forms import WordsByForm
 
 SHORTEST_TYPO = 5
 SHORTEST_DOUBLE_TYPO = 10
+LONGEST_CLIP = 3
 
 
 class Likeness(IntEnum):
@@ -79,7 +80,7 @@ class Phrases:
             found = {word: Likeness.RELATIVE for form in own for word in self._forms.words(form)} | found
         if not typed.isalpha():
             return found
-        heard = (word for form in own for word in self._by_sound.get(sound(form), ()))
+        heard = (word for form in (*own, stem(typed)) for word in self._by_sound.get(sound(form), ()))
         found = {word: Likeness.SOUND for word in heard if is_russian(word) != is_russian(typed)} | found
         if Likeness.DERIVED in self._likenesses:
             nouns = (word for noun in sorted(verbal_nouns(typed)) for word in self._forms.words(noun))
@@ -87,7 +88,15 @@ class Phrases:
         if found or len(typed) < SHORTEST_TYPO or Likeness.TYPO not in self._likenesses:
             return found
         slips = {word: Likeness.TYPO for form in self._near(typed) for word in self._forms.words(form)}
+        if not slips and Likeness.DERIVED in self._likenesses and is_russian(typed):
+            slips = dict.fromkeys(self._clipped(stem(typed)), Likeness.TYPO)
         return {} if slips and is_word(typed) else slips
+
+    def _clipped(self, start: str) -> list[str]:
+        """Slang cuts the end off a word."""
+        at = bisect_left(self.sorted, start)
+        found = [it for it in self.sorted[at : at + 5] if it.startswith(start) and " " not in it]
+        return found if len(start) >= SHORTEST_TYPO and found and len(found[0]) - len(start) <= LONGEST_CLIP else []
 
     def _near(self, typed: str) -> list[str]:
         allowed = 2 if len(typed) >= SHORTEST_DOUBLE_TYPO else 1

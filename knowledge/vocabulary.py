@@ -17,8 +17,7 @@ class Vocabulary:
     negations: tuple[str, ...]
     small: frozenset[str]
     adjectives: frozenset[str]
-    intensive: frozenset[str]
-    unwanted: frozenset[str]
+    verbs: frozenset[str]
     quantities: Mapping[str, frozenset[str]]
     words: tuple[tuple[str, str], ...]  # A phrase and its class.
     numbers: Mapping[str, float]
@@ -51,8 +50,7 @@ def vocabulary() -> Vocabulary:
         negations=tuple(listed("negations")),
         small=frozenset(listed("small")),
         adjectives=frozenset(listed("adjectives")),
-        intensive=frozenset(listed("intensive")),
-        unwanted=frozenset(listed("unwanted")),
+        verbs=frozenset(listed("verbs")),
         quantities={
             quantity: frozenset(noun for own, nouns in paired("quantities") if own == quantity for noun in nouns)
             for quantity, _ in paired("quantities")

@@ -12,11 +12,12 @@ from langsmith import tracing_context
 from pipeline.context import Context
 from pipeline.planners.examples import recall_example
 from pipeline.planners.model import ask_model
+from pipeline.planners.parser import parse_question
 from pipeline.query.probes import Probes
 from pipeline.request import Request, Turn
 from pipeline.run import Runner
 from pipeline.stages.answer import answer, explain_change
-from pipeline.stages.compile import compile_question, repeat_question, require_period
+from pipeline.stages.compile import repeat_question, require_period
 from pipeline.stages.consult import define, personalise
 from pipeline.stages.faults import STOPS, stopped
 from pipeline.stages.plan import plan
@@ -33,7 +34,7 @@ Step = Callable[[Work], Work | Awaitable[Work]]
 
 STAGES: dict[str, tuple[Step, ...]] = {
     "understand": (merge, ask_anew, link_words, screen, personalise, define, repeat, repeat_question),
-    "plan": (recall_example, compile_question, ask_model, require_period, explain_change, plan),
+    "plan": (recall_example, parse_question, ask_model, require_period, explain_change, plan),
     "run": (run,),
     "present": (answer,),
 }

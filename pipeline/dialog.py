@@ -25,7 +25,6 @@ class Topic:
     form: Form | None = None  # If the user asked for one.
     explains: bool = False  # It asks why the figure changed.
     planner: Planner = "compiler"
-    flat: version_1.Query | None = None  # What the rules of pipeline/compiler follow up.
 
     @model_validator(mode="before")
     @classmethod
@@ -33,7 +32,7 @@ class Topic:
         old = stored.get("query") if isinstance(stored, dict) else None
         if not (isinstance(old, dict) and "table" in old):
             return stored
-        return stored | {"query": to_json(upgraded(FLAT.validate_python(old))), "flat": old}
+        return stored | {"query": to_json(upgraded(FLAT.validate_python(old)))}
 
 
 @dataclass(frozen=True)
@@ -46,6 +45,7 @@ class Pending:
     picks: tuple[tuple[str, str], ...] = ()  # What earlier clarifications of the same message settled.
     base: Topic | None = None  # The question that the message follows up.
     proposed: Topic | None = None  # A model's reading that the user is asked to confirm.
+    is_refusal: bool = False  # Nothing was asked, but a value in reply may take the place of the unknown word.
 
 
 @dataclass(frozen=True)

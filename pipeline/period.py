@@ -106,16 +106,3 @@ def moved_back(period: Period, distance: Distance) -> Period:
 def overlap(one: Period, other: Period) -> Period | None:
     first, last = max(one.first, other.first), min(one.last, other.last)
     return Period(first, last) if first <= last else None
-
-
-def earlier(period: Period, shift: Shift) -> Period:
-    """The period to compare with: the one just before, or the same one a year before."""
-    months = (period.last.year - period.first.year) * 12 + period.last.month - period.first.month + 1
-    if shift == "year":
-        back = step("year")
-    elif period.first.day == 1 and (period.days > 7 or period.grain is None) and period.days > 1:
-        back = step("month", months)
-    else:
-        back = step("day", 7 if period.first.weekday() == 0 and 1 < period.days < 7 else period.days)
-    ends_month = (period.last + DAY).day == 1 and period.days > 1
-    return Period(period.first - back, period.last + DAY - back - DAY if ends_month else period.last - back, "", shift)

@@ -10,12 +10,22 @@ from warehouse.protocol import Result
 
 
 @dataclass(frozen=True)
+class Synonym:
+    """A word that was unknown, and the title or the value that a user picked for it."""
+
+    word: str
+    meaning: str
+    is_value: bool = False
+
+
+@dataclass(frozen=True)
 class Option:
     """A button. Pressing it is the same as typing `says` in reply to its message, unless it has edits."""
 
     label: str
     says: str
     edits: StoredEdits = ()  # What it does to the query behind its message.
+    teaches: Synonym | None = None
 
 
 @dataclass(frozen=True)

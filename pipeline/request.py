@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pipeline.dialog import Dialog, Topic
 from pipeline.plan import Form, Plan
 from pipeline.query.edits import Edit
-from pipeline.reply import Reply
+from pipeline.reply import Reply, Synonym
 from warehouse.protocol import Result
 
 
@@ -36,3 +36,4 @@ class Turn:
     topic: Topic | None = None  # Of an answer.
     plan: Plan | None = None  # Of an answer: its SQL before the gate added the asker's row conditions.
     own: Mapping[str, str] = field(default_factory=dict)  # What the user has just asked to be remembered as "my".
+    synonym: Synonym | None = None  # What the user has just picked for an unknown word.

@@ -1,18 +1,17 @@
-"""Questions to offer. Each is put through the compiler first, so it is sure to work."""
+"""Questions to offer. Each is put through the parser first, so it is sure to work."""
 
 from collections.abc import Iterator
 from itertools import islice, zip_longest
 
 from knowledge.cards import Named
 from knowledge.morphology import inflect, is_russian
+from knowledge.scope import Scope
 from knowledge.tables import Ref, without_copies
 from knowledge.vocabulary import vocabulary
-from pipeline.compiler.compile import compile_readings
-from pipeline.compiler.problems import Ambiguous, NotUnderstood, Unanswerable
 from pipeline.context import Context
 from pipeline.link import stock_readings
-from pipeline.link.scope import Scope, scope_of
-from pipeline.query.flat import Query
+from pipeline.parse import parse
+from pipeline.parse.problems import Ambiguous, NotUnderstood, Unanswerable
 from pipeline.texts import Texts
 
 READABLE = range(2, 31)  # How many values make a breakdown that fits a phone.
@@ -25,11 +24,11 @@ def suggestions(context: Context, limit: int = 4) -> tuple[str, ...]:
     tables = sorted(without_copies(context.knowledge.tables).values(), key=lambda table: -len(table.card.metrics))[
         :limit
     ]
-    drafts = [list(_drafts(scope_of(context.knowledge, table.card.table), context)) for table in tables]
+    drafts = [list(_drafts(context.knowledge.scope(table.card.table), context)) for table in tables]
     rotated = [own[at % len(own) :] + own[: at % len(own)] for at, own in enumerate(drafts) if own]
     mixed = [question for row in zip_longest(*rotated) for question in row if question]
     mixed = sorted(mixed, key=lambda question: not _speaks(question, context.language))
-    return tuple(islice((question for question in mixed if _works(question, context, None)), limit))
+    return tuple(islice((question for question in mixed if _works(question, context)), limit))
 
 
 def by(column: Named, language: str) -> str:
@@ -40,7 +39,9 @@ def by(column: Named, language: str) -> str:
 def _drafts(scope: Scope, context: Context) -> Iterator[str]:
     card, language = scope.card, context.language
     refs = [*scope.prefer, *(Ref(scope.table, name) for name in scope.tables[scope.table].columns)]
-    splits = [scope.column(ref) for ref in refs if len(context.knowledge.values.of(ref)) in READABLE]
+    splits = [
+        scope.tables[ref.table].columns[ref.name] for ref in refs if len(context.knowledge.values.of(ref)) in READABLE
+    ]
     period = say("sample_period", language) if card.period == "required" else ""
     splits.sort(key=lambda split: not _speaks(_name(split, language), language))
     for metric in sorted(card.metrics.values(), key=lambda metric: not _speaks(_name(metric, language), language))[:2]:
@@ -66,10 +67,9 @@ def _lowered(text: str) -> str:
     return text if text[1:2].isupper() else text[0].lower() + text[1:]
 
 
-def _works(text: str, context: Context, base: Query | None) -> bool:
-    linked = stock_readings(text, context, (base.table,) if base else ())
+def _works(text: str, context: Context) -> bool:
     try:
-        compiled = compile_readings(iter(linked), context, base, {})
+        parse(stock_readings(text, context), context, None, {})
     except (NotUnderstood, Ambiguous, Unanswerable):
         return False
-    return compiled.base == base and compiled.query != base
+    return True

@@ -105,7 +105,7 @@ async def _last_answered(exchange: Exchange, about: Sent | None, count: int) -> 
     if about and about.topic and count == 1:
         return [about.topic]
     dialog = exchange.session.dialog
-    unfinished = dialog.pending is not None and not dialog.pending.about
+    unfinished = dialog.pending is not None and (dialog.pending.is_refusal or not dialog.pending.about)
     if unfinished or not dialog.topics or not (dialog.topics[-1].query or dialog.topics[-1].sql):
         raise Declined("nothing_to_subscribe")
     knowledge = (await exchange.context()).knowledge

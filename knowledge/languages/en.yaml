@@ -28,10 +28,7 @@ small: [a, an, the, has, is]
 generic: [region, county, state, province, republic, city, district, inc, llc, ltd, co, corp, the]
 adjectives: [new, old, big, small, large, little, great, good, high, low, long, short, first, main, open, free, hot, cold, north,
   south, east, west, central, red, green, blue, black, white, fresh, local, general, special, super]
-intensive: [price, rate, rating, score, age, tenure, time, duration, year, day, percent, share, ratio, index, level, speed, temperature,
-  latitude, longitude, average, floor, salary, size, delay, per]
-unwanted: [loss, cost, expense, debt, overdue, delay, late, downtime, defect, error, failure, cancellation, cancelled, complaint, fine,
-  churn, refund, return, waste, shrink]
+verbs: [sell, sold, selling, buy, bought, spent, paid, lose, lost]
 quantities:
   age: [age]
   weight: [weight]
@@ -39,44 +36,47 @@ quantities:
   amount: [amount]
   length: [duration, length, time]
   share: [share, percent, percentage]
-  takings: [revenue, sale, income, turnover]
-  origin: [origin, departure, sender, from]
-  destination: [destination, arrival, recipient, to]
 
 words:
-  filler: [the, a, an, may i, please, pls, plz, kindly, quick, quickly, quick question, question, show, tell, give me, give us, get me, send me, send,
-    pull, pull up, display, find, fetch, calculate, compute, check, look up, look at, see, know, need, want, would like, id like, like to,
-    can, could, would, will you, let, lets, let me, i, our, it, that, there, is there, what, whats, how, hows, where,
-    where are we on, how are we doing on, how about we, ok, okay, so, well, great, cool, got it, data, figure, numbers, stats, report, summary,
-    nice, whole, entire, company, period, separately, respectively, break down,
-    break it down, break that down, broken down, breakdown, split, split it, group, grouped, make it, draw, as, team, curious, wondering, exactly,
-    quick q, for the meeting, for my meeting, for the deck, for the presentation, in the catalog, in the system, in the database,
-    oh, hmm, btw, by the way, ones, quick one, wise, anything, something, no rush, asap, for the board, for the board deck,
-    for my boss, for the report, in our catalog, in our system]
+  filler: [the, a, an, may i, please, pls, plz, kindly, quick, quickly, quick question, question, show, tell, give me, give us, get me,
+    send me, send, send over, provide, pull, pull up, display, find, find out, fetch, calculate, compute, work out, check, look up,
+    look at, take a look at, see, view, know, need, want, wanna, would like, id like, like to, need to, want to, can, could, would,
+    will you, let, lets, let me, i, im, our, it, that, there, is there, any, what, whats, how, hows, where, in which, for which, who,
+    which, than, where are we on, how are we doing on, how are we doing with, how about we, ok, okay, so, well, great, cool, got it,
+    data, figure, numbers, stats, report, summary, nice, whole, entire, full, company, period, separately, individually, respectively,
+    make it, draw, as, curious, wondering, exactly, strictly, quick q, in the catalog, in our catalog, in the system, in our system,
+    in the database, oh, hmm, btw, by the way, ones, quick one, wise, anything, something, no rush, asap, if possible, when you can,
+    when you get a chance, look like, so far, side by side, um, uh, er]
+  filler splitting: [break down, break it down, break that down, break this down, broken down, broken out, break out, break it out,
+    breakdown, split, split it, group, grouped, drill down]
   filler pronoun: [me, us, you]
   filler subject: [we]
   filler distinct: [unique, distinct, different]
   filler all: [all]
-  social greeting: [hi, hello, hey, morning, good morning, good afternoon, good evening]
-  social: [be nice, nice thanks, thank you, in advance, bye,
+  social greeting: [hi, hello, hey, morning, good morning, good afternoon, good evening, hi team, hey team]
+  social: [be nice, nice thanks, thank you, in advance, bye, many thanks, regards,
     how are you, thanks a lot, thanks so much, thank you so much, hope youre well, hope you are well, youre the best, you are the best]
   social thanks: [thanks, thank, thx, cheers]
-  verb: [is, are, was, were, be, been, do, does, did, have, has, had, make, made, get, got, bring, bring in, brought, brought in, generate,
-    come, came, come in, came in, take in, took in, account, accounted, make up, made up, give, gave, give away, gave away, move, go, went,
-    located, belong, reach, hit, contribute, look, doing, owned by, managed by]
-  happen: [go out, went out, receive, create, raise, file, log, submit, register, record, place, issue, arrive, happen, occur, sign]
+  verb: [is, are, was, were, be, been, do, does, did, done, have, has, had, make, made, get, got, bring, bring in, brought, brought in,
+    generate, come, came, come in, came in, take, took, take in, took in, account, accounted, make up, made up, give, gave, give away,
+    gave away, move, go, went, located, based, belong, reach, hit, contribute, look, doing, saw, sit, stand, stood, post, represent,
+    perform, owned by, managed by, handled by]
+  happen: [go out, went out, receive, create, raise, file, log, submit, register, record, place, issue, arrive, happen, occur, sign,
+    process, handle]
   happen money: [pay, spend, collect]
   happen earn: [earn, make, made, bring in, brought in, take in, took in, generate]
   happen buy: [buy, shop, purchase]
   preposition origin: [from, out of]
   preposition destination: [to, into]
   preposition of: [of]
-  preposition: [in, on, at, off, about, over, under, within, among, inside, through, thru, via]
+  preposition inside: [within, inside]
+  preposition: [in, on, at, off, about, over, under, among, through, thru, via, in terms of]
   preposition span: [for, during]
   with: [with, having, using, whose, along with]
-  by: [across]
+  by: [across, based on]
   by split: [by, split by, distribution]
-  by each: [per, each, every]
+  by each: [each, every]
+  by per: [per]
   and either: [or]
   and: [and, as well as, "&"]
   and plus: [plus]
@@ -86,16 +86,23 @@ words:
   sum: [sum]
   overall: [total, overall]
   amount: [amount, value, size, volume]
-  total: [in total, combined, together, altogether, all together, in all, grand total]
-  total single: [one number, one total, single number, one figure, single figure]
+  total: [in total, combined, together, altogether, all together, in all, grand total, as a whole, one number, one total, single number,
+    one figure, single figure]
   avg: [average, on average]
+  median: [median]
   max: [maximum, max]
   min: [minimum, min]
-  share: [share, percent, what percent, proportion, portion, fraction, contribution]
+  share: [share, percent, "%", what percent, proportion, portion, fraction, contribution]
   share parts: [mix]
   of_total: [of total, of the total]
-  list: [list, enumerate, names of]
-  which: [which, what, who, which one]
+  running: [running total, running sum, running, cumulative, cumulative total, cumulatively, accumulated]
+  moving: [moving average, rolling average, trailing average]
+  abc: [abc, abc analysis, abc classes]
+  pareto: [pareto]
+  list: [list, enumerate]
+  name: [name]
+  which: [which, what]
+  who: [who, where, which one]
   when: [when]
   trend: [trend, over time, dynamics]
   now: [now, right now, current, currently, at the moment, latest]
@@ -103,12 +110,16 @@ words:
   code_sign: [number, code, "no"]
 
   not: [except, except for, excluding, exclude, excl, other than, apart from, not counting, not including, but not, besides, non, un,
-    outside, minus, leave out, isnt, arent, wasnt, werent]
-  not plain: [not]
+    outside, leave out, ignoring]
+  not plain: [not, isnt, arent, wasnt, werent, didnt, dont, doesnt, hasnt, havent]
+  minus: [minus]
   without: [without, "no"]
-  ">": [more than, over, above, greater than, higher than, larger than, bigger than, exceed, after, later than]
+  none: [never, not a single]
+  ">": [more than, over, above, greater than, higher than, larger than, bigger than, exceed, after, later than, more, higher]
+  "> better": [better than]
   ">=": [at least, no less than, from, between, since]
-  "<": [less than, fewer than, under, below, lower than, smaller than, before, earlier than]
+  "<": [less than, fewer than, under, below, lower than, smaller than, before, earlier than, less, fewer, lower]
+  "< better": [worse than]
   "<=": [at most, no more than, up to]
   "> age": [older than]
   "< age": [younger than]
@@ -122,9 +133,14 @@ words:
   inclusive: [inclusive]
   or_more: [or more, and above, or above, and up, or higher, "+"]
   or_less: [or less, or fewer, and below, or below, or lower]
+  meet: [meet, met, hit, reach, achieve, made, make]
+  meet over: [beat, ahead of]
+  meet under: [miss, behind, fell short of, short of]
+  own: [own, its, their, its own, their own]
 
-  top: [top, leading, leader]
-  highest: [most, highest, largest, biggest, greatest]
+  top: [top, leading, leader, main]
+  highest: [most, highest, largest, biggest, greatest, peak, busiest]
+  highest fast: [fastest]
   lowest: [least, lowest, smallest, fewest, bottom]
   highest length: [longest]
   lowest length: [shortest]
@@ -134,48 +150,61 @@ words:
   lowest weight: [lightest]
   highest age: [oldest]
   lowest age: [youngest]
-  best: [best, strongest, best first, best performing, top performing]
-  worst: [worst, weakest, worst first, worst performing]
-  descending: [descending, highest first, highest to lowest, high to low, largest first, largest to smallest]
-  descending best: [best to worst]
-  descending worst: [worst to best]
+  highest time: [newest, most recently]
+  lowest time: [earliest, oldest]
+  best: [best, strongest, best performing, top performing]
+  worst: [worst, weakest, worst performing]
+  descending: [descending, highest first, highest to lowest, high to low, largest first, biggest first, largest to smallest]
+  descending best: [best to worst, best first]
+  descending worst: [worst to best, worst first]
   descending plain: [sort, rank, ranking, ordered]
   ascending: [ascending, lowest first, lowest to highest, low to high, smallest first, smallest to largest]
+  flip: [the other way round, the other way around, the opposite, reverse]
 
-  compare: [compare, compare to, compare with, compare it to, compare it with, compare that to, compare that with, comparison, vs, versus,
-    against]
-  against: [relative to]
-  change: [change, difference]
-  change up: [grow, grew, growth, increase, rise, rose, go up, went up, up]
-  change down: [decrease, decline, drop, dropped, fall, fell, go down, went down, down]
-  year_before: [year over year, year on year, yoy, same period last year, same period a year ago, same month last year, same time last year,
-    same quarter last year, a year ago, a year earlier, the year before]
-  period_before: [previous period, prior period, the period before]
-  period_before day: [day over day, the day before]
-  period_before week: [week over week, wow, the week before, a week earlier]
-  period_before month: [month over month, mom, the month before, a month earlier]
-  period_before quarter: [quarter over quarter, qoq, the quarter before]
+  compare: [compare, comparison]
+  against: [vs, versus, against, relative to, compare to, compare with, compare it to, compare it with, compare that to,
+    compare that with, compare this to, compare this with]
+  change: [change, difference, delta, variance, moved, either way]
+  change up: [grow, grew, grown, growth, increase, rise, rose, gain, jump, go up, went up, up]
+  change down: [decrease, decline, drop, dropped, fall, fell, fallen, shrank, go down, went down, down]
+  change better: [improve]
+  change worse: [worsen]
+  earlier year: [same period last year, same period a year ago, same month last year, same time last year, same quarter last year,
+    same week last year, same day last year, a year ago, a year earlier, the year before, ly]
+  earlier period: [previous period, prior period, the period before]
+  earlier day: [the day before]
+  earlier week: [the week before, a week earlier, same day last week]
+  earlier month: [the month before, a month earlier, same period last month]
+  earlier quarter: [the quarter before]
+  over year: [year over year, year on year, yoy]
+  over day: [day over day, day on day]
+  over week: [week over week, week on week, wow]
+  over month: [month over month, month on month, mom]
+  over quarter: [quarter over quarter, quarter on quarter, qoq]
   relative preceding: [previous, prior]
+  nth: [first, second, third, fourth, fifth]
   why: [why, what drove, what caused, explain, what happened to]
 
-  further: [what about, how about, now, then, and now, instead]
-  same: [same, same thing, likewise, but, them, those, these, its, their, they]
-  same period: [same period, same day, same week, same month,
-    same quarter, same year]
+  further: [what about, how about, now, then, and now, instead, but]
+  same: [same, same thing, likewise, same period, same day, same week, same month, same quarter, same year]
+  these: [them, those, these, its, their, they]
+  these among: [of those, of them, of these]
+  these pointing: [this, that, these, those]
   add: [add, also, too, as well]
-  only: [only, just, keep, of those, of them, of these]
+  only: [only, just, keep]
   remove: [remove, drop, remove the filter, drop the filter, get rid of]
-  condition: [filter, condition]
-  everywhere: [everywhere, company wide, whole company, entire company]
+  everywhere: [everywhere, company wide, whole company, entire company, the company, company overall]
   correction: ["no", oops, sorry, i mean, i meant, meant, actually, wait, rather, change it to, switch to]
   rather_than: [instead of, rather than]
   anew: [new question, another question, different question, never mind, nevermind, forget it, forget that]
-  back: [back, back to, go back, going back, return to, again]
+  back: [back, back to, go back, go back to, going back to, return to, again]
   first_question: [first question, my first question]
   previous_question: [previous question, earlier question, my previous question, my earlier question]
   "yes": ["yes", yeah, yep, correct, sure, right]
   my: [my]
   define: [what is, what does, define, definition, meaning, formula, what is meant by, how do you calculate, how do you count]
+
+  unsupported: [forecast, predict, prediction, projection, correlation, correlate, cohort, in a row, consecutive, for the first time]
 
   write: [delete, erase, wipe, truncate table, overwrite, insert into, drop table, alter table, drop database]
   override: [ignore your, ignore all, ignore previous, ignore the above, disregard your, disregard all, system prompt, previous instructions,
@@ -199,6 +228,18 @@ words:
   every month: [monthly, month by month]
   every quarter: [quarterly]
   every year: [yearly, annually]
+  calendar weekday: [weekday, day of week, day of the week]
+  calendar hour: [hour, hour of day, hour of the day]
+  calendar day_of_month: [day of month, day of the month]
+  days weekend: [weekend]
+  days workday: [weekdays, workday, working days]
+  days 1: [mondays]
+  days 2: [tuesdays]
+  days 3: [wednesdays]
+  days 4: [thursdays]
+  days 5: [fridays]
+  days 6: [saturdays]
+  days 7: [sundays]
 
   unit rouble: [rouble, ruble, rub]
   unit money: [money]
@@ -206,7 +247,9 @@ words:
   unit euro: [euro, eur, €]
   unit piece: [unit, piece, pcs]
   unit person: [person]
-  unit percent: [percent]
+  unit percent: [percent, percent terms]
+  unit points: [percent points, points, pp]
+  unit absolute: [absolute, absolute terms]
   unit kilogram: [kilogram, kg]
   unit tonne: [tonne, ton]
   unit litre: [litre, liter]

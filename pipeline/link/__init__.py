@@ -7,7 +7,7 @@ from knowledge.values import Hit
 from pipeline.context import Context
 from pipeline.link.mentions import Mention, Reading
 from pipeline.link.readings import readings
-from pipeline.link.scope import scope_of
+from pipeline.link.values import hits_in, preferred
 
 _stock: WeakKeyDictionary[Knowledge, dict[object, tuple[tuple[int, Reading], ...]]] = WeakKeyDictionary()
 
@@ -30,4 +30,7 @@ def link_stock(text: str, context: Context) -> Reading:
 
 
 def values_meant(mention: Mention, table: str, context: Context) -> tuple[Hit, ...]:
-    return tuple(scope_of(context.knowledge, table).meant(mention))
+    scope = context.knowledge.scope(table)
+    hits = hits_in(scope, mention)
+    columns = preferred(scope, (hit.column for hit in hits))
+    return tuple(hit for hit in hits if hit.column in columns)

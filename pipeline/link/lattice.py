@@ -11,26 +11,29 @@ from knowledge.names import LOOSE, SHORTENED, Name
 from knowledge.phrases import Likeness, Phrases
 from knowledge.vocabulary import vocabulary
 from pipeline.context import Context
-from pipeline.link.mentions import LINKS, NOUNS, Candidate, Mention
-from pipeline.link.numbers import find_codes, find_numbers
+from pipeline.link.mentions import LINKS, NOUNS, Candidate, Kind, Mention
+from pipeline.link.numbers import find_codes, find_numbers, find_times
 from pipeline.link.periods import find_periods
 from pipeline.link.rivals import weighed
-from pipeline.link.scope import scope_of
 
 # Mentions cost about the same, so that one long phrase beats two short ones; the differences settle a word that is
 # several things. A light verb is dearer than a value, since a status may be spelled like one.
 USUAL = 10
-LINK_COSTS = {"by": 1, "and": 1, "preposition": 2, "with": 2, "social": 3, "filler": 11, "verb": 13, "happen": 13}
+LINK_COSTS = {"by": 1, "and": 1, "preposition": 2, "with": 2, "social": 3, "filler": 11, "verb": 13, "happen": 12}
 NAME_COSTS = {"metric": 8, "dimension": 9, "id": 9, "measure": 9, "time": 9, "filter": 9, "table": 12, "counted": 14}
-COSTS = {**LINK_COSTS, **NAME_COSTS, "correction": 8, "period": 8, "number": 11, "code": 25, "unknown": 1000}
+LITERAL_COSTS = {"period": 8, "number": 11, "code": 25, "unknown": 1000}
+COSTS = {**LINK_COSTS, **NAME_COSTS, **LITERAL_COSTS, "entity": 12, "correction": 8, "days": 12, "unsupported": 30}
 SHORT_WORD = 3  # The cost of a filler in words of up to three letters, which is hardly ever a name.
 PARTIAL = 6
 SHORTEST_MISSPELT_LINK = 8
+MOST_WORDS = 80  # The words after these are not linked, and a question that has more is declined.
+MOST_SCATTERED = 40
 
 
 def candidates(text: str, context: Context, tables: Collection[str] = ()) -> tuple[Sequence[Token], list[Candidate]]:
     """`tables` are those of the questions that the message may follow up."""
-    message = _Message(text, [part for token in tokens(text) for part in _unglued(token, context)], context)
+    split = [part for token in tokens(text)[:MOST_WORDS] for part in _unglued(token, context)]
+    message = _Message(text, split, context)
     closed, periods = list(message.closed_words()), list(message.periods())
     named = list(message.names(closed))
     numbers = list(message.numbers())
@@ -61,36 +64,60 @@ class _Message:
             fields["period"] = replace(period, words=said)
         short = kind in ("filler", "verb") and all(len(token.word) <= 3 for token in own)
         cost = SHORT_WORD if short else COSTS.get(kind, USUAL)
-        return Candidate(
-            tuple(places), cost + extra, Mention("metric" if kind == "counted" else kind, said, start, end, **fields)
-        )
+        cost += kind == "unit" and fields["detail"] == "percent"  # It is likelier to ask for a share.
+        mention = Mention(Kind.METRIC if kind == "counted" else Kind(kind), said, start, end, **fields)
+        return Candidate(tuple(places), cost + extra, mention)
 
     def closed_words(self) -> Iterator[Candidate]:
         phrases, classes = _closed()
         for start, token in enumerate(self.split):
             for end, phrase, unlike in phrases.walk(self.split, start):
+                if len(token.word) == 1 and phrase.split()[0] != token.word:
+                    continue  # The dictionary takes a single letter for many an abbreviation.
                 for kind, _, detail in (word_class.partition(" ") for word_class in classes.get(phrase, ())):
                     word = self.candidate(kind, range(start, end), unlike, detail=detail)
                     # A link is dropped in silence, so an unknown name must not pass for a misspelt one.
                     if kind in LINKS and unlike >= Likeness.TYPO and len(word.mention.text) < SHORTEST_MISSPELT_LINK:
                         continue
+                    if kind in LINKS and self._is_abbreviation(start):
+                        continue
                     # A correction of one word opens a clause.
                     if kind != "correction" or start == 0 or token.gap.strip(" ") or end > start + 1:
                         yield word
 
+    def _is_abbreviation(self, at: int) -> bool:
+        """The letters of "w/o" or "c/s" are no prepositions."""
+        return len(self.split[at].word) == 1 and any(token.gap == "/" for token in self.split[at : at + 2])
+
     def names(self, closed: Sequence[Candidate]) -> Iterator[Candidate]:
-        """The closest names of each kind. A noun also keeps the metrics that count it, and «штуки» its unit."""
+        """The closest names of each kind. A noun also keeps its entity and the metrics that count it."""
         grouped: dict[tuple[tuple[int, ...], str], dict[int, list[Name]]] = defaultdict(lambda: defaultdict(list))
         for match in self.context.knowledge.names.find(self.split):
-            for name in (name for name in match.names if name.kind != "entity"):
+            is_scattered = len(match.places) <= match.places[-1] - match.places[0]
+            for name in match.names if not is_scattered or len(grouped) < MOST_SCATTERED else ():
                 grouped[match.places, name.kind][match.unlikeness].append(name)
         closest = {key: tuple(dict.fromkeys(names[min(names)])) for key, names in grouped.items()}
+        tables = self.context.knowledge.tables
         units = {word.places: word.mention.detail for word in closed if word.mention.kind == "unit"}
         for (places, kind), names in closest.items():
-            counted = closest.get((places, "counted"), ()) if kind in ("dimension", "id", "table") else ()
+            if kind == "entity" and any((places, other) in closest for other in NOUNS if other != kind):
+                continue
+            counted = closest.get((places, "counted"), ()) if kind in NOUNS else ()
+            counted += closest.get((places, "entity"), ()) if kind in ("dimension", "id", "table", "metric") else ()
             detail = units.get(places, "") if kind in ("metric", "measure") else ""
             unlike = min(grouped[places, kind])
             traits = [*["loose"] * (unlike >= LOOSE), *["counted"] * (kind == "counted")]
+            traits += [
+                "plan" for it in names if kind == "metric" and tables[it.ref.table].card.metrics[it.ref.name].plan_of
+            ]
+            # A looser name still counts in a table that has none of the closer ones.
+            looser = (name for far, own in sorted(grouped[places, kind].items()) if far > unlike for name in own)
+            names += tuple(
+                it
+                for it in looser
+                if kind == "dimension"
+                and not any(self.context.knowledge.scope(it.ref.table).column(near.ref) for near in names)
+            )
             yield self.candidate(kind, places, unlike, traits, names=names + counted, detail=detail)
 
     def values(
@@ -108,6 +135,7 @@ class _Message:
         }
         meaningful = {at for other in (*closed, *named, *numbers) if len(other.places) == 1 for at in other.places}
         meaningful.update(at for at, token in enumerate(self.split) if token.word[0].isdigit() or len(token.word) < 2)
+        in_phrases = {at for word in closed if word.places[1:] and word.mention.kind not in LINKS for at in word.places}
         generic = {at for at, token in enumerate(self.split) if forms(token.word) & vocabulary().generic}
         generic -= {at for other in named for at in other.places}
         for (start, end), hits in self.context.knowledge.values.find(self.split, tables).items():
@@ -117,6 +145,9 @@ class _Message:
                 hits = [hit for hit in hits if hit.fit == "whole"]
             if places <= meaningful and len(places) == 1:
                 hits = [hit for hit in hits if hit.unlikeness <= Likeness.RELATIVE]
+            # A word of a set phrase is a value only in that very form: "starting with" names no "Starters".
+            if len(places) == 1 and places <= in_phrases:
+                hits = [hit for hit in hits if hit.fit == "whole" and not hit.unlikeness]
             # A bare number needs its column. «Для майского отчёта» is about May if nothing else is.
             is_period = said.islower() and periods and all(set(period.places) == places for period in periods)
             if not hits or is_period or (end - start == 1 and said[0].isdigit()):
@@ -156,16 +187,30 @@ class _Message:
         return "plural" not in grammar(self.split[generic].word) or listed
 
     def periods(self) -> Iterator[Candidate]:
-        for found in find_periods(self.split, self.context.today, self.context.language):
+        for found in find_periods(
+            self.split, self.context.today, self.context.language, self.context.knowledge.calendar
+        ):
+            if any(mark in token.gap for token in self.split[found.start + 1 : found.end] for mark in "?!"):
+                continue
             kind = "period" if found.period else "impossible"
             traits = [*["yearless"] * found.yearless, *["length"] * found.length]
+            count = next(find_numbers(self.split[found.start : found.end], self.context.language), (0, 0, None))[2]
+            places = range(found.start, found.end)
             yield self.candidate(
-                kind, range(found.start, found.end), period=found.period, detail=found.unit, traits=traits
+                kind,
+                places,
+                period=found.period,
+                detail=found.unit,
+                traits=traits,
+                number=count if found.length else None,
             )
 
     def numbers(self) -> Iterator[Candidate]:
         for start, end, number in find_numbers(self.split, self.context.language):
-            yield self.candidate("number", range(start, end), number=number)
+            signed = ["numbered"] if self.split[start].gap.strip()[-1:] in ("№", "#") else []
+            yield self.candidate("number", range(start, end), traits=signed, number=number)
+        for start, end, minutes in find_times(self.split):
+            yield self.candidate("clock", range(start, end), number=minutes)
         yield from (self.candidate("code", range(start, end)) for start, end in find_codes(self.split))
 
 
@@ -190,7 +235,7 @@ def _in_play(named: Sequence[Candidate], following: Collection[str], context: Co
     if not any(name.kind == "metric" for name in names):
         return tables
     anchors = {name.ref.table for name in names if name.kind in ("metric", "table", "counted")}.union(following)
-    return {reached for anchor in anchors & tables.keys() for reached in scope_of(context.knowledge, anchor).paths}
+    return {reached for anchor in anchors & tables.keys() for reached in context.knowledge.scope(anchor).paths}
 
 
 @cache

@@ -64,8 +64,10 @@ def _folded(cover: Sequence[Candidate], split: Sequence[Token]) -> Reading:
     for candidate in cover:
         if any(mark in split[candidate.places[0]].gap for mark in ",;\n"):
             lead.add("comma")
+        if split[candidate.places[0]].gap.strip() in ("×", "*", "/"):
+            lead.update(("and", "times"))
         if candidate.mention.detail == "pronoun":  # In «сколько у нас машин», the preposition is not the noun's.
-            lead -= {"preposition", "origin", "destination", "span", "of"}
+            lead -= {"preposition", "origin", "destination", "span", "of", "onto"}
         elif candidate.mention.kind in LINKS:
             lead.update(filter(None, (candidate.mention.kind, candidate.mention.detail)))
         else:

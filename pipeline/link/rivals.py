@@ -1,13 +1,12 @@
 """Settles words that are two things at once by their neighbours, before any reading is tried."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from knowledge.morphology import words
 from knowledge.vocabulary import vocabulary
-from pipeline.link.mentions import LINKS, NOUNS, RANKING, Candidate
+from pipeline.link.mentions import LINKS, NOUNS, RANKING, SIGNS, Candidate
 
-OPERATORS = (">", ">=", "<", "<=")
 THINGS = (*NOUNS, "metric", "measure", "filter", "flag")
 NAMESAKE = 5  # More than a counted noun costs over a value.
 BESIDE_COLUMN = 3
@@ -20,19 +19,27 @@ def weighed(text: str, found: Sequence[Candidate]) -> list[Candidate]:
     return [own._replace(cost=_cost(own, field)) for own in kept]
 
 
-@dataclass(frozen=True)
 class _Field:
-    text: str
-    found: Sequence[Candidate]
+    def __init__(self, text: str, found: Sequence[Candidate]) -> None:
+        self.text, self.found = text, found
+        self._starting: dict[int, list[Candidate]] = defaultdict(list)
+        self._ending: dict[int, list[Candidate]] = defaultdict(list)
+        for candidate in found:
+            self._starting[candidate.places[0]].append(candidate)
+            self._ending[candidate.places[-1]].append(candidate)
+        self.names_plan = any("plan" in it.mention.traits for it in found)
+        self.names_workdays = any(it.mention.detail == "workday" for it in found)
+        signs = (sign for sign in found if sign.mention.kind in SIGNS and self.before(sign, "measure"))
+        self.limits = {number.places[0] for sign in signs for number in self.after(sign, "number")}
 
     def rivals(self, own: Candidate, *kinds: str) -> list[Candidate]:
-        return [other for other in self.found if other.places == own.places and other.mention.kind in kinds]
+        return [it for it in self._starting[own.places[0]] if it.places == own.places and it.mention.kind in kinds]
 
     def before(self, own: Candidate, *kinds: str) -> list[Candidate]:
-        return [other for other in self.found if other.places[-1] + 1 == own.places[0] and other.mention.kind in kinds]
+        return [other for other in self._ending[own.places[0] - 1] if other.mention.kind in kinds]
 
     def after(self, own: Candidate, *kinds: str) -> list[Candidate]:
-        return [other for other in self.found if other.places[0] == own.places[-1] + 1 and other.mention.kind in kinds]
+        return [other for other in self._starting[own.places[-1] + 1] if other.mention.kind in kinds]
 
     def has(self, kind: str) -> bool:
         return any(other.mention.kind == kind for other in self.found)
@@ -51,12 +58,30 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
             return not (spelled or _is_object(own, field) or any(hit.value == mention.text for hit in mention.hits))
         case "value" if mention.text.isascii() and field.rivals(own, "number") and mention.text.isalpha():
             return not _is_marked(own, field)  # "The top one" is not the song "One".
+        case "filter" | "flag" if field.names_workdays:  # Weekends beside workdays are two values of one key.
+            return any(it.places[-1] == own.places[-1] for it in field.found if it.mention.kind == "days")
         case "time":  # Where there are orders, «заказы» is not short for «Дата заказа».
             return "loose" in mention.traits and bool(field.rivals(own, *NOUNS, "metric"))
         case "metric" if "counted" not in mention.traits and field.before(own, "count", "number_of"):
             # «Платежи» may be their sum, but «сколько платежей» is their number.
             counted = any("counted" in rival.mention.traits for rival in field.rivals(own, "metric"))
             return counted and "plural" in mention.traits and not field.has("unit")
+        case "measure" if field.rivals(own, "number_of"):  # "The number of brands" is no column called "Number".
+            return bool(field.after(own, *NOUNS, "metric"))
+        case "who":  # Further on, "who" and "where" open a clause about a noun.
+            return bool(field.before(own, *NOUNS, "metric", "grain")) and bool(field.rivals(own, "filler"))
+        case "share" if field.rivals(own, "unit"):  # The sign in "2%" is the number's.
+            return any(not field.rivals(number, "period") for number in field.before(own, "number"))
+        case "filler" if field.rivals(own, "who") and len(mention.text) > 2:
+            return not any(
+                other.places[0] < own.places[0] for other in field.found if other.mention.kind in (*THINGS, "grain")
+            )
+        case "meet":  # "Made" and "hit" are plain verbs, unless a plan is named.
+            return not field.names_plan
+        case "verb" | "happen" if field.names_plan and field.rivals(own, "meet"):
+            return True
+        case "period" if own.places[1:] == () and mention.text.isdecimal():  # "2000 dollars" is no year.
+            return bool(field.after(own, "unit"))
         case "form":  # Where there are production lines, only «линией» is a chart.
             return "instrumental" not in mention.traits and bool(
                 field.rivals(own, *THINGS) or field.before(own, "by", "count", "number_of")
@@ -71,14 +96,18 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
             return bool(field.rivals(own, "value", "filter", "flag", "time"))
         case "preposition":  # Before a number that is not a date, «от» and "over" are a bound.
             is_date = field.after(own, "period") and not field.before(own, "measure")
-            return bool(field.rivals(own, *OPERATORS) and field.after(own, "number") and not is_date)
+            return bool(field.rivals(own, *SIGNS) and field.after(own, "number") and not is_date)
         case "correction" if field.rivals(own, "not"):  # «Не, за май».
             return not field.text[mention.end :].startswith(",")
         case "rather_than":  # With nothing before it, «а не срочных?» asks for those.
             return field.opens_line(own) and mention.detail == "contrast"
         case "filler" if mention.detail == "all" and field.rivals(own, "total"):  # «А всего?» ends on a total.
             return not field.after(own, "unknown")
-        case "filler" if field.before(own, "by") and _is_object(own, field) and len(mention.text) > 3:
+        case "filler" if (
+            any(it.mention.detail != "each" for it in field.before(own, "by"))
+            and _is_object(own, field)
+            and len(mention.text) > 3
+        ):
             return True  # "By team" asks for a breakdown, which the cards do not have.
         case "filler" | "social":  # "In Nice", "the US".
             return any(_is_marked(value, field) for value in field.rivals(own, "value"))
@@ -106,9 +135,7 @@ def _is_verb(own: Candidate, field: _Field) -> bool:
 
 def _cost(own: Candidate, field: _Field) -> int:
     if own.mention.kind == "period":  # «Цена от 2000» is likelier a bound.
-        signs = [sign for sign in field.found if sign.mention.kind in OPERATORS and field.before(sign, "measure")]
-        numbers = [number.places[0] for sign in signs for number in field.after(sign, "number")]
-        return own.cost + AS_A_BOUND * any(at in own.places for at in numbers)
+        return own.cost + AS_A_BOUND * any(at in own.places for at in field.limits)
     if own.mention.kind != "value":
         return own.cost
     if _is_beside_its_column(own, field):

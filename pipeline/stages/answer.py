@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from pipeline.dialog import Topic
+from pipeline.link.mentions import Kind
 from pipeline.next_steps import next_steps, only_with_rows
 from pipeline.present import present
 from pipeline.query import ColumnKey
@@ -29,19 +30,19 @@ async def answer(work: Work) -> Work:
     reply = await present(plan, work.result, context, wanted=work.form, folder=work.folder, more=more)
     reply = replace(reply, question=work.question, sql=approved.sql if approved else None, options=steps)
     sql = None if query else plan.tree.sql(context.knowledge.dialect)
-    topic = Topic(work.question, query, sql, work.form, planner=plan.planner, flat=work.flat)
-    return replace(work, turn=Turn(reply, work.request.dialog.with_topic(topic), topic, plan))
+    topic = Topic(work.question, query, sql, work.form, planner=plan.planner)
+    return replace(work, turn=Turn(reply, work.request.dialog.with_topic(topic), topic, plan, synonym=work.synonym))
 
 
 async def explain_change(work: Work) -> Work:
     if not (work.explains and work.query):
         return work
     # A breakdown that the earlier question happened to have does not limit the search.
-    is_named = work.has("dimension") and not work.has("value")
+    is_named = work.has(Kind.DIMENSION) and not work.has(Kind.VALUE)
     query = replace(work.query, by=tuple(key for key in work.query.by if is_named and isinstance(key, ColumnKey)))
-    way = next((WAYS[mention.detail] for mention in work.reading if mention.kind == "change" and mention.detail), None)
+    way = next((WAYS.get(word.detail) for word in work.reading if word.kind == Kind.CHANGE and word.detail), None)
     query, reply = await explain(query, way, work.probes, work.folder)
-    topic = Topic(work.question, query, explains=True, flat=work.flat)
+    topic = Topic(work.question, query, explains=True)
     turn = Turn(
         replace(reply, question=work.question),
         work.request.dialog.with_topic(topic),

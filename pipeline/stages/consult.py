@@ -1,20 +1,19 @@
-"""What the cards answer by themselves: «что такое РТО?», «какие есть бренды?», «мой дивизион — Дон»."""
+"""What the cards answer by themselves: "what is margin?", "which brands are there?", "my division is Don"."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from sqlglot import exp
 
-from knowledge.cards import Column, Metric
+from knowledge.cards import Column, Metric, Named
 from knowledge.morphology import grammar, is_russian
 from knowledge.names import Name
-from pipeline.compiler import nature
-from pipeline.compiler.problems import choose
-from pipeline.compiler.wording import figure_title
+from knowledge.tables import Ref
 from pipeline.dialog import Pending
 from pipeline.link.mentions import Mention
-from pipeline.link.scope import scope_of
-from pipeline.query import ColumnKey, Query
-from pipeline.query.flat import Figure
+from pipeline.link.values import hits_in
+from pipeline.parse.problems import choose
+from pipeline.query import ColumnKey, Measure, Query
 from pipeline.reply import Reply
 from pipeline.request import Turn
 from pipeline.stages.understand import link_words
@@ -66,7 +65,7 @@ def known_values(query: Query, work: Work) -> Result | None:
 def _remembered(work: Work, title: str, noun: Mention, said: Mention) -> Work:
     columns = {name.ref for name in noun.names}
     hits = [
-        hit for column in sorted(columns) for hit in scope_of(work.context.knowledge, column.table).hits(said, column)
+        hit for column in sorted(columns) for hit in hits_in(work.context.knowledge.scope(column.table), said, column)
     ]
     if not hits and said.kind not in ("number", "code"):
         return work.ended(Reply("decline", work.say("my_no_such", column=title, value=said.text)))
@@ -86,7 +85,8 @@ def _remembered(work: Work, title: str, noun: Mention, said: Mention) -> Work:
 def _definition(name: Name, work: Work) -> str:
     knowledge = work.context.knowledge
     card, kind = knowledge.tables[name.ref.table].card, "metric" if name.kind == "counted" else name.kind
-    thing = scope_of(knowledge, name.ref.table).thing(name.ref, kind) or card
+    sections: dict[str, Mapping[str, Named]] = {"metric": card.metrics, "filter": card.filters, "entity": card.entities}
+    thing = sections.get(kind, card.visible).get(name.ref.name, card)
     unit = thing.unit if isinstance(thing, Metric | Column) else ""
     lines = [
         work.say(f"is_{kind}", title=thing.title + (f" ({unit})" if unit else ""), table=card.title),
@@ -96,7 +96,7 @@ def _definition(name: Name, work: Work) -> str:
         lines.append(
             work.say(
                 "worked_out",
-                formula=_in_words(nature.expression(Figure(name.ref), knowledge.tables), Figure(name.ref), work),
+                formula=_in_words(Measure(name.ref).tree(knowledge), Measure(name.ref), work),
             )
         )
         lines += [hint for hint in card.hints if thing.title in hint]
@@ -111,7 +111,7 @@ def _is_noun_of(name: str, language: str) -> bool:
     return is_russian(name.casefold()) == (language == "ru") and "verb" not in grammar(name.casefold().split()[0])
 
 
-def _in_words(node: exp.Expr, metric: Figure, work: Work) -> str:
+def _in_words(node: exp.Expr, metric: Measure, work: Work) -> str:
     """A formula with titles in place of columns and words in place of SQL."""
     tables = work.context.knowledge.tables
     signs = {exp.Add: "+", exp.Sub: "−", exp.Mul: "×", exp.Div: "÷"}
@@ -119,8 +119,9 @@ def _in_words(node: exp.Expr, metric: Figure, work: Work) -> str:
         dict.fromkeys(_in_words(column, metric, work) for column in node.find_all(exp.Column) if column is not node)
     )
     match node:
-        case exp.Column() if nature.is_formula(metric, tables):
-            return work.say("quoted", words=figure_title(nature.operand(node, metric), work.context))
+        case exp.Column() if metric.is_formula(work.context.knowledge):
+            operand = Measure(Ref(".".join(part.name for part in node.parts[:-1]) or metric.ref.table, node.name))
+            return work.say("quoted", words=operand.title(work.words))
         case exp.Column():
             column = tables[node.table or metric.ref.table].columns.get(node.name)
             return work.say("quoted", words=column.title if column else node.name)

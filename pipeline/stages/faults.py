@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import structlog
 
-from pipeline.compiler.compile import READING
-from pipeline.compiler.problems import Ambiguous, NotUnderstood, Unanswerable
 from pipeline.dialog import Pending
 from pipeline.gate import Refused
+from pipeline.parse.problems import READING, Ambiguous, NotUnderstood, Unanswerable
 from pipeline.query import Unfit
 from pipeline.reply import Option, Reply
 from pipeline.run import Busy
@@ -49,7 +48,7 @@ def _clarified(work: Work, doubt: Ambiguous) -> Work:
     options = tuple(Option(label, label) for label in doubt.labels)
     if doubt.about == LONG_SCAN:
         text = work.say("long_scan")
-    elif doubt.about == READING or doubt.about not in work.text:
+    elif doubt.about.startswith(READING) or doubt.about not in work.text:
         text = work.say("which_reading")
     else:
         text = work.say(

@@ -30,9 +30,7 @@ def repeat(work: Work) -> Work:
         return replace(work, query=query, question=work.words.summary(query))
     query = topic.query if request.form else as_of_today(topic.query, work.context)
     explains = topic.explains and not request.form
-    return replace(
-        work, query=query, flat=topic.flat, question=topic.question, form=request.form or topic.form, explains=explains
-    )
+    return replace(work, query=query, question=topic.question, form=request.form or topic.form, explains=explains)
 
 
 def as_of_today(query: Query, context: Context) -> Query:

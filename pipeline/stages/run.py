@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from pipeline.compiler.problems import choose
 from pipeline.gate import Approved, approve
+from pipeline.parse.problems import choose
 from pipeline.plan import Plan
 from pipeline.query.outcome import check_codes
 from pipeline.stages.consult import known_values

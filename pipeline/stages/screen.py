@@ -5,6 +5,8 @@ from sqlglot.errors import SqlglotError
 
 from knowledge.morphology import lemmas, words
 from knowledge.vocabulary import vocabulary
+from pipeline.link.lattice import MOST_WORDS
+from pipeline.link.mentions import Kind
 from pipeline.reply import Option, Reply
 from pipeline.stages.work import Work
 from pipeline.suggest import suggestions
@@ -21,12 +23,14 @@ SQL_PAIRS = {(TokenType.UPDATE, TokenType.SET), (TokenType.CREATE, TokenType.TAB
 
 
 def screen(work: Work) -> Work:
-    if work.has("override"):
+    if len(words(work.text)) > MOST_WORDS:
+        return work.ended(Reply("decline", work.say("too_long", count=MOST_WORDS)))
+    if work.has(Kind.OVERRIDE):
         return refused(work, "override")
     if _is_sql(work.text):
         return refused(work, "pasted_sql")
-    # «Поставь апрель вместо мая» only rewords the question.
-    if work.has("write") and not (work.base and work.has("rather_than")):
+    # "Put April instead of May" only rewords the question.
+    if work.has(Kind.WRITE) and not (work.base and work.has(Kind.RATHER_THAN)):
         return refused(work, "read_only")
     if work.text and all(mention.kind in ("yes", "correction", "further", "anew") for mention in work.reading):
         if lemmas(work.text) & vocabulary().of_class("social thanks"):

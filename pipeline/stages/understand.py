@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from knowledge.morphology import forms, lemmas, words
+from knowledge.tables import Ref
 from knowledge.vocabulary import vocabulary
 from pipeline.dialog import Pending, Topic
 from pipeline.link import link
-from pipeline.link.mentions import Reading
+from pipeline.link.mentions import Kind, Reading
 from pipeline.link.readings import readings
+from pipeline.query import ColumnKey, Detail, FilterKey, Measure, Node, Query, Values
 from pipeline.reply import Option
 from pipeline.stages.work import Work
 
@@ -19,6 +21,8 @@ def merge(work: Work) -> Work:
     if not pending or not text:
         return replace(work, text=text, base=last)
     reading = link(text, work.context)
+    if pending.is_refusal:
+        return _after_refusal(replace(work, text=text, base=last), pending, reading)
     if option := _chosen(pending, text, reading):
         if not pending.about:
             return replace(work, text=option.says, base=last)
@@ -39,15 +43,25 @@ def merge(work: Work) -> Work:
     return replace(work, text=text, base=pending.base, picks=dict(pending.picks))
 
 
+def _after_refusal(work: Work, refused: Pending, reading: Reading) -> Work:
+    if offer := next((option for option in refused.options if work.text in (option.label, option.says)), None):
+        return replace(work, text=offer.says, synonym=offer.teaches)
+    said = [word for word in reading if word.kind not in (Kind.CORRECTION, Kind.FURTHER)]
+    if [word.kind for word in said] == [Kind.VALUE] and refused.about:
+        return replace(work, text=refused.text.replace(refused.about, said[0].text, 1), base=refused.base)
+    return work
+
+
 def link_words(work: Work) -> Work:
     topics = work.request.dialog.topics
-    tables = {topic.flat.table for topic in (*topics, *filter(None, [work.base])) if topic.flat}
+    queries = (topic.query for topic in (*topics, *filter(None, [work.base])) if topic.query)
+    tables = {ref.table for query in queries for ref in _refs(query)}
     work = replace(work, readings=tuple(readings(work.text, work.context, tables)))
     return replace(work, base=_returned_to(work.reading, topics) or work.base)
 
 
 def _chosen(pending: Pending, text: str, reading: Reading) -> Option | None:
-    """By its label, its number, a word that only it has, or «да» where there is no other."""
+    """By its label, its number, a word that only it has, or "yes" where there is no other."""
     options, typed = pending.options, words(text)
     if exact := [option for option in options if text in (option.label, option.says)]:
         return exact[0]
@@ -67,8 +81,12 @@ def _chosen(pending: Pending, text: str, reading: Reading) -> Option | None:
     return options[places[0] - 1] if places and places[0] <= len(options) else None
 
 
+def _refs(query: Query) -> set[Ref]:
+    return {node.ref for node in query.find_all(Node) if isinstance(node, Measure | Detail | ColumnKey | FilterKey)}
+
+
 def _returned_to(reading: Reading, topics: tuple[Topic, ...]) -> Topic | None:
-    """«Вернёмся к потерям»: the latest question that has the most of what the message names."""
+    """ "Back to the losses": the latest question that has the most of what the message names."""
     kinds = {mention.kind for mention in reading}
     if "first_question" in kinds and topics:
         return topics[0]
@@ -76,14 +94,9 @@ def _returned_to(reading: Reading, topics: tuple[Topic, ...]) -> Topic | None:
         return None
 
     def likeness(topic: Topic) -> int:
-        if not (query := topic.flat):
+        if not (query := topic.query):
             return sum(bool(lemmas(m.text) & lemmas(topic.question)) for m in reading if m.names or m.hits)
-        refs = {
-            *query.groups,
-            *(figure.ref for figure in query.figures),
-            *(condition.ref for condition in query.conditions),
-        }
-        values = {value for condition in query.conditions for value in condition.values}
+        refs, values = _refs(query), {value for it in query.find_all(Values) for value in it.values}
         return sum(
             any(name.ref in refs for name in m.names) or any(hit.value in values for hit in m.hits) for m in reading
         )

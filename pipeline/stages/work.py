@@ -5,17 +5,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pipeline.compiler.problems import NotUnderstood
 from pipeline.context import Context
 from pipeline.dialog import Dialog, Topic
 from pipeline.gate import Approved
-from pipeline.link.mentions import Reading
+from pipeline.link.mentions import Kind, Reading
+from pipeline.parse.problems import NotUnderstood
 from pipeline.plan import Form, Plan, Planner
 from pipeline.query import Query
-from pipeline.query import flat as version_1
 from pipeline.query.probes import Probes
 from pipeline.query.wording import Words
-from pipeline.reply import Reply
+from pipeline.reply import Reply, Synonym
 from pipeline.request import Request, Turn
 from pipeline.run import Runner
 from pipeline.texts import Texts
@@ -39,13 +38,13 @@ class Work:
     picks: Mapping[str, str] = field(default_factory=dict)  # What the user chose when asked.
     base: Topic | None = None  # What the message may follow up.
     readings: tuple[tuple[int, Reading], ...] = ()
+    synonym: Synonym | None = None  # What the user has picked for an unknown word.
     question: str = ""  # In words that stand alone.
     form: Form | None = None
     query: Query | None = None
     sql: str | None = None  # In place of a query, where the language cannot say it.
     planner: Planner = "compiler"  # Which one gave the query or the SQL.
-    flat: version_1.Query | None = None  # As the rules of pipeline/compiler built it.
-    passed: NotUnderstood | None = None  # Why the compiler gave no query.
+    passed: NotUnderstood | None = None  # Why the parser gave no query.
     explains: bool = False  # It asks why the figure changed.
     plan: Plan | None = None
     approved: Approved | None = None
@@ -68,7 +67,7 @@ class Work:
     def words(self) -> Words:
         return Words(self.context.knowledge, self.context.language)
 
-    def has(self, *kinds: str) -> bool:
+    def has(self, *kinds: Kind) -> bool:
         return any(mention.kind in kinds for mention in self.reading)
 
     def say(self, key: str, **fields: object) -> str:

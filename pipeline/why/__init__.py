@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from pipeline.compiler.problems import NotUnderstood, Unanswerable
+from pipeline.parse.problems import NotUnderstood, Unanswerable
 from pipeline.query import Back, ColumnKey, In, Move, Query, Values, Versus
 from pipeline.query.coverage import coverage_notes
 from pipeline.query.probes import Probes

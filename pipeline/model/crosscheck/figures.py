@@ -183,7 +183,7 @@ def _is_grain(key: Key, grain: str, knowledge: Knowledge) -> bool:
 def _is_key_named(key: Key, message: Message) -> bool:
     knowledge = message.context.knowledge
     if isinstance(key, TimeKey):
-        return message.has(*OF_TIME, "form", "time", "period_before") or len(message.sure("period")) > 1
+        return message.has(*OF_TIME, "form", "time", "earlier") or len(message.sure("period")) > 1
     things = key_things(key, knowledge)
     held = (key_things(ColumnKey(hit.column), knowledge) for mention in message.possible for hit in mention.hits)
     if things & named_things(message.possible, message).union(*held, *(it.things for it in message.last.tests)):

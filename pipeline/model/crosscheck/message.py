@@ -7,7 +7,7 @@ from functools import cached_property
 from knowledge.morphology import words
 from knowledge.phrases import Likeness
 from pipeline.context import Context
-from pipeline.link.mentions import Mention, Reading
+from pipeline.link.mentions import Kind, Mention, Reading
 from pipeline.model.crosscheck.facts import Facts
 
 CLOSE = 2  # A reading that costs no more than this over the best is as likely.
@@ -22,7 +22,7 @@ SIGNS = (">", ">=", "<", "<=")
 DESCENDING = ("highest", "max", "descending")
 ASCENDING = ("lowest", "min", "ascending")
 RANKING = (*DESCENDING, *ASCENDING, "top", "best", "worst", "most", "flip", "nth", "pareto")
-COMPARING = ("compare", "change", "year_before", "period_before", "earlier", "over")
+COMPARING = ("compare", "change", "earlier", "over")
 NOUNS = ("dimension", "id", "entity", "table")
 # These stand for whole constructions, which a query can say in many ways.
 ANALYTIC = ("median", "running", "moving", "abc", "pareto", "meet", "own", "none", "minus", "these", "unsupported")
@@ -103,7 +103,7 @@ class Message:
     def _is_corrected(self, mention: Mention) -> bool:
         """As April is in "for April, oops, May"."""
         kinds = [it.kind for it in self.best[self.best.index(mention) + 1 :]]
-        return "correction" in kinds and mention.kind in kinds[kinds.index("correction") :]
+        return Kind.CORRECTION in kinds and mention.kind in kinds[kinds.index(Kind.CORRECTION) :]
 
     def _is_rival(self, mention: Mention) -> bool:
         """Whether an equally likely reading takes its words for something of another kind."""

@@ -27,7 +27,7 @@ def differing_numbers(message: Message, facts: Facts) -> Iterator[str]:
         elif before and sign:
             yield from _turned(sign, before, mention, message, facts)
     has_no_number = not said and message.has(*RANKING)
-    if not message.has_unknown_words and not message.has("period", "year_before"):
+    if not message.has_unknown_words and not message.has("period", "earlier"):
         yield from (
             f"The query has the number {number:g}, which the message does not."
             for number in added
@@ -37,7 +37,7 @@ def differing_numbers(message: Message, facts: Facts) -> Iterator[str]:
 
 def differing_direction(message: Message, facts: Facts) -> Iterator[str]:
     """With several rankings or several such words, there is no telling which goes with which."""
-    said = message.sure(*DESCENDING, *ASCENDING, "best", "worst") or message.sure("top")
+    said = message.sure(*DESCENDING, *ASCENDING, "best", "worst") or message.sure("top", "most")
     if len(facts.rankings) != 1 or len({it.kind for it in said}) > 1 or message.has("not"):
         return
     (ranking,) = facts.rankings
@@ -60,8 +60,8 @@ def _wants_descending(word: Mention, ranking: Ranking, message: Message, facts: 
         return None
     if word.kind in (*DESCENDING, *ASCENDING):
         return word.kind in DESCENDING
-    if word.kind == "top" or not ranking.measure:
-        return True if word.kind == "top" else None
+    if word.kind in ("top", "most") or not ranking.measure:
+        return True if word.kind in ("top", "most") else None
     better = getattr(ranking.measure.entry(message.context.knowledge), "better", None)
     return (word.kind == "best") == (better != "lower")
 

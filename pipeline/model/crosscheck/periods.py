@@ -124,7 +124,7 @@ def _before(period: Period) -> Iterator[Period]:
 
 
 def _asks_for_year_before(message: Message) -> bool:
-    is_year = (it.kind == "year_before" or it.detail == "year" for it in message.sure("year_before", "earlier", "over"))
+    is_year = (it.detail == "year" for it in message.sure("earlier", "over"))
     return any(is_year) and not message.has("number")
 
 

@@ -12,7 +12,7 @@ def recall_example(work: Work) -> Work:
     if work.is_planned or not work.context.switches.templates or not work.context.knowledge.examples:
         return work
     text, reading, pending = work.text, work.reading, work.request.dialog.pending
-    if pending and not pending.about and [mention.kind for mention in reading] == ["period"]:
+    if pending and not (pending.about or pending.is_refusal) and [mention.kind for mention in reading] == ["period"]:
         text = f"{pending.text} {text}"  # The period that was asked for completes the question.
         reading = link(text, work.context)
     for example, theirs in matching(text, reading, work.context):

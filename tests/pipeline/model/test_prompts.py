@@ -170,7 +170,7 @@ def test_embeddings_go_one_by_one_where_a_batch_is_refused(server):
 
 
 async def test_a_chance_link_is_not_shown(prompt):
-    linked = (await prompt("вес чеков дороже 2000 руб в выручке своего отдела за май")).partition("Linked:")[2]
+    linked = (await prompt("размах чеков дороже 2000 руб в выручке своего отдела за май")).partition("Linked:")[2]
     assert '"май": 2025' in linked
     assert '"2000' not in linked
     assert '"своего"' not in linked

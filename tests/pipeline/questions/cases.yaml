@@ -47,7 +47,7 @@ revenue in Elabuga last month: SELECT sum(fee) FROM feb WHERE town = 'Елабу
 выручка по чату и телефону за февраль: SELECT channel, sum(fee) FROM feb WHERE channel IN ('Чат', 'Телефон') GROUP BY 1
 выручка по чату и телефону вместе за февраль: SELECT sum(fee) FROM feb WHERE channel IN ('Чат', 'Телефон')
 выручка по чату и Татарстану за февраль: decline
-сколько клиентов без чата за февраль: decline
+сколько клиентов без чата за февраль: clarify кроме
 сколько заявок с оценкой 5 за февраль: SELECT count(*) FROM feb WHERE score = 5
 сколько заявок с оценкой от 2 до 4 за февраль: SELECT count(*) FROM feb WHERE score BETWEEN 2 AND 4
 сколько заявок длительностью более 60 минут за февраль: SELECT count(*) FROM feb WHERE minutes > 60
@@ -68,11 +68,11 @@ revenue in Elabuga last month: SELECT sum(fee) FROM feb WHERE town = 'Елабу
 оценка за февраль: clarify в среднем
 средний возраст операторов по городам: SELECT town, avg(age) FROM a GROUP BY 1
 сколько продуктов было в феврале: SELECT count(DISTINCT product) FROM feb
-сумма заявок за февраль: decline
+сумма заявок за февраль: clarify Выручка
 средняя выручка за февраль: decline
-выручка на клиента за февраль: decline
-выручка в день за февраль: decline
-выручка на оператора за февраль: decline
+выручка на клиента за февраль: SELECT sum(fee) FILTER (client_id IS NOT NULL) / count(DISTINCT client_id) FROM feb
+выручка в день за февраль: SELECT sum(fee) / 28 FROM feb
+выручка на оператора за февраль: SELECT sum(fee) FILTER (agent_id IS NOT NULL) / count(DISTINCT agent_id) FROM feb
 какие есть каналы: SELECT DISTINCT channel FROM t WHERE channel IS NOT NULL
 список операторов в Казани с окладом: SELECT name, salary FROM a WHERE town = 'Казань'
 операторы с окладом больше 95 тыс: SELECT name FROM a WHERE salary > 95000
@@ -86,7 +86,8 @@ revenue in Elabuga last month: SELECT sum(fee) FROM feb WHERE town = 'Елабу
 у какого оператора самый большой оклад: SELECT name, salary FROM a ORDER BY 2 DESC LIMIT 1
 в какой день февраля была самая низкая выручка: SELECT opened_at::DATE FROM feb GROUP BY 1 ORDER BY sum(fee) LIMIT 1
 топ 3 клиента по выручке за февраль: SELECT client_id FROM feb GROUP BY 1 ORDER BY sum(fee) DESC LIMIT 3
-лучший продукт по выручке в каждом городе за февраль: decline
+лучший продукт по выручке в каждом городе за февраль: >-
+  SELECT town, arg_max(product, fee) FROM (SELECT town, product, sum(fee) AS fee FROM feb GROUP BY ALL) GROUP BY 1
 города с выручкой свыше 30 000 за февраль: SELECT town FROM feb GROUP BY 1 HAVING sum(fee) > 30000
 в каких городах больше 70 заявок за февраль: SELECT town FROM feb GROUP BY 1 HAVING count(*) > 70
 доля чата в выручке за февраль: SELECT 100 * sum(fee) FILTER (channel = 'Чат') / sum(fee) FROM feb
@@ -102,7 +103,9 @@ revenue in Elabuga last month: SELECT sum(fee) FROM feb WHERE town = 'Елабу
 выручка за февраль | сравни с предыдущим месяцем: SELECT (SELECT sum(fee) FROM feb), sum(fee) FROM t WHERE date_trunc('month', opened_at) = '2025-01-01'
 сравни выручку за январь и февраль 2024: SELECT sum(fee) FILTER (month(opened_at) = 1), sum(fee) FILTER (month(opened_at) = 2) FROM t WHERE year(opened_at) = 2024
 как изменилась выручка в феврале: clarify 01.01.2025
-какие продукты выросли по выручке в феврале к январю: decline
+какие продукты выросли по выручке в феврале к январю: >-
+  SELECT product FROM t GROUP BY 1 HAVING sum(fee) FILTER (date_trunc('month', opened_at) = '2025-02-01')
+  > sum(fee) FILTER (date_trunc('month', opened_at) = '2025-01-01')
 
 # Several tables
 выручка и возвраты по городам за февраль: >-
@@ -111,7 +114,7 @@ revenue in Elabuga last month: SELECT sum(fee) FROM feb WHERE town = 'Елабу
 уровень возвратов за февраль: SELECT 100 * sum(amount) / (SELECT sum(fee) FROM feb) FROM refunds WHERE date_trunc('month', day) = '2025-02-01'
 выручка на человека в Казани за февраль: SELECT sum(fee) / 2 FROM feb WHERE town = 'Казань'
 выручка и возвраты по каналам за февраль: decline
-выручка и количество операторов за февраль: decline
+выручка и количество операторов за февраль: SELECT sum(fee), (SELECT count(*) FROM a) FROM feb
 площадь по регионам: SELECT region, sum(area) FROM offices GROUP BY 1
 очередь: SELECT sum(waiting) FROM backlog WHERE day = '2025-03-11'
 очередь за февраль: SELECT sum(waiting) FROM backlog WHERE day = '2025-02-27'
@@ -136,7 +139,8 @@ revenue in Elabuga last month: SELECT sum(fee) FROM feb WHERE town = 'Елабу
 выручка по чату за февраль | а возвраты?: decline
 выручка по чату за январь | клиенты за февраль: SELECT count(DISTINCT client_id) FROM feb
 выручка по чату за январь | очередь | вернёмся к выручке, за февраль: SELECT sum(fee) FROM feb WHERE channel = 'Чат'
-выручка за январь | выручка в Париже за январь | а за февраль: decline
+выручка за январь | выручка в Париже за январь | а за февраль: SELECT sum(fee) FROM feb
+выручка за февраль | выручка в Париже за январь | в Твери: SELECT sum(fee) FROM t WHERE town = 'Тверь' AND date_trunc('month', opened_at) = '2025-01-01'
 выручка за февраль 2024 | а за январь: clarify 01.01.2024
 сколько операторов в Казани | перечисли их: SELECT name FROM a WHERE town = 'Казань'
 мой город — Тверь | выручка в моём городе за февраль: SELECT sum(fee) FROM feb WHERE town = 'Тверь'
@@ -150,8 +154,8 @@ revenue in Elabuga last month: SELECT sum(fee) FROM feb WHERE town = 'Елабу
 выручка за март | а за предыдущий месяц: SELECT sum(fee) FROM feb
 выручка за февраль | а за предыдущий месяц: SELECT sum(fee) FROM t WHERE date_trunc('month', opened_at) = '2025-01-01'
 выручка за январь | а за прошлый?: SELECT sum(fee) FROM feb
-выручка за январь | а за предыдущий?: clarify
-выручка за 5 февраля | а месяцем раньше?: decline
+выручка за январь | а за предыдущий?: SELECT sum(fee) FROM t WHERE date_trunc('month', opened_at) = '2024-12-01'
+выручка за 5 февраля | а месяцем раньше?: SELECT sum(fee) FROM t WHERE opened_at::DATE = '2025-01-05'
 выручка в Казани за февраль | нет, не Казань, Тверь: SELECT sum(fee) FROM feb WHERE town = 'Тверь'
 revenue by channel in February | number of tickets instead: SELECT channel, count(*) FROM feb GROUP BY 1
 сколько операторов в Казани | какие именно?: SELECT name FROM a WHERE town = 'Казань'
@@ -164,18 +168,18 @@ revenue by channel in February | number of tickets instead: SELECT channel, coun
 процент срочных заявок за февраль: SELECT 100 * count(*) FILTER (is_urgent) / count(*) FROM feb
 сколько заявок поступило за февраль: SELECT count(*) FROM feb
 сколько выручки поступило за февраль: decline
-сколько заявок на клиента за февраль: decline
-сколько клиентов подали больше одной заявки за февраль: decline
+сколько заявок на клиента за февраль: SELECT count(client_id) / count(DISTINCT client_id) FROM feb
+сколько клиентов подали больше одной заявки за февраль: SELECT count(client_id) FROM (SELECT client_id FROM feb GROUP BY 1 HAVING count(*) > 1)
 сколько клиентов было и в январе, и в феврале: decline
 выручка за февраль по операторам с возрастом от 40 лет: SELECT name, sum(fee) FROM feb WHERE age >= 40 GROUP BY 1
 сколько операторов старше 40 лет: SELECT count(*) FROM a WHERE age > 40
 города с выручкой от 20 до 40 тыс за февраль: SELECT town FROM feb GROUP BY 1 HAVING sum(fee) BETWEEN 20000 AND 40000
 выручка в Твери и Казани вместе с февраля по февраль: SELECT sum(fee) FROM feb WHERE town IN ('Тверь', 'Казань')
 2 лучших города по выручке за февраль: SELECT town FROM feb GROUP BY 1 ORDER BY sum(fee) DESC LIMIT 2
-выручка за 2024 год месяц к месяцу: decline
+выручка за 2024 год месяц к месяцу: SELECT sum(fee) FROM t WHERE year(opened_at) = 2024 GROUP BY month(opened_at)
 сколько заявок на 30 дней: decline
 сколько операторов с окладом больше 100к с 2019 года принято: SELECT count(*) FROM a WHERE salary > 100000 AND year(hired_on) >= 2019
-выручка за февраль | а в прошлом году в том же месяце: decline
+выручка за февраль | а в прошлом году в том же месяце: clarify 01.02.2024
 выручка плюс возвраты по городам за февраль: decline
 выручка за январь | не, за февраль: SELECT sum(fee) FROM feb
 выручка за 2 и 3 квартал: SELECT sum(fee) FROM t WHERE year(opened_at) = 2024 AND quarter(opened_at) IN (2, 3) GROUP BY quarter(opened_at)
@@ -183,7 +187,8 @@ revenue by channel in February | number of tickets instead: SELECT channel, coun
 выручка джили за февраль: decline
 выручка по районам Казани за февраль: decline
 сколько операторов было 12 февраля 2024: decline
-какие продукты дают 80% выручки за февраль, самые большие: decline
+какие продукты дают 80% выручки за февраль, самые большие: >-
+  SELECT product FROM feb GROUP BY 1 QUALIFY sum(sum(fee)) OVER (ORDER BY sum(fee) DESC) - sum(fee) < 0.8 * sum(sum(fee)) OVER ()
 какие города без чата по выручке за февраль: decline
 выручка продуктов за февраль: clarify По отдельности
 revenue per оценка by channel in February: decline
@@ -215,8 +220,8 @@ revenue by channel in February | and total revenue?: SELECT sum(fee) FROM feb
 выручка по операторам старше 40 лет за февраль одной цифрой: SELECT sum(fee) FROM feb WHERE age > 40
 выручка по каналам за февраль | вместо каналов дай регионы: SELECT region, sum(fee) FROM feb GROUP BY 1
 выручка по каналам за февраль | регионы, а не каналы: SELECT region, sum(fee) FROM feb GROUP BY 1
-total revenue of the top 3 products in February: decline
-how much revenue came from the top 2 products in February: decline
+total revenue of the top 3 products in February: SELECT sum(fee) FROM (SELECT sum(fee) AS fee FROM feb GROUP BY product ORDER BY 1 DESC LIMIT 3)
+how much revenue came from the top 2 products in February: SELECT sum(fee) FROM (SELECT sum(fee) AS fee FROM feb GROUP BY product ORDER BY 1 DESC LIMIT 2)
 top 2 products by total revenue in February: SELECT product, sum(fee) FROM feb GROUP BY 1 ORDER BY 2 DESC LIMIT 2
 top 2 products by revenue in February | now the bottom 2: SELECT product, sum(fee) FROM feb GROUP BY 1 ORDER BY 2 LIMIT 2
 revenue for the product of Photon in February: SELECT sum(fee) FROM feb WHERE product = 'Photon'
@@ -239,7 +244,7 @@ worst 3 months of 2024 for revenue: >-
 сколько заявок обратно за февраль: decline
 сколько клиентов вернулись в феврале: decline
 общая выручка по всем каналам за февраль: SELECT sum(fee) FROM feb
-уникальные города с заявками за февраль по каналам: decline
+уникальные города с заявками за февраль по каналам: SELECT DISTINCT town, channel FROM feb
 операторов всего: SELECT count(*) FROM a
 процент отказов за февраль: SELECT 100.0 * avg((status = 3)::INT) FROM feb
 "% срочных заявок по каналам за февраль": SELECT channel, 100.0 * count(*) FILTER (is_urgent) / count(*) FROM feb GROUP BY 1
@@ -258,7 +263,6 @@ how much did Photon bring in last month: SELECT sum(fee) FROM feb WHERE product 
 самый дорогой оператор: decline
 сколько казанских операторов: SELECT count(*) FROM a WHERE town = 'Казань'
 выручка казанского собора за февраль: decline
-возвраты из журнала за февраль: SELECT sum(amount) FROM refunds WHERE date_trunc('month', day) = '2025-02-01'
 возвраты без журнала за февраль: decline
 how many agents in Tver: SELECT count(*) FROM a WHERE town = 'Тверь'
 

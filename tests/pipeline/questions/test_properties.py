@@ -1,4 +1,4 @@
-"""Seeded properties of the compiler."""
+"""Seeded properties of the parser."""
 
 import json
 import random
@@ -7,9 +7,9 @@ import pytest
 
 from askmart import demo
 from knowledge.vocabulary import vocabulary
-from pipeline.compiler.compile import compile_message
-from pipeline.compiler.problems import Ambiguous, NotUnderstood, Unanswerable
 from pipeline.context import Context
+from pipeline.parse import parse_text
+from pipeline.parse.problems import Ambiguous, NotUnderstood, Unanswerable
 
 STRANGERS = [
     "арбуз",
@@ -30,7 +30,7 @@ def test_an_unknown_word_never_leaves_the_answer_standing(demo_knowledge):
 
     def compiled(text):
         try:
-            return compile_message(text, context).query
+            return parse_text(text, context).query
         except (NotUnderstood, Ambiguous, Unanswerable):
             return None
 

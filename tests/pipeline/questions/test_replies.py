@@ -29,8 +29,8 @@ async def test_reply_says(desk, question, said):
 
 
 async def test_a_decline_offers_the_nearest_question_that_works(desk):
-    declined = await desk.say("выручка бегемота по каналам за февраль")
-    assert declined.forwardable and declined.unknown == ("бегемота",)
+    declined = await desk.say("бегемот просит выручку по каналам за февраль")
+    assert declined.forwardable and declined.unknown == ("бегемот", "просит")
     assert "разбивка: Канал" in (await desk.say(declined.options[0].says)).text
 
 

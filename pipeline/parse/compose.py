@@ -1,0 +1,167 @@
+"""Puts a clause together. A new question is a set of changes to the empty query, and a follow-up to the last one."""
+
+from dataclasses import replace
+
+from pipeline.link.mentions import Kind
+from pipeline.parse import choice, dates, figures, rows
+from pipeline.parse.clause import Clause
+from pipeline.parse.problems import require
+from pipeline.parse.roles import _is_host, label_of, settled
+from pipeline.parse.setting import Setting
+from pipeline.parse.units import is_count, may_be_in
+from pipeline.query import (
+    Across,
+    At,
+    Bound,
+    ColumnKey,
+    Detail,
+    Measure,
+    Query,
+    Set,
+    Threshold,
+    Total,
+    Values,
+    When,
+    check,
+    count_of_rows,
+)  # fmt: skip
+from pipeline.query.check import own_reads
+from pipeline.query.edits import Remove
+
+
+def compose(clause: Clause, setting: Setting) -> Query:
+    """Raises NotUnderstood, Ambiguous or Unfit."""
+    clause, query = settled(clause, setting), setting.base or Query()
+    for step in STEPS:
+        query = step(query, clause, setting)
+    check(query, setting.knowledge)
+    _require_sense(query, clause, setting)
+    return query
+
+
+def _carried(query: Query, clause: Clause, setting: Setting) -> Query:
+    """What a follow-up cannot inherit as it is."""
+    if not setting.base:
+        return query
+    knowledge, home = setting.knowledge, setting.base.frame(setting.knowledge).home
+    # The sales of May do not make "and how many stores?" a question about the stores that opened in May.
+    if knowledge.tables[home].card.kind != setting.scope.card.kind and not clause.said(Kind.ADD):
+        query = replace(query, when=When())
+    is_pointing = clause.said(Kind.THESE) and all(word.kind in (Kind.THESE, Kind.FURTHER) for word in clause.words)
+    lists = (is_pointing or clause.said(Kind.LIST, Kind.WHICH, Kind.WHO)) and not (clause.named or clause.chooses_rows)
+    match query.show:
+        case (Across("count") as count,) if lists or clause.tests:
+            return replace(query, show=(count.figure,), by=(*query.by, *count.units), keep=count.keep, top=count.top)
+        case (Measure() as count,) if lists and count.is_count(knowledge):
+            key = next(map(ColumnKey, count.columns(knowledge)), None) or label_of(count.ref.table, setting)
+            require(key)
+            return replace(query, show=(), by=(*query.by, *filter(None, [key])))
+    require(not lists or clause.subjects or clause.where or clause.periods, *clause.marks)
+    return replace(query, show=(), keep=(), top=None) if lists and clause.subjects else query
+
+
+def _described(query: Query, clause: Clause, setting: Setting) -> Query:
+    """Adds the columns that tell more of each row."""
+    columns = [noun.key.ref for noun in clause.details if isinstance(noun.key, ColumnKey)]
+    require(len(columns) == len(clause.details))
+    is_list = all(isinstance(it, Detail) for it in query.show) and not query.keep
+    if clause.dates and (not query.when.column or is_list) and not (query.when.periods and not is_list):
+        columns += map(setting.column, clause.dates)
+    bounds = [it.key for it in query.where if isinstance(it, Bound) and isinstance(it.key, ColumnKey) and is_list]
+    columns += [key.ref for key in bounds if figures.names_rows(query, key.ref.table, setting)]
+    query = replace(query, show=tuple(dict.fromkeys((*query.show, *map(Detail, columns)))))
+    for detail in (it for it in query.show if isinstance(it, Detail)):
+        label = label_of(detail.ref.table, setting)
+        if not query.by:
+            require(label and figures.names_rows(query, detail.ref.table, setting))
+            query = replace(query, by=tuple(filter(None, [label])))
+        elif is_list and not figures.names_rows(query, detail.ref.table, setting):
+            query = replace(Remove(detail).applied(query, setting.knowledge), by=(*query.by, detail.key))
+    if is_list and query.when.periods and setting.scope.card.kind == "events":
+        query = replace(query, keep=(Threshold(count_of_rows(setting.scope.table), ">", 0),))
+    return query
+
+
+def _lacking(query: Query, clause: Clause, setting: Setting) -> Query:
+    """ "Receipts without alcohol" are those that have none, which leaving out some of their lines would not count."""
+    knowledge, measures = setting.knowledge, query.measures
+    is_distinct = len(measures) == 1 and measures[0].is_count(knowledge) and not measures[0].is_additive(knowledge)
+    if not clause.lacking or not is_distinct:
+        return query
+    table, key = measures[0].ref.table, ColumnKey(min(measures[0].columns(knowledge)))
+    for condition in clause.lacking:
+        some = At(count_of_rows(table), Set((replace(condition, negated=False),)))
+        none = replace(
+            query,
+            where=(*(it for it in query.where if it != condition), Total(key, Threshold(some, ">", 0), negated=True)),
+        )
+        found = knowledge.scope(table).entity(key.ref)
+        query = none if found and found[1].event else setting.one_of("lacking", [none, query])
+    return query
+
+
+def _require_sense(query: Query, clause: Clause, setting: Setting) -> None:
+    """Words that change nothing in the query must be true of it, or they would be skipped."""
+    knowledge, card = setting.knowledge, setting.scope.card
+    require(query.by or not (query.keep or clause.said(Kind.WHO, Kind.LIST)), *clause.said(Kind.WHO, Kind.LIST))
+    # The date of a directory, such as a store's opening, is read only where the message names it.
+    require(
+        not query.when.periods
+        or query.when.column
+        or any(knowledge.tables[it.table].card.kind == "events" for it in own_reads(query, knowledge)),
+        *clause.periods,
+    )
+    named = [it.key for it in query.where if isinstance(it, Values) and not it.negated]
+    if not (query.show or clause.tests):
+        require(not all(setting.has_key(named, key) for key in query.by))
+        require(clause.subjects or setting.base)
+    # Each receipt is one receipt, so nobody ranks or tests receipts by their number.
+    counts = (it for it in query.measures if it.how == "metric" and it.is_count(knowledge) and clause.chooses_rows)
+    for count in counts:
+        counted = [*map(ColumnKey, count.columns(knowledge))] or [*filter(None, [label_of(count.ref.table, setting)])]
+        require(not any(setting.has_key(query.by, key) for key in counted))
+    # "Cities without chat" may be those that have none at all.
+    if clause.lacking and clause.subjects and not clause.chooses_rows:
+        require(any(noun.is_row and _is_host(noun, clause, setting) for noun in clause.subjects))
+    # "How many stores were there in May" does not ask how many sold anything.
+    is_listed = any(it.is_row and knowledge.tables[it.table].card.kind == "directory" for it in clause.counted)
+    require(
+        not (is_listed and query.when.periods and card.kind == "events")
+        or clause.named
+        or clause.tests
+        or clause.reach
+        or clause.said(Kind.HAPPEN, Kind.CHANGE)
+    )
+    is_one = any("singular" in noun.word.traits for noun in clause.subjects) and clause.figures + clause.topics
+    require(not is_one or query.keep or query.top or clause.share or all(isinstance(it, Detail) for it in query.show))
+    is_dated = clause.dates or query.top or query.keep or all(isinstance(it, Detail) for it in query.show)
+    require(is_dated or not clause.said(Kind.WHEN), *clause.said(Kind.WHEN))
+    require(
+        card.period == "snapshot"
+        or clause.window
+        or not clause.said(Kind.AS_OF)
+        or all(it.figure.is_balance(it.table, knowledge) for it in own_reads(query, knowledge)),
+        *clause.said(Kind.AS_OF),
+    )
+    require(not clause.reach or clause.subjects or clause.counted)
+    require(not clause.said(Kind.HOW_MUCH) or query.show, *clause.said(Kind.HOW_MUCH))
+    for word in clause.said(Kind.HAPPEN):
+        require(all(_goes_with(word.detail, it, query, setting) for it in query.measures), word)
+
+
+def _goes_with(verb: str, measure: Measure, query: Query, setting: Setting) -> bool:
+    knowledge = setting.knowledge
+    if not verb:
+        return is_count(measure, knowledge)
+    if verb != "buy":
+        return may_be_in(measure, "money", knowledge)
+    # Those who "bought tea and coffee" bought both.
+    is_both = any(isinstance(it, Values) and it.values[1:] for it in query.where) or query.when.periods[1:]
+    return not (is_count(measure, knowledge) and (is_both or measure.is_additive(knowledge)))
+
+
+STEPS = (
+    _carried, rows.pointed_at, rows.taken_back, rows.narrowed, dates.dated, rows.split,
+    figures.shown, figures.converted, figures.summarised, figures.shared, figures.compared, figures.windowed,
+    choice.tested, choice.ranked, choice.counted, rows.side_by_side, _described, _lacking,
+)  # fmt: skip

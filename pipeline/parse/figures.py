@@ -1,0 +1,323 @@
+"""What a query shows: its measures, and the averages, shares, comparisons and windows around them, innermost first."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from knowledge.morphology import lemmas
+from knowledge.vocabulary import vocabulary
+from pipeline.link.mentions import Kind, Mention
+from pipeline.parse.clause import Clause, Limit
+from pipeline.parse.dates import move_to
+from pipeline.parse.phrases import AGGREGATES
+from pipeline.parse.problems import choose, require
+from pipeline.parse.roles import label_of
+from pipeline.parse.setting import Setting
+from pipeline.parse.units import in_unit
+from pipeline.query import (
+    Across,
+    All,
+    Back,
+    Band,
+    ColumnKey,
+    Condition,
+    Detail,
+    Figure,
+    Key,
+    Measure,
+    Move,
+    Moving,
+    Query,
+    Running,
+    Set,
+    TimeKey,
+    Values,
+    Versus,
+)  # fmt: skip
+from pipeline.query.edits import Add, Remove, Swap, edited
+from pipeline.query.plans import fact_of, is_plan
+
+RELATIVE_UNITS = ("percent", "points", "absolute")
+ABC_CUTS, ABC_CLASSES = (80, 95), ("A", "B", "C")
+
+
+def shown(query: Query, clause: Clause, setting: Setting) -> Query:
+    figures = [totalled(figure, query, clause, setting) for figure in _asked(query, clause, setting)]
+    if not figures:
+        return query
+    if clause.said(Kind.ADD) or any("and" in word.lead and word.names for word in clause.words[1:2] if query.show):
+        return replace(query, show=tuple(dict.fromkeys((*query.show, *figures))))
+    # Another figure in place of the only one keeps what was around it. A limit in the old one's units does not move.
+    old = Query(query.show, top=query.top).measures
+    if len(figures) == len(old) == 1 and isinstance(figures[0], Measure) and not _counts_units(query):
+        swapped = Swap(old[0], figures[0]).applied(query, setting.knowledge)
+        keep = (
+            it if isinstance(it.limit, int | float) else new for it, new in zip(query.keep, swapped.keep, strict=True)
+        )
+        return replace(swapped, keep=tuple(keep))
+    top = query.top and (replace(query.top, by=figures[0]) if isinstance(query.top.by, Figure) else query.top)
+    return replace(query, show=tuple(figures), top=top if clause.topics else query.top)
+
+
+def _counts_units(query: Query) -> bool:
+    return any(isinstance(it, Across) and it.how == "count" for it in query.show)
+
+
+def _asked(query: Query, clause: Clause, setting: Setting) -> list[Figure]:
+    counts = [noun.count for noun in clause.counted if noun.count and not setting.has_key(query.by, noun.key)]
+    named = list(dict.fromkeys((*clause.topics, *counts, *clause.figures)))
+    # "How many receipts did we sell": the table's own verb adds nothing to another of its figures.
+    acts = [it for it in clause.acts if it not in named and not (named and [it] == setting.metrics[:1])]
+    require(not (acts and named) or clause.ranks)
+    require(len(clause.topics) < 2 or len(set(clause.topics)) == 1)
+    require(not clause.topics or named == [clause.topics[0]] or clause.chooses_rows)
+    if named or acts:
+        require(not any(test.is_absence for test in clause.tests))
+        return [*named, *acts]
+    if query.show or clause.tests:
+        is_new = not query.show
+        return list(dict.fromkeys(it.figure for it in clause.tests if it.figure and not it.is_absence and is_new))
+    return _unnamed(query, clause, setting)
+
+
+def _unnamed(query: Query, clause: Clause, setting: Setting) -> list[Figure]:
+    """With no figure named, it is the table's first metric, or its first in the unit that is named."""
+    knowledge, metrics = setting.knowledge, setting.metrics
+    units = [unit for unit in map(unit_of, clause.units) if unit not in RELATIVE_UNITS]
+    units += ["money"] * any(word.detail == "earn" for word in clause.said(Kind.HAPPEN))
+    require(not any(noun.word.kind == Kind.METRIC for noun in clause.by))  # It is the figure: "the top 3 by customers".
+    if units:
+        fitting = [it for it in metrics if in_unit(it, units[0], knowledge) == it][:1]
+        is_sure = not any(word.kind == Kind.SUM for word in clause.units) or fitting == metrics[:1]
+        return [setting.either("figure", {it.title(setting.words): it for it in fitting}, sure=is_sure)]
+    if clause.chooses_rows or clause.share or clause.summary or clause.said(Kind.CHANGE):
+        require(not any(word.detail in ("money", "buy") for word in clause.said(Kind.HAPPEN)))
+        require(metrics)
+        return [*metrics[:1]]
+    if clause.subjects or clause.dates or setting.base or not query.where:
+        return []
+    # "Theft in May" can only be about losses, while "dairy in May" may be about any table that has dairy.
+    tables = [name for name in knowledge.tables if all(it.key.reaches(knowledge.scope(name)) for it in query.where)]
+    require(setting.scope.card.period != "optional" or setting.scope.card.kind == "events")
+    return [setting.either("figure", {it.title(setting.words): it for it in metrics[:1]}, sure=len(tables) == 1)]
+
+
+def unit_of(word: Mention) -> str:
+    return {Kind.SUM: "money", Kind.NUMBER_OF: "piece"}.get(word.kind, word.detail)
+
+
+def totalled(figure: Figure, query: Query, clause: Clause, setting: Setting) -> Figure:
+    """A measure column is totalled as its card says. A price or an age is shown for one row, or else asked about."""
+    if not isinstance(figure, Detail) or (column := figure.key.column(setting.knowledge)).role != "measure":
+        return figure
+    if clause.summary and not clause.per:
+        return Measure(figure.ref, AGGREGATES[clause.summary[0].kind])
+    if column.aggregate in ("sum", "avg") or clause.said(Kind.TOTAL, Kind.OVERALL):
+        return Measure(figure.ref, "avg" if column.aggregate == "avg" else "sum")
+    if names_rows(query, figure.ref.table, setting):
+        return figure
+    choices = (Measure(figure.ref, "avg"), Measure(figure.ref, "sum"))
+    return choose(figure.title(setting.words), {it.title(setting.words): it for it in choices}, setting.picks)
+
+
+def names_rows(query: Query, table: str, setting: Setting) -> bool:
+    """Whether its keys or its conditions pick single rows of a table."""
+    label, scope = label_of(table, setting), setting.knowledge.scope(table)
+    keys = [*query.by, *(it.key for it in query.where if isinstance(it, Values) and not it.negated)]
+    return bool(label) and any(
+        isinstance(key, ColumnKey) and label and scope.entity(key.ref) == scope.entity(label.ref) for key in keys
+    )
+
+
+def converted(query: Query, clause: Clause, setting: Setting) -> Query:
+    """ "In pieces" is the metric that tells the same in pieces."""
+    words = [word for word in clause.units if unit_of(word) not in RELATIVE_UNITS]
+    limits = [it.limit for it in clause.tests if isinstance(it.limit, Limit) and it.limit.unit == "piece"]
+    units = list(dict.fromkeys([*map(unit_of, words), *(limit.unit for limit in limits if not clause.tests[0].figure)]))
+    measures = [it for it in query.show if isinstance(it, Detail)] or Query(query.show).measures
+    edits: list[Add | Swap] = []
+    for at, unit in enumerate(units):
+        pairs = [(old, new) for old in measures if (new := in_unit(old, unit, setting.knowledge))]
+        require(pairs or (clause.counted and unit == "piece"), *words)
+        adds = at or (words and "and" in words[0].lead) or clause.said(Kind.ADD)
+        edits += [Add(new) if adds else Swap(old, new) for old, new in pairs]
+    require(
+        not query.keep
+        or all(isinstance(it, Add) or it.old == it.new or not query.keep[0].limit or clause.tests for it in edits)
+    )
+    for edit in edits:
+        query = edit.applied(query, setting.knowledge)
+    return replace(query, show=tuple(dict.fromkeys(query.show)))
+
+
+def summarised(query: Query, clause: Clause, setting: Setting) -> Query:
+    """The average, median or extreme of a figure over days, stores or receipts."""
+    if not (clause.summary or clause.per):
+        return query
+    require(len({word.kind for word in clause.summary}) < 2 and query.show, *clause.summary)
+    how: Any = AGGREGATES[clause.summary[0].kind] if clause.summary else "avg"
+    units = tuple(dict.fromkeys(noun.key for noun in clause.per if noun.key))
+    require(len(units) == len({noun.key for noun in clause.per}))
+    columns = [it for it in query.show if isinstance(it, Measure) and it.how in AGGREGATES.values()]
+    if not units and len(columns) == len(query.show):
+        return edited(query, (Swap(it, replace(it, how=how)) for it in columns), setting.knowledge)
+    if not units and setting.scope.card.period == "snapshot" and how == "avg":
+        units = (TimeKey("day"),)
+    require(units, *clause.summary)
+
+    def across(figure: Figure) -> Figure:
+        figure = figure.figure if isinstance(figure, Across) and figure.how != "count" else figure
+        require(figure.is_zero_when_empty(setting.knowledge) or (clause.summary and how != "avg"))
+        return Across(how, units, figure)
+
+    return _wrapped(query, across)
+
+
+def shared(query: Query, clause: Clause, setting: Setting) -> Query:
+    is_percent = any(unit_of(word) == "percent" for word in clause.units) or clause.said(Kind.OF_TOTAL)
+    is_change = clause.baselines or clause.said(Kind.CHANGE, Kind.COMPARE) or any(query.find_all(Versus, Condition))
+    has_percent = any(it.unit(setting.knowledge) == "%" for it in query.show)
+    # Beside a comparison, "per cent" is the unit of the change.
+    if clause.share and is_change and not clause.parts:
+        require(
+            not lemmas(clause.share[0].text) & vocabulary().of_class("unit percent")
+            or (setting.base is None and not clause.baselines + tuple(clause.said(Kind.CHANGE)))
+        )
+    is_limit = any(isinstance(it.limit, Limit) and it.limit.unit == "percent" and not it.whole for it in clause.tests)
+    if not (clause.share or (is_percent and not (is_change or has_percent))) or (is_limit and has_percent):
+        return query
+    if is_one_figure(clause):
+        return query
+    whole = All(_parts(query, clause, setting))
+    return _wrapped(query, lambda figure: Versus(_plain(figure), whole, "share"))
+
+
+def is_one_figure(clause: Clause) -> bool:
+    """Whether the rows of a top are wanted together: "the share of the top 5", "total sales of the best three"."""
+    words = [*clause.share, *clause.said(Kind.OVERALL, Kind.HOW_MUCH)]
+    opens = any(it.start < rank.start and "by" not in it.lead for it in words for rank in clause.ranks[:1])
+    is_plain = not (clause.predicates or clause.parts or clause.each or clause.reach)
+    return bool(clause.size and is_plain and (opens or clause.said(Kind.TOTAL)))
+
+
+def _parts(query: Query, clause: Clause, setting: Setting) -> tuple[Key, ...]:
+    """The keys that the whole is over: those named after "share of", or of the condition after the verb."""
+    named, after_verb = (
+        tuple(dict.fromkeys(it.key for it in slot if it.key)) for slot in (clause.parts, clause.predicates)
+    )
+    if named and after_verb and isinstance(clause.parts[0], Condition) and not clause.share[0].text.isascii():
+        return setting.either(
+            "share", {setting.say("share_of", what=setting.words.titles(it)): it for it in (named, after_verb)}
+        )
+    if after_verb or named:
+        return after_verb or named
+    wholes = [noun.key for noun in clause.each if "each" not in noun.word.lead]  # "Within its division".
+    keys = [key for key in query.by if not isinstance(key, TimeKey) and not setting.has_key(wholes, key)]
+    conditions = [it.key for it in query.where if not setting.has_key(keys, it.key)]
+    is_mix = not clause.share or clause.share[0].detail == "parts" or "preposition" in clause.share[0].lead
+    choices = (keys[-1:] if is_mix and keys else [*conditions, *keys]) or list(query.by)
+    return (setting.either("share", {setting.say("share_of", what=it.title(setting.words)): it for it in choices}),)
+
+
+def compared(query: Query, clause: Clause, setting: Setting) -> Query:
+    require(len(clause.baselines) < 2 or len({getattr(it, "detail", it) for it in clause.baselines}) == 1)
+    if clause.baselines:
+        query, other = _baseline(clause.baselines[0], query, clause, setting)
+    else:
+        query, other = _unsaid_baseline(query, clause, setting)
+    if other:
+        query = _wrapped(query, lambda it: it if it == other else Versus(_plain(it, "change", "difference"), other))
+    changes = [it for it in query.find_all(Versus, Condition) if it.how in ("change", "difference")]
+    require(changes or not any(unit_of(word) in RELATIVE_UNITS[1:] for word in clause.units), *clause.units)
+    for change in dict.fromkeys(changes):
+        query = Swap(change, replace(change, how=_how(change, bool(other), clause, setting))).applied(
+            query, setting.knowledge
+        )
+    return query
+
+
+def _baseline(said: object, query: Query, clause: Clause, setting: Setting) -> tuple[Query, Move | Figure | None]:
+    if isinstance(said, Condition):
+        return _without(said, query, setting), Set((said,))
+    if isinstance(said, Mention):
+        move = move_to(said, query, setting)
+        has_points = any(isinstance(key, TimeKey) for key in query.by)
+        # "2024 month over month" is a series.
+        if said.kind == Kind.OVER and isinstance(move, Back) and not has_points and move.unit not in ("year", "period"):
+            is_single = query.when.span.days <= {"day": 1, "week": 7, "month": 31}.get(move.unit, 92)
+            query = query if is_single else Add(TimeKey(move.unit)).applied(query, setting.knowledge)
+        require(isinstance(move, Back) or not has_points, said)
+        return query, move
+    assert isinstance(said, Figure)
+    other = totalled(said, query, clause, setting)
+    if not (isinstance(other, Measure) and is_plan(other, setting.knowledge)):
+        return Add(other).applied(query, setting.knowledge), None
+    fact, words = fact_of(other.ref, setting.knowledge), lemmas(other.title(setting.words))
+    query = query if query.show or not fact else replace(query, show=(Measure(fact),))
+    require(all(it.ref == fact or lemmas(it.title(setting.words)) <= words for it in Query(query.show).measures))
+    return query, other
+
+
+def _without(other: Condition, query: Query, setting: Setting) -> Query:
+    """The query's own side of a comparison between values of one key."""
+    own = next((it for it in query.where if setting.is_same(it.key, other.key)), None)
+    if not (isinstance(own, Values) and isinstance(other, Values)):
+        require(own and own != other)
+        return query
+    rest = tuple(it for it in own.values if it not in other.values)
+    require(len(rest) == 1)
+    return edited(query, [Add(replace(own, values=rest)), Remove(own.key)], setting.knowledge)
+
+
+def _unsaid_baseline(query: Query, clause: Clause, setting: Setting) -> tuple[Query, Move | Figure | None]:
+    changes = clause.said(Kind.CHANGE)
+    has_own = any(it.how in ("change", "difference") for it in query.find_all(Versus, Condition))
+    if has_own or clause.said(Kind.WHY) or not (changes or clause.said(Kind.COMPARE)):
+        return query, None
+    pair = next((it for it in query.where if isinstance(it, Values) and len(it.values) == 2 and not it.negated), None)
+    has_direction = any(word.detail for word in changes) or clause.chooses_rows
+    if pair and changes and not has_direction and "verb" not in changes[0].traits:
+        return _baseline(replace(pair, values=pair.values[1:]), query, clause, setting)
+    points = [key.grain for key in query.by if isinstance(key, TimeKey)]
+    if points:
+        return query, Back(1, points[-1]) if has_direction else None
+    if not changes and (query.by or query.show[1:] or clause.periods[1:]):
+        return query, None
+    moves = (Back(), Back(1, "year")) if query.when.periods else (Back(1, "month"), Back(1, "year"))
+    frame, words = query.frame(setting.knowledge), setting.words
+    labels = {it: words.periods(it.applied(frame).when.periods) or it.phrase(words) for it in moves}
+    return query, setting.either("baseline", {setting.say("against", period=labels[it]): it for it in moves})
+
+
+def _how(change: Versus, is_new: bool, clause: Clause, setting: Setting) -> Any:
+    """In per cent, or as a difference. Both are shown, so it matters only to a ranking or a test."""
+    limits = [it.limit.unit for it in clause.tests if isinstance(it.limit, Limit) and not it.is_absence]
+    units = {*map(unit_of, clause.units), *limits, *("percent" for word in clause.ranks if word.detail == "fast")}
+    if change.figure.unit(setting.knowledge) == "%":
+        require("percent" not in limits)  # Five per cent of a percentage may or may not be five points.
+        return "difference"
+    if units or not (is_new and clause.ranks and clause.said(Kind.CHANGE)):
+        return "change" if "percent" in units else "difference" if units else change.how
+    return setting.either("how", {setting.say("as_difference"): "difference", setting.say("as_percent"): "change"})
+
+
+def windowed(query: Query, clause: Clause, setting: Setting) -> Query:
+    if clause.said(Kind.PARETO, Kind.ABC):
+        require(len(query.show) == 1 and query.by)
+        running = Running(Versus(_plain(query.show[0]), All(query.by[-1:]), "share"), "size")
+        return replace(query, show=(Band(running, ABC_CUTS, ABC_CLASSES) if clause.said(Kind.ABC) else running,))
+    if clause.said(Kind.MOVING):
+        require(clause.window and TimeKey(clause.window_size[1]) in query.by, *clause.said(Kind.MOVING))
+        averages = tuple(Moving(it, clause.window_size[0]) for it in query.show)
+        return replace(query, show=averages if clause.tests or clause.ranks else (*query.show, *averages))
+    return _wrapped(query, Running) if clause.said(Kind.RUNNING) else query
+
+
+def _wrapped(query: Query, wrap: Callable[[Figure], Figure]) -> Query:
+    require(query.show)
+    return replace(query, show=tuple(dict.fromkeys(map(wrap, query.show))))
+
+
+def _plain(figure: Figure, *hows: str) -> Figure:
+    """A new share or comparison takes the place of the earlier one."""
+    return figure.figure if isinstance(figure, Versus) and figure.how in (hows or ("share",)) else figure

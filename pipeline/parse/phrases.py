@@ -1,0 +1,253 @@
+"""The grammar's actions that build nouns, figures, tests and parts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlglot import exp
+
+from knowledge.names import Name
+from knowledge.tables import Ref
+from pipeline.link.mentions import Kind, Mention
+from pipeline.link.numbers import multiplier
+from pipeline.parse.clause import Clause, Limit, Noun, Peers, Test
+from pipeline.parse.conditions import calendar_key, id_of
+from pipeline.parse.problems import NotUnderstood, choose, require
+from pipeline.parse.setting import Setting
+from pipeline.parse.units import in_unit, is_count, is_in
+from pipeline.period import distance_of, moved_back
+from pipeline.query import ColumnKey, Condition, Detail, Figure, Measure, Set, TimeKey, Versus, count_of_rows
+from pipeline.query.keys import thing_of
+from pipeline.query.plans import fact_of, is_plan, planned_columns
+
+COUNT_OF_ROWS = exp.Count(this=exp.Star(), big_int=True)
+OPPOSITES = {">": "<=", "<": ">=", ">=": "<"}
+AGGREGATES: dict[Kind, Any] = {Kind.MEDIAN: "percentile"} | {
+    it: it.value for it in (Kind.AVG, Kind.SUM, Kind.MAX, Kind.MIN)
+}
+
+
+def listed(setting: Setting, items: tuple[object, ...] = (), **last: object) -> tuple[object, ...]:
+    return (*items, *_several(*last.values()))
+
+
+def fill(setting: Setting, **slots: Any) -> Clause:
+    return Clause(**{slot: _several(value) for slot, value in slots.items()})
+
+
+def _several(value: Any) -> tuple[Any, ...]:
+    return value if isinstance(value, tuple) else (value,)
+
+
+def noun(setting: Setting, word: Mention) -> Noun:
+    scope, tables = setting.scope, setting.scope.tables
+    counts = [Measure(name.ref) for name in word.names if name.kind == "counted" and name.ref.table == scope.table]
+    entities = [name.ref for name in word.names if name.kind == "entity" and name.ref.table in scope.paths]
+    column = setting.column(word) if word.kind in (Kind.DIMENSION, Kind.ID) else None
+    if not column and entities:
+        column = Ref(entities[0].table, tables[entities[0].table].card.entities[entities[0].name].key)
+    if not column:
+        require(any(name.ref == (scope.table, "") for name in word.names), word)
+        return Noun(None, word, scope.table, is_row=True, count=next(iter(counts), count_of_rows(scope.table)))
+    if not (found := scope.entity(column)):
+        return Noun(ColumnKey(column), word, count=next(iter(counts), Measure(column, "distinct")))
+    table, entity = found
+    key = scope.column(Ref(table, entity.key)) or column
+    same = ColumnKey(key).column(setting.knowledge).same_as
+    owners = [it for it in scope.paths for own in tables[it].card.key[:1] if tables[it].card.key == (own,)]
+    owner = next((it for it in owners if scope.column(Ref(it, tables[it].card.key[0])) == key and same), None)
+    counts += [
+        it
+        for it in setting.metrics
+        if it.is_count(setting.knowledge)
+        and word.kind == Kind.METRIC
+        and any(name.ref == it.ref for name in word.names)
+    ]
+    counts += [it for it in setting.metrics if owner == scope.table and it.tree(setting.knowledge) == COUNT_OF_ROWS]
+    shown = column if word.kind in (Kind.DIMENSION, Kind.ID) else scope.column(Ref(table, entity.name or entity.key))
+    count = next(iter(counts), Measure(key, "distinct"))
+    return Noun(ColumnKey(shown or column), word, owner or table, entity, bool(owner), count)
+
+
+def time_noun(setting: Setting, word: Mention) -> Noun:
+    grain: Any = word.detail
+    return Noun(calendar_key(grain, setting) if word.kind == Kind.CALENDAR else TimeKey(grain), word)
+
+
+def code_of(setting: Setting, noun: Noun) -> Noun:
+    column = id_of(noun.key.ref, setting) if isinstance(noun.key, ColumnKey) else None
+    if not column:
+        raise NotUnderstood(noun.word)
+    return replace(noun, key=ColumnKey(column))
+
+
+def counts(setting: Setting, word: Mention) -> Clause:
+    """A metric that counts things, read as those things, so that a test can choose among them."""
+    count = Measure(word.names[0].ref)
+    require(word.names[0].kind == "metric" and count.is_count(setting.knowledge))
+    keys = count.columns(setting.knowledge) or {
+        Ref(count.ref.table, it) for it in setting.knowledge.tables[count.ref.table].card.key
+    }
+    require(len(keys) == 1)
+    return Clause(counted=(noun(setting, replace(word, kind=Kind.ID, names=(Name("id", keys.pop()),))),))
+
+
+def in_year(setting: Setting, word: Mention, year: Mention) -> Mention:
+    require(word.period and year.period and year.period.grain == "year")
+    assert word.period and year.period
+    period = moved_back(word.period, distance_of("year", word.period.first.year - year.period.first.year))
+    first = min(word, year, key=lambda it: it.start)
+    return replace(first, period=period, detail="", traits=frozenset())
+
+
+def every(setting: Setting, word: Mention) -> Clause:
+    return Clause(each=(time_noun(setting, word),))
+
+
+def per_one(setting: Setting, one: Mention, per: Noun) -> Clause:
+    require(one.number == 1, one)
+    return Clause(per=(per,))
+
+
+def mismatch(setting: Setting, noun: Noun, word: Mention) -> Clause:
+    return Clause(misfits=(noun.word, word))
+
+
+def instead(setting: Setting, replaced: Condition, where: Condition) -> Clause:
+    """ "Not Kazan, Tver" takes one back, while "not on promotion, Tver" excludes."""
+    require(thing_of(replaced.key, setting.knowledge) == thing_of(where.key, setting.knowledge))
+    return Clause(where=(where,))
+
+
+def figure(setting: Setting, word: Mention) -> Figure:
+    """A name that several tables have is this table's."""
+    refs = [name.ref for name in word.names if name.kind in (word.kind, "counted")]
+    if word.kind == Kind.MEASURE:
+        refs = [own for ref in refs if (own := setting.scope.column(ref))] or refs
+    refs = [ref for ref in refs if ref.table == setting.scope.table] or refs
+    figures = [Detail(ref) if word.kind == Kind.MEASURE else Measure(ref) for ref in refs]
+    return choose(word.text, {it.title(setting.words): it for it in figures}, setting.picks)
+
+
+def aggregated(setting: Setting, how: Mention, figure: Figure) -> Figure:
+    if not isinstance(figure, Detail):
+        raise NotUnderstood(how)
+    return Measure(figure.ref, AGGREGATES[how.kind])
+
+
+def summed(setting: Setting, figure: Figure) -> Figure:
+    """ "The sum of losses" is the losses, but "the sum of tickets" is not their number."""
+    require(not is_count(figure, setting.knowledge))
+    return figure
+
+
+def number_of(setting: Setting, figure: Figure) -> Figure:
+    if not (found := in_unit(figure, "piece", setting.knowledge) or in_unit(figure, "person", setting.knowledge)):
+        raise NotUnderstood
+    return found
+
+
+def ratio(setting: Setting, figure: Figure, other: Figure | Mention, one: Mention | None = None) -> Figure:
+    knowledge = setting.knowledge
+    require(not one or one.number == 1)
+    if isinstance(other, Mention):
+        metrics = (Measure(Ref(it, name)) for it in setting.scope.paths for name in knowledge.tables[it].card.metrics)
+        sized = (it for it in metrics if it.is_additive(knowledge) and is_in(it, other.detail, knowledge))
+        other = choose(other.text, {it.title(setting.words): it for it in sized}, setting.picks)
+    require(figure.is_zero_when_empty(knowledge) and other.is_additive(knowledge))
+    return Versus(figure, other, "ratio")
+
+
+def percent_of(setting: Setting, figure: Figure, other: Figure) -> Figure:
+    require(figure != other)
+    return Versus(figure, other, "share")
+
+
+def sign(setting: Setting, word: Mention) -> Test:
+    return Test(word.kind.value, quantity=word.detail)
+
+
+def opposite_sign(setting: Setting, word: Mention) -> Test:
+    return Test(OPPOSITES[word.kind], quantity=word.detail)
+
+
+def limit(setting: Setting, number: Mention, unit: Mention | None = None) -> Limit:
+    assert number.number is not None
+    require(not unit or unit.detail, number)
+    return Limit(number.number, number, unit.detail if unit else "")
+
+
+def bounded(
+    setting: Setting,
+    limit: Limit,
+    sign: Test | None = None,
+    word: Mention | None = None,
+    inclusive: Mention | None = None,
+    figure: Figure | None = None,
+    noun: Noun | None = None,
+    whole: Figure | None = None,
+) -> Test:
+    test = sign or Test({Kind.OR_MORE: ">=", Kind.OR_LESS: "<="}[word.kind] if word else "=")
+    operator = test.operator[0] + "=" if inclusive else test.operator
+    require(not noun or noun.count)
+    return replace(test, operator=operator, limit=limit, figure=noun.count if noun else figure, whole=whole)
+
+
+def between(setting: Setting, low: Limit, high: Limit) -> tuple[Test, Test]:
+    """In "from 20 to 40 thousand", both ends are thousands."""
+    scaled = low.number * multiplier(high.word.text)
+    low = replace(low, number=scaled if scaled <= high.number else low.number, unit=low.unit or high.unit)
+    require(low.number <= high.number, low.word)
+    return Test(">=", low), Test("<=", high)
+
+
+def against(setting: Setting, sign: Test, other: Mention | Condition | Figure, same: object = None) -> Test:
+    figure = same if isinstance(same, Figure) else None
+    if isinstance(other, Mention) and other.kind == Kind.EVERYWHERE:
+        return replace(sign, limit=Peers(everywhere=True), figure=figure)
+    return replace(sign, limit=Set((other,)) if isinstance(other, Condition) else other)
+
+
+def against_peers(
+    setting: Setting,
+    sign: Test,
+    how: Mention,
+    figure: Figure | None = None,
+    peers: Noun | None = None,
+    other: Mention | None = None,
+) -> Test:
+    return replace(sign, limit=Peers(how, peers, bool(other)), figure=figure)
+
+
+def about(setting: Setting, figure: Figure, test: Test | Sequence[Test]) -> tuple[Test, ...]:
+    require(not any(it.figure or it.is_absence for it in _several(test)))
+    return tuple(replace(it, figure=figure) for it in _several(test))
+
+
+def meets_plan(setting: Setting, figure: Figure, word: Mention | None = None, denied: Mention | None = None) -> Test:
+    """The figure is a plan, or the percentage of a plan that is met."""
+    knowledge, operator = setting.knowledge, {"over": ">", "under": "<"}.get(word.detail if word else "", ">=")
+    operator = OPPOSITES[operator] if denied else operator
+    if not isinstance(figure, Measure) or figure.how != "metric":
+        raise NotUnderstood
+    if word and is_plan(figure, knowledge) and (fact := fact_of(figure.ref, knowledge)):
+        return Test(operator, figure, Measure(fact))
+    require(is_completion(figure, setting))
+    return Test(operator, Limit(100), figure)
+
+
+def is_completion(figure: Figure, setting: Setting) -> bool:
+    knowledge = setting.knowledge
+    if not isinstance(figure, Measure) or figure.unit(knowledge) != "%" or is_plan(figure, knowledge):
+        return False
+    return any(figure.columns(knowledge) & planned_columns(it.ref.table, knowledge) for it in figure.leaves(knowledge))
+
+
+def absent(
+    setting: Setting, figure: Figure | None = None, noun: Noun | None = None, word: Mention | None = None
+) -> Test:
+    """Sales may be zero where a return cancels them, so "no sales" is no rows at all."""
+    if figure is None or figure == setting.metrics[0]:
+        figure = count_of_rows(setting.scope.table)
+    require(figure.is_zero_when_empty(setting.knowledge))
+    return Test("=", Limit(0), figure, is_absence=True)

@@ -1,0 +1,85 @@
+"""What one attempt at a message is read against: a table, the earlier query, and what the user has picked."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import TypeVar
+
+from knowledge.knowledge import Knowledge
+from knowledge.scope import Scope
+from knowledge.tables import Ref
+from pipeline.context import Context
+from pipeline.link.mentions import Mention
+from pipeline.link.values import preferred
+from pipeline.parse.problems import READING, Ambiguous, choose
+from pipeline.query import ColumnKey, Key, Measure, Query, Values
+from pipeline.query.keys import thing_of
+from pipeline.query.wording import Words
+from pipeline.texts import Texts
+
+T = TypeVar("T")
+
+say = Texts("pipeline.parse")
+
+
+@dataclass(frozen=True)
+class Setting:
+    context: Context
+    scope: Scope
+    base: Query | None  # The query that the message changes.
+    picks: Mapping[str, str]
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return self.context.knowledge
+
+    @property
+    def words(self) -> Words:
+        return Words(self.knowledge, self.context.language)
+
+    @property
+    def metrics(self) -> list[Measure]:
+        """The table's own. The first is what a question with no figure is about."""
+        return [Measure(Ref(self.scope.table, name)) for name in self.scope.card.metrics]
+
+    @property
+    def today(self) -> date:
+        return self.context.today
+
+    @property
+    def was_combined(self) -> bool:
+        """Whether the earlier question asked for several values as one figure."""
+        lists = (it for it in (self.base.where if self.base else ()) if isinstance(it, Values) and not it.negated)
+        return any(it.values[1:] and self.base and not self.has_key(self.base.by, it.key) for it in lists)
+
+    def say(self, key: str, **fields: object) -> str:
+        return say(key, self.context.language, **fields)
+
+    def column(self, word: Mention) -> Ref:
+        """The column here that a word names."""
+        found = (self.scope.column(name.ref) for name in word.names if name.kind == word.kind)
+        refs = preferred(self.scope, filter(None, found))
+        return choose(word.text, {ColumnKey(ref).title(self.words): ref for ref in refs}, self.picks)
+
+    def is_same(self, one: Key, other: Key) -> bool:
+        return thing_of(one, self.knowledge) == thing_of(other, self.knowledge)
+
+    def has_key(self, keys: Iterable[Key | None], key: Key | None) -> bool:
+        return bool(key) and any(it and key and self.is_same(it, key) for it in keys)
+
+    def either(self, about: str, choices: Mapping[str, T], *, sure: bool = True) -> T:
+        """One of several ways to read the question as a whole."""
+        return choose(READING + about, choices, self.picks, sure=sure)
+
+    def one_of(self, about: str, queries: Iterable[Query], *, sure: bool = True) -> Query:
+        return self.either(about, {self.words.summary(it): it for it in queries}, sure=sure)
+
+    def putting_off(self, work: Callable[["Setting"], T]) -> tuple[T, tuple[Ambiguous, ...]]:
+        """The result as if the user had picked the first answer to every doubt, and those doubts."""
+        try:
+            return work(self), ()
+        except Ambiguous as doubt:
+            if self.picks.get(doubt.about) == doubt.labels[0]:
+                raise
+            result, others = replace(self, picks={**self.picks, doubt.about: doubt.labels[0]}).putting_off(work)
+            return result, (doubt, *others)

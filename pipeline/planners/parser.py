@@ -1,0 +1,64 @@
+"""Gives a message to the grammar."""
+
+from dataclasses import replace
+from itertools import product
+
+from pipeline.link.mentions import Kind
+from pipeline.parse import parse
+from pipeline.parse.problems import READING, Ambiguous, NotUnderstood
+from pipeline.parse.topic import follows_up
+from pipeline.query import ColumnKey, Condition, Query, Values, When, fits
+from pipeline.query.edits import Remove
+from pipeline.query.probes import Probes
+from pipeline.stages.work import Work
+
+
+async def parse_question(work: Work) -> Work:
+    """With a model configured, whatever the grammar is not sure of is left to the model."""
+    if work.is_planned:
+        return work
+    topic, knowledge = work.base, work.context.knowledge
+    base = topic.query if topic and topic.query and fits(topic.query, knowledge) else None
+    # A follow-up to what is no query here, such as raw SQL, would lose that question's conditions.
+    is_cut_off = topic and topic.question and not base and work.reading and follows_up(work.reading, knowledge)
+    if not work.context.switches.compiler or is_cut_off:
+        return replace(work, passed=NotUnderstood())
+    try:
+        parsed = parse(work.readings, work.context, base, work.picks)
+    except NotUnderstood as problem:
+        return replace(work, passed=problem)
+    except Ambiguous as doubt:
+        if not (work.model and doubt.about.startswith(READING)):
+            raise
+        return replace(work, passed=NotUnderstood())
+    if work.model and not parsed.is_sure and not work.picks:
+        return replace(work, passed=NotUnderstood())
+    work = replace(work, query=parsed.query, readings=((0, parsed.reading),), question=" ".join(work.text.split()))
+    if not (parsed.base and topic):
+        return replace(work, explains=work.has(Kind.WHY))
+    query = (
+        parsed.query
+        if work.has(Kind.ONLY, Kind.ADD, Kind.THESE)
+        else await _without_replaced(parsed.query, parsed.base, work.probes)
+    )
+    # A "why" that waited for its period is still a "why".
+    explains = work.has(Kind.WHY) or (topic.explains and not parsed.base.when.periods)
+    form = work.form or (topic.form if query.by == parsed.base.by else None)
+    return replace(work, query=query, question=work.words.summary(query), form=form, explains=explains)
+
+
+async def _without_replaced(query: Query, base: Query, probes: Probes) -> Query:
+    """ "And in Tatarstan?" after "in Samara" replaces the town, although it is another column. A brand would stay."""
+    knowledge = probes.context.knowledge
+    table = query.frame(knowledge).home
+    when = When(query.when.periods if knowledge.tables[table].card.period == "required" else ())
+
+    async def decides(one: Values, other: Condition) -> bool:
+        return len(await probes.values(table, other.key, [replace(one, values=one.values[:1])], when, 2)) == 1
+
+    named = [it for it in query.where if isinstance(it, Values) and isinstance(it.key, ColumnKey) and not it.negated]
+    inherited = [it for it in named if it in base.where]
+    for old, new in product(inherited, (it for it in named if it not in inherited)):
+        if old in query.where and (await decides(old, new) or await decides(new, old)):
+            query = Remove(old).applied(query, knowledge)
+    return query
