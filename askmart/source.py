@@ -59,7 +59,7 @@ def _connect(settings: Settings, is_demo: bool) -> DataSource:
     return DataSource(warehouse, cards, settings.data_dir / "cache", is_demo, fixed_today(settings))
 
 
-def own_database(settings: Settings) -> Path | None:
+def upload_database(settings: Settings) -> Path | None:
     """The DuckDB file that files load into, or None if the warehouse is of another kind."""
     scheme, _, address = (reveal(settings.warehouse_url) or "").partition("://")
     if scheme.lower() != "duckdb":

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from askmart.settings import Settings
-from askmart.source import open_source, own_database
+from askmart.source import open_source, upload_database
 from bot.conversation.uploads import UploadLoader
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def build_loader(settings: Settings, uploads: Path, model: "Client | None") -> Callable[[], UploadLoader] | None:
-    if not (database := own_database(settings)):
+    if not (database := upload_database(settings)):
         return None
 
     @cache

@@ -171,11 +171,11 @@ def _load(files: list[Path], settings: "Settings", reading: "Reading") -> "dict[
     from rich.markup import escape
     from rich.progress import Progress
 
-    from askmart.source import own_database
+    from askmart.source import upload_database
     from onboarding.declared import Declared
     from onboarding.files import FileError, load_files
 
-    database, console = own_database(settings) or fail(NOT_DUCKDB), Console(stderr=True)
+    database, console = upload_database(settings) or fail(NOT_DUCKDB), Console(stderr=True)
     try:
         with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
             task = bar.add_task("", total=1)
@@ -194,12 +194,12 @@ def _load(files: list[Path], settings: "Settings", reading: "Reading") -> "dict[
 
 async def _remove(name: str) -> None:
     from askmart.settings import load_settings
-    from askmart.source import own_database
+    from askmart.source import upload_database
     from onboarding.files import FileError
     from onboarding.removing import remove
 
     settings = load_settings()
-    database = own_database(settings) or fail(NOT_DUCKDB)
+    database = upload_database(settings) or fail(NOT_DUCKDB)
     try:
         table = remove(name, database, settings.cards_dir, is_disposable=not settings.warehouse_url)
     except FileError as error:

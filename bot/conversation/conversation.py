@@ -1,4 +1,4 @@
-"""What every channel calls."""
+"""The entry point of every channel: it checks the person's rights, routes the message, and saves the dialog."""
 
 import asyncio
 import re

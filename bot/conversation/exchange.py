@@ -53,7 +53,7 @@ class Exchange:
     meter: Meter = field(default_factory=Meter)
     asked: str | None = None  # Set when it is a question, which goes to the journal whatever comes of it.
     heard: str | None = None  # What a voice message was transcribed as.
-    idle_seconds: float = 0  # Spent waiting for `complete`, which is no part of what the answer cost.
+    idle_seconds: float = 0  # Spent waiting for `complete`, which does not count as the answer's time.
     outgoing: list[Outgoing] = field(default_factory=list)
     sent: dict[str, Sent] = field(default_factory=dict)
 

@@ -122,7 +122,7 @@ async def _text(exchange: Exchange, reply_to: str | None) -> None:
         return
     exchange.adopt_language()
     exchange.check_length(text)
-    # Read against the latest question instead, a reply to a forgotten one would give a figure for the wrong thing.
+    # A reply to an expired message starts a new dialog. As a follow-up to the latest question, it would be misread.
     if exchange.incoming.reply_to and sent is None:
         exchange.session = replace(exchange.session, dialog=Dialog(), rows=None)
     if sent and (sent.topic or sent.dialog) and sent.rights != exchange.rights.fingerprint:

@@ -23,8 +23,8 @@ def real_time() -> datetime:
 @dataclass(frozen=True)
 class ChatSettings:
     zone: ZoneInfo
-    source: Callable[[], DataSource]  # The one in force.
-    language: str  # When nothing tells which one a person speaks.
+    source: Callable[[], DataSource]  # Gives the one that is in use now.
+    language: str  # The default, for when nothing shows which language a person speaks.
     message_chars: int
     questions_per_minute: int
     journal_life: timedelta
@@ -37,7 +37,7 @@ class ChatSettings:
 
     @property
     def today(self) -> date | None:
-        """If it is fixed."""
+        """None unless today's date is fixed."""
         return self.source().today
 
     def day_of(self, now: datetime) -> date:

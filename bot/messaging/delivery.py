@@ -15,7 +15,7 @@ from bot.conversation.messages import Document, Incoming, Outgoing
 from bot.messaging.channel import Channel, ChatClosed, FileNotSent, MessengerError
 from bot.messaging.inbox import Attachment, Letter
 from bot.runtime import monitoring
-from bot.runtime.tasks import patiently
+from bot.runtime.tasks import wait_out_redis
 from bot.speech import transcription
 from bot.texts import say
 from pipeline.language import detect
@@ -55,7 +55,7 @@ class Delivery:
             file = Document(attachment.name, await self._download(attachment) if fetch else b"")
             incoming = replace(incoming, voice=file) if attachment.voice else replace(incoming, document=file)
         if incoming.reply_to:
-            answer = await patiently(partial(self._redis.get, self._reply_key(incoming.chat, incoming.reply_to)))
+            answer = await wait_out_redis(partial(self._redis.get, self._reply_key(incoming.chat, incoming.reply_to)))
             incoming = replace(incoming, reply_to=answer.decode() if isinstance(answer, bytes) else None)
         return incoming
 

@@ -20,12 +20,12 @@ from bot.messaging.delivery import Delivery, Unreadable
 from bot.messaging.inbox import Inbox, Letter, Mail
 from bot.messaging.intake import Intake
 from bot.runtime import monitoring
-from bot.runtime.tasks import RETRY_SECONDS, patiently, repeat, running, stop, wait_for
+from bot.runtime.tasks import RETRY_SECONDS, repeat, running, stop, wait_for, wait_out_redis
 
-MOST_CHATS = 1000  # At once, on one instance. The rest wait in Redis.
+MOST_CHATS = 1000  # The most that one instance answers at once. The rest wait in Redis.
 CHORE_SECONDS = 30
-SUSPECT_TRIES = 2
-MOST_TRIES = 4
+SUSPECT_TRIES = 2  # After this many crashes, a letter is tried apart from other such letters.
+MOST_TRIES = 4  # After this many, it is dropped.
 
 log = structlog.get_logger()
 
@@ -45,7 +45,7 @@ async def answering(
 
 
 class _StartAgain(Exception):
-    """What was started in a quiet window is of no use: the burst has changed since, or Redis has been down."""
+    """Work that began while waiting for more messages is void: the burst has changed, or Redis has been down."""
 
 
 @dataclass
@@ -67,7 +67,7 @@ class Workers:
 
     @asynccontextmanager
     async def serving(self, grace: float) -> AsyncIterator[None]:
-        """Answer mail while the block runs, then take up to `grace` seconds to finish the work in hand."""
+        """Answer mail while the block runs, then take up to `grace` seconds to finish the running work."""
         async with running(repeat(self._listen, RETRY_SECONDS), repeat(self._renew, self._inbox.lease / 4)):
             try:
                 async with running(repeat(self._dispatch, RETRY_SECONDS), repeat(self._start_digests, CHORE_SECONDS)):
@@ -107,7 +107,7 @@ class Workers:
 
     async def _finish(self, grace: float) -> None:
         with suppress(RedisError):
-            await self._claim()  # An inbox kept in this process ends with it.
+            await self._claim()  # Without a Redis server, letters left in the inbox would be lost.
         if tasks := [*(worker.task for worker in self._workers.values()), *self._digests]:
             await asyncio.wait(tasks, timeout=grace)
             unfinished = list(self._workers)
@@ -130,7 +130,7 @@ class Workers:
     async def _step(self, chat: str, news: asyncio.Event) -> bool:
         """Answer the next burst, unless it changes first. False when there is no mail."""
         news.clear()
-        mail = await patiently(partial(self._inbox.read, chat))
+        mail = await wait_out_redis(partial(self._inbox.read, chat))
         if not mail.letters:
             return False
         burst = bursts.first_burst(mail.letters, self._quiet)
@@ -140,9 +140,9 @@ class Workers:
             elif not bursts.is_cancelled(bursts.merge(burst), mail.letters):
                 await self._try(burst, mail, news)
         except _StartAgain:
-            await patiently(partial(self._inbox.count_try, chat, mail.tries))  # That try did not end in a crash.
+            await wait_out_redis(partial(self._inbox.count_try, chat, mail.tries))  # That try did not end in a crash.
         else:
-            await patiently(partial(self._inbox.remove, chat, burst))
+            await wait_out_redis(partial(self._inbox.remove, chat, burst))
         return True
 
     async def _try(self, burst: Sequence[Letter], mail: Mail, news: asyncio.Event) -> None:
@@ -152,7 +152,7 @@ class Workers:
             monitoring.GIVEN_UP.inc()
             await self._delivery.notify(letter, "failed")
             return
-        # Letters that were in hand at several crashes go one at a time, so that only the cause is given up.
+        # Letters that were being answered during several crashes run one at a time, so only the culprit is dropped.
         async with self._quarantine if mail.tries >= SUSPECT_TRIES else nullcontext():
             await self._begin(letter, mail.tries + 1)
             try:
@@ -173,7 +173,7 @@ class Workers:
             await count()
         except RedisError:
             await self._delivery.notify(letter, "delayed")
-            await patiently(count)
+            await wait_out_redis(count)
             return True
         return False
 
@@ -208,7 +208,7 @@ class Workers:
             if not news.is_set():
                 return
             news.clear()
-            letters = (await patiently(partial(self._inbox.read, burst[0].incoming.chat))).letters
+            letters = (await wait_out_redis(partial(self._inbox.read, burst[0].incoming.chat))).letters
             if bursts.first_burst(letters, self._quiet) != burst or bursts.is_cancelled(burst[0], letters):
                 raise _StartAgain
 
@@ -216,7 +216,7 @@ class Workers:
         while True:
             await news.wait()
             news.clear()
-            mail = await patiently(partial(self._inbox.read, letter.incoming.chat))
+            mail = await wait_out_redis(partial(self._inbox.read, letter.incoming.chat))
             if bursts.is_cancelled(letter, mail.letters):
                 return
 
@@ -224,7 +224,7 @@ class Workers:
         task = asyncio.create_task(self._send_digests())
         self._digests.add(task)
         task.add_done_callback(self._digests.discard)
-        await asyncio.shield(task)  # A digest that has fallen due is work in hand.
+        await asyncio.shield(task)  # At shutdown, digests that are being sent get time to finish.
 
     async def _send_digests(self) -> None:
         delivery = self._delivery

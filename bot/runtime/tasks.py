@@ -55,7 +55,7 @@ async def repeat(job: Callable[[], Awaitable[object]], pause: float) -> None:
         await asyncio.sleep(pause)
 
 
-async def patiently(call: Callable[[], Awaitable[T]]) -> T:
+async def wait_out_redis(call: Callable[[], Awaitable[T]]) -> T:
     """Retry a call to Redis until it works, however long Redis is down."""
     while True:
         with suppress(RedisError):

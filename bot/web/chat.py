@@ -32,7 +32,7 @@ class Chat:
         self.history = history
         self._pages: set[asyncio.Queue[Event]] = set()
         self._waiting: asyncio.Queue[Incoming] = asyncio.Queue(WAITING)
-        self._unanswered: deque[Incoming] = deque()  # The one in hand, and then those that wait.
+        self._unanswered: deque[Incoming] = deque()  # The one being answered, and then those that wait.
         self._answering: asyncio.Task[Sequence[Outgoing]] | None = None
 
     @contextmanager
