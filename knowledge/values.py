@@ -31,7 +31,8 @@ class Hit(NamedTuple):
 
 class ValueIndex:
     def __init__(self, tables: Tables, values: Mapping[Ref, Mapping[Scalar, int]]) -> None:
-        self._values = values
+        self._tables, self._values = tables, dict(values)
+        self._late: ValueIndex | None = None  # Values that were loaded after the scan.
         # A phrase leads to the number of a value in these two lists, or to `~number` if it shortens the value.
         # An object for each phrase would keep the garbage collector busy, and add 200 MB to a million values.
         self._numbered: list[Scalar] = []
@@ -49,8 +50,18 @@ class ValueIndex:
         """A column's values, each with the number of its rows."""
         return self._values.get(column, {})
 
+    def learn(self, column: Ref, values: Iterable[Scalar]) -> bool:
+        """Takes in values that the scan did not see, and says whether there were any. Their rows are not counted."""
+        if not (new := {value: 1 for value in values if value not in self.of(column)}):
+            return False
+        late = self._late._values if self._late else {}
+        self._late = ValueIndex(self._tables, {**late, column: {**late.get(column, {}), **new}})
+        self._values[column] = {**self.of(column), **new}
+        return True
+
     def knows(self, word: str) -> bool:
-        return min(self._phrases.like(word).values(), default=Likeness.TYPO) <= Likeness.RELATIVE
+        is_close = min(self._phrases.like(word).values(), default=Likeness.TYPO) <= Likeness.RELATIVE
+        return is_close or bool(self._late and self._late.knows(word))
 
     def find(self, tokens: Sequence[Token], tables: Container[str]) -> dict[tuple[int, int], list[Hit]]:
         """For each run of tokens, as its start and end, the values in these tables that it may be."""
@@ -64,6 +75,9 @@ class ValueIndex:
                 if not listed:
                     with_sign = "%" in str(hit.value) and places[end - 1] + 1 not in (*places, len(tokens))
                     found[places[start], places[end - 1] + 1 + with_sign].append(hit)
+        for run, late in self._late.find(tokens, tables).items() if self._late else ():
+            hits = [*found[run], *late]  # A word that one index knows is no typo for a word in the other.
+            found[run] = [hit for hit in hits if hit.unlikeness < Likeness.TYPO] or hits
         return found
 
     def nearest(self, text: str, column: Ref | None = None, limit: int = 3, cutoff: float = 0) -> list[Hit]:

@@ -17,6 +17,7 @@ from pipeline.query.probes import Probes
 from pipeline.request import Request, Turn
 from pipeline.run import Runner
 from pipeline.stages.answer import answer, explain_change
+from pipeline.stages.arrivals import look_up_new_values
 from pipeline.stages.compile import repeat_question, require_period
 from pipeline.stages.consult import define, personalise
 from pipeline.stages.faults import STOPS, stopped
@@ -33,7 +34,17 @@ if TYPE_CHECKING:
 Step = Callable[[Work], Work | Awaitable[Work]]
 
 STAGES: dict[str, tuple[Step, ...]] = {
-    "understand": (merge, ask_anew, link_words, screen, personalise, define, repeat, repeat_question),
+    "understand": (
+        merge,
+        ask_anew,
+        link_words,
+        screen,
+        look_up_new_values,
+        personalise,
+        define,
+        repeat,
+        repeat_question,
+    ),
     "plan": (recall_example, parse_question, ask_model, require_period, explain_change, plan),
     "run": (run,),
     "present": (answer,),
