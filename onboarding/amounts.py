@@ -27,10 +27,11 @@ class Amount:
 
 
 def main_amount(sketch: Sketch, cards: Mapping[str, Card], interview: Interview) -> Amount | None:
-    shape, stored = sketch.shape, _stored(sketch)
-    is_evident = any(_is_whole_amount(shape, it.column or "") for it in stored)
-    amounts = [it for it in stored if _is_whole_amount(shape, it.column or "")] if is_evident else []
-    amounts = amounts or [*_worked_out(sketch, cards), *stored]
+    """A column named as the revenue or the total comes before a price times a quantity, and that before other money."""
+    shape, stored, worked_out = sketch.shape, _stored(sketch), list(_worked_out(sketch, cards))
+    amounts = [it for it in stored if _is_whole_amount(shape, it.column or "")]
+    if not amounts and not shape.is_directory:
+        amounts = [*worked_out, *stored] if the_quantity(sketch) else [*stored, *worked_out]
     if len(amounts) < 2:
         return next(iter(amounts), None)
     options = {it.sql.sql("postgres"): it for it in amounts[:6]}
@@ -74,7 +75,7 @@ def is_selling(shape: Shape) -> bool:
 
 
 def _is_whole_amount(shape: Shape, column: str) -> bool:
-    return shape.measures[column].meaning == "revenue" or shape.measures[column].is_a("amount")
+    return shape.measures[column].meaning == "revenue" or shape.measures[column].is_a("amount", "worth")
 
 
 def _stored(sketch: Sketch) -> list[Amount]:

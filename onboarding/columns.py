@@ -27,7 +27,7 @@ from onboarding.privacy import person_in
 from onboarding.shape import Shape
 from onboarding.sketch import Fit, Sketch
 from onboarding.things import Thing, column_thing, identified_by, named_by, table_thing, thing_called
-from onboarding.units import UNITS, split_unit
+from onboarding.units import CURRENCIES, UNITS, split_unit
 from onboarding.vocabulary import aliases_of, concept, first_in, head_of, held_in, named
 from pipeline.texts import LANGUAGES
 
@@ -150,6 +150,8 @@ def _claim_as_attribute(sketch: Sketch, name: str, title: str) -> None:
     thing = column_thing(title)
     if not thing.concept and shape.roles[name] == "dimension":
         thing = Thing(thing.noun, held_in([*map(str, shape.table.commonest(name)[:50])]), is_exact=False)
+    if any(thing.matches(entity.thing) for entity in shape.entities):  # Such as a product's description.
+        return
     if named_by(title):
         sketch.claim("columns", name, [thing.noun], Fit.OWN)
     is_date = bool(thing.concept and thing.concept.name.endswith("date"))
@@ -169,7 +171,7 @@ def _measure(shape: Shape, name: str) -> dict[str, Any]:
     _, unit, scale = split_unit(title)
     fraction = is_fraction(table, name, measure)
     is_percent = measure.meaning == "discount_rate" or (measure.meaning == "average" and suggests("percent", title))
-    spoken = next((UNITS[word] for word in spelled(title).split() if UNITS.get(word, "") in set("₽$€£")), "")
+    spoken = next((UNITS[word] for word in spelled(title).split() if UNITS.get(word) in CURRENCIES), "")
     is_level = measure.meaning == "balance" and bool(shape.dating.time) and not shape.is_directory
     is_daily = shape.is_snapshot or shape.members is not None
     adds_up = measure.meaning in FLOWS or (measure.meaning == "balance" and (is_daily or not is_level))

@@ -3,7 +3,7 @@
 import re
 from calendar import monthrange
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from datetime import date, datetime
 from typing import Any
 
@@ -148,24 +148,6 @@ def fiscal_year(table: Profile, days: Sequence[date | None]) -> Keys | None:
         if offsets and all(seen == {(month >= starts) + shift} for month, seen in offsets.items())
     ]
     return fits[0] if len(fits) == 1 else None
-
-
-def versions_of(table: Profile, roles: Mapping[str, str], identifier: str | None) -> Keys | None:
-    """A start and an end bound a version only if they are named so, or if a flag marks the current row."""
-
-    def find(sign: str, role: str) -> str | None:
-        return next((name for name, own in roles.items() if own == role and suggests(sign, table.titles[name])), None)
-
-    current = find("current", "flag")
-    since = find("since", "time") or (current and find("start", "time"))
-    end = find("until", "time") or (current and find("end", "time"))
-    if not identifier or not table.repeats(identifier) or not (since and (end or current)):
-        return None
-    ids = table.cells[identifier]
-    starts = set(zip(ids, table.cells[since], strict=True))
-    meets = end and not starts.isdisjoint(zip(ids, table.cells[end], strict=True))
-    keys = {"since": since, "until" if meets else "through": end, "current": current}
-    return {key: name for key, name in keys.items() if name}
 
 
 def _parsed(value: object, layout: str) -> date | None:

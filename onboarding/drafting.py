@@ -10,12 +10,14 @@ from onboarding.entities import find_hierarchies
 from onboarding.filters import add_filters
 from onboarding.measures import measure_by_name
 from onboarding.memory import Draft
-from onboarding.metrics import add_derived, add_metrics
+from onboarding.metrics import add_metrics
 from onboarding.naming import capital, own, spelled, suggests, thing_in, without, wording
 from onboarding.profile import COUNTED_ROWS
 from onboarding.questions import Interview
+from onboarding.revenue import pair_plans
 from onboarding.shape import Shape, find_shape
 from onboarding.sketch import Fit, Sketch
+from onboarding.snapshots import misses_days
 from onboarding.survey import Survey
 from onboarding.synonyms import settle_synonyms
 from onboarding.things import EVENTS, column_thing, document_of_lines, table_thing, thing_called
@@ -32,7 +34,7 @@ def draft_cards(survey: Survey, interviews: Mapping[str, Interview]) -> dict[str
         sketches[name] = _sketch(survey, name, cards, interviews[name])
         cards.setdefault(name, _card(sketches[name]))
     _name_namesakes(sketches, {**cards, **{name: _card(it) for name, it in sketches.items()}})
-    _pair_plans(sketches)
+    pair_plans(sketches)
     settle_synonyms(
         sketches, {**cards, **{name: _card(it) for name, it in sketches.items()}}, {*sketches, *survey.drafted}
     )
@@ -57,7 +59,7 @@ def _targets_first(survey: Survey) -> list[str]:
 def _sketch(survey: Survey, name: str, cards: Mapping[str, Card], interview: Interview) -> Sketch:
     found = survey.tables[name]
     events = [table for table, card in cards.items() if card.time and card.kind != "directory"]
-    shape = find_shape(found.table, found.key, found.joins, events, interview)
+    shape = find_shape(found, events, interview)
     sketch = Sketch(shape, _outline(shape))
     _claim_table_words(sketch)
     add_columns(sketch)
@@ -73,7 +75,7 @@ def _outline(shape: Shape) -> Draft:
     table, time = shape.table, shape.dating.time
     names = [entity.label for entity in shape.entities if not entity.is_event]
     hierarchies = find_hierarchies(table, shape.visible("dimension"), names)
-    has_levels = shape.is_snapshot or (shape.members and not shape.is_directory)
+    is_sparse = shape.members and misses_days(table, shape.members, shape.dating.days)
     return {
         "table": table.name,
         "title": table.title,
@@ -83,7 +85,7 @@ def _outline(shape: Shape) -> Draft:
         "time": time,
         "period": time and ("snapshot" if shape.is_snapshot else table.rows > COUNTED_ROWS and "required"),
         **shape.calendar,
-        "sparse": has_levels and shape.is_sparse and list(shape.members or ()),
+        "sparse": is_sparse and list(shape.members or ()),
         "versions": shape.versions,
         "active": None,
         "prefer": _preferred(shape, hierarchies),
@@ -153,23 +155,6 @@ def _name_namesakes(sketches: Mapping[str, Sketch], cards: Mapping[str, Card]) -
             title = sketch.card["columns"][name]["title"]
             if uses[title.casefold()] and name not in (*labels, *shape.key) and not shape.is_linked(name):
                 sketch.retitle(name, own(title, owner))
-
-
-def _pair_plans(sketches: Mapping[str, Sketch]) -> None:
-    """A plan is for its own table's revenue, or else for the only revenue that there is."""
-    revenues = [f"{table.rpartition('.')[2]}.{it.revenue}" for table, it in sketches.items() if it.revenue]
-    for sketch in sketches.values():
-        metrics = sketch.card["metrics"]
-        if not sketch.plan:
-            continue
-        title = metrics[sketch.plan]["title"]
-        subject = measure_by_name(without("planned", title) or "amount")
-        actual = next((name for name, it in metrics.items() if measure_by_name(it["title"]).is_a("actual")), None)
-        elsewhere = revenues[0] if len(revenues) == 1 and not suggests("budget", title) else None
-        fact = actual or (sketch.revenue if sketch.revenue != sketch.plan else None) or elsewhere
-        if fact and not fact.endswith(f".{sketch.plan}") and (subject.meaning == "revenue" or subject.is_a("amount")):
-            metrics[sketch.plan]["plan_of"] = fact
-            add_derived(sketch, "plan_completion", formula=f"100 * {fact} / {sketch.plan}", unit="%")
 
 
 def _card(sketch: Sketch) -> Card:

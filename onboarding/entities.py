@@ -7,7 +7,17 @@ from onboarding.naming import suggests, without
 from onboarding.privacy import person_in
 from onboarding.profile import Profile
 from onboarding.roles import LONGEST_NAME, Role
-from onboarding.things import EVENTS, PEOPLE, Thing, column_thing, identified_by, named_by, table_thing, thing_called
+from onboarding.things import (
+    EVENTS,
+    PEOPLE,
+    Thing,
+    column_thing,
+    identified_by,
+    is_named_after_rows,
+    named_by,
+    table_thing,
+    thing_called,
+)
 from onboarding.vocabulary import concept
 
 _TOLERANCE = 0.1  # Things are renamed and moved, and two towns may share a name.
@@ -78,7 +88,7 @@ def _identified(table: Profile, column: str, role: Role, *, is_key: bool, is_lin
         return None
     thing = identified_by(title)
     if is_key and not is_link and (role == "id" or thing) and not (thing and thing.concept):
-        return table_thing(table)
+        return table_thing(table) if is_named_after_rows(table) else thing
     if not thing and role == "id" and not without("id_word", title) and table_thing(table).kind in EVENTS:
         return table_thing(table)  # The bare number that a document's lines share.
     if not thing and role == "id" and not suggests("free_text", title) and not suggests("generic", title):
@@ -147,7 +157,8 @@ def _known_by_name(table: Profile, column: str) -> Thing | None:
         return Thing(title.lower(), concept("things", "product")) if title.lower() == "наименование" else None
     thing = column_thing(title)
     is_countable = thing.kind not in ("", "attribute") and not suggests("free_text", title)
-    return thing if is_countable or thing.matches(own) else None
+    is_a_name = not thing.kind and title.lower().endswith(" name") and not any(suggests(it, title) for it in _PARTS)
+    return thing if is_countable or (is_a_name and not suggests("restated", title)) or thing.matches(own) else None
 
 
 def _happens_once(table: Profile, entity: Entity, time: str | None) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from onboarding.metrics import add_count, count_of, main_document
+from onboarding.counts import add_count, count_of
 from onboarding.naming import capital, column_sql, filled_in, slug, spelled, without
 from onboarding.sketch import Fit, Sketch
 from onboarding.survey import Listing, state_listed
@@ -58,7 +58,7 @@ def _add(sketch: Sketch, title: str, condition: exp.Expr, state: Concept | None)
 
 def _count(sketch: Sketch, condition: exp.Expr) -> exp.Expr:
     """Of orders, where a row is a line of one."""
-    document = main_document(sketch.shape)
+    document = sketch.shape.document
     if document is None or document.is_row:
         return exp.Count(this=exp.case().when(condition.copy(), exp.convert(1)))
     return exp.Count(this=exp.Distinct(expressions=[exp.case().when(condition.copy(), column_sql(document.key))]))
@@ -66,7 +66,7 @@ def _count(sketch: Sketch, condition: exp.Expr) -> exp.Expr:
 
 def _add_rate(sketch: Sketch, condition: exp.Expr, state: Concept) -> None:
     if state.rate:
-        whole = count_of(main_document(sketch.shape))
+        whole = count_of(sketch.shape.document)
         sql = filled_in("100 * :part / :whole", part=_count(sketch, condition), whole=whole)
         name, title = f"{state.name}_rate", capital(first_in(sketch.shape.language, state.rate))
         sketch.put("metrics", name, title=title, sql=sql, unit="%", better=state.better)

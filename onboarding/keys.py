@@ -13,6 +13,7 @@ from onboarding.profile import COUNTED_ROWS, Profile, rows_of
 from onboarding.questions import Interview
 from onboarding.roles import role_of
 from onboarding.things import EVENTS, Thing, column_thing, identified_by, table_thing
+from onboarding.versions import versions_of
 from pipeline.checks import repeated_keys
 from warehouse.protocol import Kind, QueryFailed, QueryTimedOut, Warehouse
 
@@ -37,6 +38,9 @@ async def find_key(table: Profile, others: Mapping[str, Profile], warehouse: War
     links = (link for other in others.values() for link in other.declared.references)
     referenced = [link.theirs for link in links if referred_card(link.table, [table.name, *others]) == table.name]
     usable, own = linkable_columns(table), None
+    history = versions_of(table, {name: role_of(table, name) for name in usable})
+    if history and not referenced and _identifies(table, history.identifier):
+        return (history.identifier,)  # It is unique among the rows that hold on any one day.
     for written in dict.fromkeys((*referenced, *table.declared.keys, *_likely_keys(table))):
         key = tuple(match(name, usable) or "" for name in written)
         if key and all(key) and await _is_key(table, key, warehouse):
@@ -54,7 +58,10 @@ async def find_joins(table: Profile, key: Key, targets: Mapping[str, Target], wa
         for ours in _links(table, target, key) if name != table.name else ():
             if ours not in links and await finds_rows(table, ours[0], target, warehouse):
                 guesses.setdefault(ours, []).append(name)
-    links |= {ours: names[0] for ours, names in guesses.items() if len(names) == 1}
+    for ours, names in guesses.items():
+        # `customer_id` leads to the customers before the clients.
+        namesakes = [name for name in names if is_same_thing(column_thing(ours[0]).noun, targets[name].thing.noun)]
+        links |= {ours: (namesakes or names)[0]} if len(namesakes or names) == 1 else {}
     return [
         Join(table=name, using=ours if ours == targets[name].key else dict(zip(ours, targets[name].key, strict=True)))
         for ours, name in links.items()

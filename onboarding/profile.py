@@ -13,7 +13,8 @@ from typing import Any
 from sqlglot import exp
 
 from onboarding.declared import Declared
-from onboarding.naming import thing_in, without, wording
+from onboarding.naming import spelled, thing_in, without, wording
+from onboarding.vocabulary import parted
 from warehouse.fetch import fetch
 from warehouse.protocol import Kind, Limits, QueryFailed, QueryTimedOut, Row, Warehouse
 
@@ -42,19 +43,23 @@ class Profile:
 
     @cached_property
     def title(self) -> str:
-        bare = without("table_affix", self.node.name) or self.node.name
+        bare = parted(without("table_affix", self.node.name) or self.node.name)
         return wording(bare, self.declared.title, self.declared.comment)[0]
 
     @cached_property
     def thing(self) -> str:
         """What the table is named after, in the singular."""
-        return thing_in(self.declared.title or self.node.name)
+        return thing_in(parted(self.declared.title or self.node.name))
 
     @cached_property
     def titles(self) -> Mapping[str, str]:
         """What people call each column: its header in a file, a short comment, or else its name."""
-        titles, comments = self.declared.titles, self.declared.comments
-        return {name: wording(name, titles.get(name, ""), comments.get(name, ""))[0] for name in self.kinds}
+        given, comments = self.declared.titles, self.declared.comments
+        names = _without_prefix([given.get(name, name) for name in self.kinds])
+        return {
+            name: wording(parted(own), parted(own) if name in given else "", comments.get(name, ""))[0]
+            for name, own in zip(self.kinds, names, strict=True)
+        }
 
     def names(self, column: str) -> tuple[str, str]:
         return column, self.titles[column]
@@ -137,6 +142,13 @@ async def _count(node: exp.Table, warehouse: Warehouse) -> int:
     except QueryTimedOut:
         return COUNTED_ROWS + 1
     return int(count)
+
+
+def _without_prefix(names: list[str]) -> list[str]:
+    """A few letters that open every column's name, as in `l_quantity` and `l_tax`, say nothing."""
+    parts = [spelled(name).partition(" ") for name in names]
+    is_shared = len(names) > 3 and all(rest and first == parts[0][0] and len(first) <= 3 for first, _, rest in parts)
+    return _without_prefix([rest for _, _, rest in parts]) if is_shared else names
 
 
 def _column(sample: Sequence[Row], at: int) -> list[Any]:

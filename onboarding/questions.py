@@ -61,7 +61,7 @@ class Interview:
         """The answer if there is one, and else the default. `options` are values with their labels."""
         key, table = key_of(self.table.name, topic, column), self.table
         default = proposal if (proposal := self.proposals.get(key, "")) in options else default
-        text = self.say(f"question_{topic}", table=table.title, column=table.titles.get(column, ""))
+        text = self.say(f"question_{topic}", table=table.title, column=table.declared.titles.get(column, column))
         choices = tuple(Option(value, label) for value, label in options.items())
         self.asked.append(Question(key, table.name, text, tuple(samples), choices, default))
         return answer if (answer := self.answers.get(key, "")) in options else default

@@ -1,9 +1,10 @@
 """Everything that one table's own rows tell: what a row is, and what each column is for."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from itertools import count
 
 from knowledge.cards import Join
@@ -17,9 +18,10 @@ from onboarding.privacy import hidden_columns
 from onboarding.profile import Profile
 from onboarding.questions import Interview
 from onboarding.roles import Role, role_of
-from onboarding.things import EVENTS, column_thing, document_of_lines, identified_by, table_thing
-
-_DENSE = 0.2  # The least share of its days on which a snapshot's average member has a row.
+from onboarding.snapshots import daily_members
+from onboarding.survey import Surveyed
+from onboarding.things import EVENTS, document_of_lines, table_thing
+from onboarding.versions import versions_of
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,6 @@ class Shape:
     dating: Dating
     dated_by: str | None
     versions: Keys | None
-    members: tuple[str, ...] | None  # The columns that, with the day, tell the rows apart. None if none do.
 
     def visible(self, *roles: Role) -> list[str]:
         return [name for name, role in self.roles.items() if role in roles and name not in self.hidden]
@@ -59,6 +60,12 @@ class Shape:
         return next((entity for entity in self.entities if entity.is_row), None)
 
     @property
+    def document(self) -> Entity | None:
+        """The order or receipt that the rows belong to, or are."""
+        events = [entity for entity in self.entities if entity.is_event]
+        return min(events, key=lambda it: (it.is_row, it.thing.kind != "sale"), default=None)
+
+    @cached_property
     def is_directory(self) -> bool:
         """A row is a thing that lasts, such as a product, and not something that happened."""
         thing = self.row.thing if self.row else table_thing(self.table)
@@ -66,7 +73,7 @@ class Shape:
             return False
         return bool(self.versions or (self.key and not self.dating.time) or (self.row and thing.kind))
 
-    @property
+    @cached_property
     def is_snapshot(self) -> bool:
         """Every figure in it that adds up is a level on the row's day."""
         time, table = self.dating.time, self.table
@@ -76,7 +83,7 @@ class Shape:
         is_daily = len(set(self.dating.days)) <= 0.7 * table.sampled
         return self.members is not None or (is_named_so and is_daily and not suggests("movements", table.title))
 
-    @property
+    @cached_property
     def calendar(self) -> Keys:
         """The card's keys that its dates call for."""
         time, days = self.dating.time, self.dating.days
@@ -86,76 +93,65 @@ class Shape:
         keys = {"grain": dates.grain_of(days, title), "fiscal_year": dates.fiscal_year(self.table, days)}
         return {key: value for key, value in keys.items() if value}
 
-    @property
-    def is_summary(self) -> bool:
-        """Each day has one row for nearly every store or product, so a row is a day's total and not one sale."""
-        labels = [name for name in self.visible("id", "dimension") if self.table.repeats(name)]
-        members, days = _members(self.table, labels), self.dating.days
-        if not days or len(set(zip(days, members, strict=True))) < self.table.sampled:
-            return False
-        return len(set(days)) > 10 and self.table.rows > 0.7 * len(set(days)) * len(set(members))
+    @cached_property
+    def members(self) -> tuple[str, ...] | None:
+        """The columns that tell apart one day's balances. None if the balances cannot be read by the day."""
+        if not self.meaning("balance") or self.is_directory:
+            return None
+        return daily_members(self.table, self.visible("id", "dimension"), self.dating.days, density=0.2)
+
+    @cached_property
+    def holds_totals(self) -> bool:
+        """A row sums up a day or a month, and is not one sale or one visit."""
+        days = self.dating.days
+        if days and (self.meaning("balance") or "grain" in self.calendar or self._counts_things):
+            return True
+        members = daily_members(self.table, self.visible("id", "dimension"), days, density=0.7)
+        return bool(members) and len(set(days)) > 10
 
     @property
-    def is_sparse(self) -> bool:
-        """Whether a member has no row on a day after its first. Only a whole table can show it."""
-        if not self.members or self.table.sampled < self.table.rows:
-            return False
-        rows = sorted(zip(map(str, self.dating.days), _members(self.table, self.members), strict=True), key=str)
-        days, first, counts = sorted({day for day, _ in rows}), dict[object, str](), Counter[object]()
-        for day, member in rows:
-            first.setdefault(member, day)
-            counts[member] += 1
-        place = {day: at for at, day in enumerate(days)}
-        return any(counts[member] < len(days) - place[day] for member, day in first.items())
+    def _counts_things(self) -> bool:
+        return any(self.measures[name].concept for name in self.meaning("count"))
 
 
-def find_shape(
-    table: Profile, key: Sequence[str], joins: Sequence[Join], events: Collection[str], interview: Interview
-) -> Shape:
-    """`events` are the joined tables whose rows happen on a date."""
-    hidden = hidden_columns(table, interview)
-    joins = [join for join in joins if hidden.keys().isdisjoint(join.pairs)]
+def find_shape(found: Surveyed, events: Collection[str], interview: Interview) -> Shape:
+    """`events` are the tables whose rows happen on a date."""
+    table, hidden = found.table, hidden_columns(found.table, interview)
+    key = found.key if hidden.keys().isdisjoint(found.key) else ()
+    joins = [join for join in found.joins if hidden.keys().isdisjoint(join.pairs)]
     linked = {name for join in joins for name in join.pairs}
     roles: dict[str, Role] = {name: role_of(table, name) for name in table.kinds}
     roles |= {name: "id" for name in (*key, *linked) if roles[name] in ("measure", "flag")}
-    shown = {name: role for name, role in roles.items() if name not in hidden}
-    versions = dates.versions_of(table, shown, _own_identifier(table))
-    dating = _dating(table, shown, interview, is_dated=not versions, is_keyed=len(key) == 1)
-    parents = [join.table for join in joins if join.table in events]
+
+    def shown() -> dict[str, Role]:
+        return {name: role for name, role in roles.items() if name not in hidden}
+
+    def hide(columns: Iterable[str], why: str) -> None:
+        hidden.update({name: why for name in columns if name not in (*key, *linked) and not interview.shows(name)})
+
+    versions = versions_of(table, shown())
+    dating = _dating(table, shown(), interview, is_dated=not versions, is_keyed=len(key) == 1)
+    hide(dating.restated, "hidden_restated")
+
     is_a_thing = table_thing(table).kind not in ("", *EVENTS) and len(key) == 1
+    parents = [join.table for join in joins if join.table in events]
     dated_by = parents[0] if len(parents) == 1 and not dating.time and not is_a_thing else None
-    hidden |= {name: "hidden_restated" for name in dating.restated if name not in (*key, *linked)}
-    numbers = [name for name, role in roles.items() if role == "measure" and name not in hidden]
-    is_dated = bool(dating.time or dated_by or document_of_lines(table))
+    is_dated = bool((dating.time and not is_a_thing) or dated_by or document_of_lines(table))
+    numbers = [name for name, role in shown().items() if role == "measure"]
     measures = find_measures(table, numbers, interview, is_dated=is_dated)
     roles |= {name: "id" for name in numbers if name not in measures}
-    hidden |= {
-        name: "hidden_repeated" for name, it in measures.items() if it.meaning in FLOWS and repeated_within(table, name)
-    }
-    hidden = {name: why for name, why in hidden.items() if not interview.shows(name)}
-    shown = {name: role for name, role in roles.items() if name not in hidden}
-    entities = find_entities(table, shown, key, linked, dating.time)
-    roles |= {
-        name: "dimension"
-        for it in entities
-        for name in (it.name, *it.name_parts)
-        if name and _is_indexable(table, name)
-    }
-    has_levels = dating.time and any(it.meaning == "balance" for it in measures.values())
-    members = _snapshot_members(table, shown, dating.days) if has_levels else None
+    hide(
+        (name for name, it in measures.items() if it.meaning in FLOWS and repeated_within(table, name)),
+        "hidden_repeated",
+    )
+
+    entities = find_entities(table, shown(), key, linked, dating.time)
+    # A product's description is prose, unless it is the product's name.
+    roles |= {it.name: "dimension" for it in entities if it.name and suggests("free_text", table.titles[it.name])}
     language = Counter(map(language_of, table.titles.values())).most_common(1)[0][0]
-    key = tuple(key) if hidden.keys().isdisjoint(key) else ()
-    return Shape(table, language, key, joins, hidden, roles, measures, entities, dating, dated_by, versions, members)
-
-
-def _is_indexable(table: Profile, column: str) -> bool:
-    return role_of(table, column) == "dimension" or suggests("free_text", table.titles[column])
-
-
-def _own_identifier(table: Profile) -> str | None:
-    things = {name: thing for name, title in table.titles.items() if (thing := identified_by(title))}
-    repeated = [name for name in things if table.repeats(name)]
-    return min(repeated, key=lambda name: not things[name].matches(table_thing(table)), default=None)
+    return Shape(
+        table, language, key, joins, hidden, roles, measures, entities, dating, dated_by, versions and versions.keys
+    )
 
 
 def _dating(
@@ -174,29 +170,3 @@ def _dating(
     names = (f"period{f'_{number}' if number > 1 else ''}" for number in count(1))
     time = next(name for name in names if name not in map(str.lower, table.kinds))
     return Dating(time, {**keys, time: built[0]}, built[2], built[1])
-
-
-def _snapshot_members(table: Profile, roles: Mapping[str, Role], days: Sequence[date | None]) -> tuple[str, ...] | None:
-    """A running balance has several rows a day for one account, and cannot be read by the day."""
-
-    def is_unique(columns: Sequence[str]) -> bool:
-        return len(set(zip(days, _members(table, columns), strict=True))) == table.sampled
-
-    labels = [name for name, role in roles.items() if role in ("id", "dimension") and table.repeats(name)]
-    members = sorted(labels, key=lambda name: (roles[name] == "id", len(table.seen[name])))
-    if not is_unique(members):
-        return None
-    for name in list(members):
-        if is_unique(rest := [other for other in members if other != name]) and (rest or not _is_a_thing(table, name)):
-            members = rest
-    is_dense = table.rows >= _DENSE * len(set(days)) * len(set(_members(table, members)))
-    return tuple(members) if is_dense else None
-
-
-def _is_a_thing(table: Profile, column: str) -> bool:
-    """Two accounts stay two even if they never have a row on the same day."""
-    return column_thing(table.titles[column]).kind not in ("", "attribute") and len(table.seen[column]) > 1
-
-
-def _members(table: Profile, columns: Sequence[str]) -> list[tuple[object, ...]]:
-    return list(zip(*(table.cells[name] for name in columns), strict=True)) if columns else [()] * table.sampled

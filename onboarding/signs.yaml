@@ -54,7 +54,7 @@ percent:
 price:
   - price|\bцен[аы]\b|\b(cena|tsena)\b|^стоимость (1|ед|единицы|за)\b
 unit_cost:
-  - \b(unit|item) cost|\bcost (per (unit|item)|price|each)|(purchase|buy|buying|supplier) price|закуп|^себестоимость|cenazak
+  - \b(unit|item) cost|\bcost (per (unit|item)|price|each)|(purchase|buy|buying|supplier|manufacturing) price|закуп|^себестоимость
 line_total:
   - \b(total|line|extended) ?price|price total
 # A limit, a running figure or a count of distinct things: adding it up means nothing.
@@ -85,13 +85,22 @@ qualifier:
   - ^((net|gross|actual|final|план|факт|\w+(ая|ый|ий|ое|ые|ой)) )+
 amount_word:
   - ( ?amount|\b(amt|sum|total|subtotal|value))$|^(amount|amt|sum|total|сумма|итого|summa|sum)\b
+# Whose amount is the row's own.
+row_word:
+  - \b(line|order|item|extended|sub|paid|purchase|строки|покупки|позиции|к оплате)\b
 currency_word:
-  - \b(usd|eur|gbp|rub|rur|inr|dollars?|euros?|руб|рублях|рублей|р)\b
+  - \b(in |в )?(usd|eur|gbp|rub|rur|inr|dollars?|euros?|руб|рублях|рублей|р)\b
+tax_rate:
+  - (?<=tax|vat|ндс) \d+ %
 quantity_word:
-  - quantity|\b(qty|units|pieces|pcs|sold|count|cnt|num|kol|kolvo|количество|кол во|колво|число|штуки?|шт)\b|^(number|no) of\b
+  - quantity|\b(qty|units|pieces|pcs|sold|count|cnt|num|kol|kolvo|количество|кол во|колво|число|штуки?|шт|ед|уп)\b|^(number|no) of\b
+  - (?<=s )(shipped|delivered)$
+tally_word:
+  - \b(count|cnt|num|number|no)\b
 # What a line's quantity may be said to be of.
 sold_word:
-  - \b(sold|ordered|order|sales?|items?|products?|total|line|of)\b|\b(продан|заказан|товар|продаж|единиц)\w*
+  - \b(sold|ordered|order|transaction|sales?|items?|products?|total|line|of|bottles|boxes|cases|packs|copies|tickets)\b
+  - \b(продан|заказан|выкуп|товар|продаж|единиц|упаков)\w*
 # Money that a ranking should not fall back on.
 side_money:
   - \b(tax|vat|fees?|commission|discounts?|disc|refunds?|shipping|freight|bonus|tips?)\b(?<!with vat)(?<!without vat)|(?<!с )(?<!без )ндс|налог|комисси|(?<!со )(?<!без )скидк|доставк|преми

@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Literal, NamedTuple
 
+from sqlglot import exp
+
 from onboarding.memory import Draft
+from onboarding.naming import slug
 from onboarding.shape import Shape
 from onboarding.vocabulary import Concept
 
@@ -34,8 +37,17 @@ class Sketch:
     shape: Shape
     card: Draft
     claims: list[Claim] = field(default_factory=list)
-    revenue: str | None = None  # The name of a metric, as is the next.
-    plan: str | None = None
+    sums: dict[str, str] = field(default_factory=dict)  # A column, and the metric that adds it up.
+    revenue: str | None = None  # A metric, as are the plans.
+    plans: list[str] = field(default_factory=list)
+
+    def name_sum(self, column: str) -> str:
+        """`amount` and `total_amount` would both be summed by `total_amount`."""
+        name = f"total_{slug(column).removeprefix('total_')}"
+        while name in self.card["metrics"]:
+            name = f"total_{name}"
+        self.sums[column] = name
+        return name
 
     def put(self, section: Section, name: str, /, **keys: Any) -> None:
         """Empty keys are left out."""
@@ -59,3 +71,7 @@ class Sketch:
         self.claims = [
             it._replace(fit=max(it.fit, Fit.NEAR)) if (it.section, it.name) in places else it for it in self.claims
         ]
+
+
+def summed(sql: exp.Expr) -> str:
+    return exp.Sum(this=sql.copy()).sql("postgres")

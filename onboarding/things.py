@@ -46,6 +46,13 @@ def table_thing(table: Profile) -> Thing:
     return Thing(thing.noun, thing.concept) if table.declared.title else thing
 
 
+def is_named_after_rows(table: Profile) -> bool:
+    """A file called «Visits» is, and one called «Report» is not."""
+    return (
+        not table.declared.title or bool(table_thing(table).kind) or table.thing != without("table_affix", table.title)
+    )
+
+
 def document_of_lines(table: Profile) -> Concept | None:
     """The event in a name such as `order_details`."""
     rest = without("lines", table.thing)
@@ -68,7 +75,8 @@ def column_thing(title: str) -> Thing:
 
 
 def _noun(phrase: str) -> Thing | None:
-    if not phrase:
-        return None
-    is_declined = language_of(phrase) == "ru" and " " not in phrase
-    return thing_called(lemma(phrase) if is_declined else phrase)
+    """In «номер накладной» it is declined."""
+    if not phrase or language_of(phrase) != "ru":
+        return thing_called(phrase) if phrase else None
+    known = named("things", phrase)
+    return thing_called((known and known.word_like(phrase)) or (phrase if " " in phrase else lemma(phrase)))

@@ -3,6 +3,7 @@
 import re
 
 _SPELLINGS = {"₽": "руб р rub rur рублей", "$": "usd долл", "€": "eur евро", "£": "gbp", "₸": "kzt тенге"}
+CURRENCIES = frozenset(_SPELLINGS)
 _OTHER_UNITS = "% ¥ ₴ ₹ chf cny byn шт уп ед кг г т л мл м км см ч мин pcs units kg g t lb l ml m km cm mm h min s ms"
 UNITS = {unit: unit for unit in _OTHER_UNITS.split()} | {
     word: sign for sign, words in _SPELLINGS.items() for word in (sign, *words.split())

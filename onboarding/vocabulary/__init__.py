@@ -9,13 +9,29 @@ from typing import Any, Literal
 import yaml
 from babel import Locale
 
-from knowledge.morphology import lemma, words
+from knowledge.morphology import grammar, lemma, words
 from onboarding.naming import capital, language_of, spelled
 
 Section = Literal["things", "figures", "states"]
 Phrase = tuple[str, ...]
 
 _REGIONS = {"EU", "EZ", "UN", "QO", "XA", "XB", "ZZ"}  # The CLDR lists these among the countries.
+# Besides the vocabulary's, the words that names of columns are made of.
+_OTHER_WORDS = {
+    "id",
+    "no",
+    "in",
+    "on",
+    "key",
+    "name",
+    "first",
+    "last",
+    "number",
+    "code",
+    "detail",
+    "ordered",
+    "required",
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +43,9 @@ class Concept:
     near: tuple[str, ...] = ()
     rate: tuple[str, ...] = ()
     better: str | None = None
+
+    def word_like(self, name: str) -> str | None:
+        return next((word for word in (*self.words, *self.also) if lemmatised(word) == lemmatised(name)), None)
 
     def title(self, language: str) -> str:
         return capital(first_in(language, self.words))
@@ -48,7 +67,8 @@ def head_of(section: Section, name: str) -> tuple[Concept, str] | None:
     cuts = range(1, len(parts))
     splits = [(parts[at:], parts[:at]) for at in cuts]
     if language_of(name) == "ru":
-        splits = [(parts[:at], parts[at:]) for at in reversed(cuts)]
+        after_adjective = [split for split in splits[:1] if "adjective" in grammar(parts[0])]
+        splits = [*((parts[:at], parts[at:]) for at in reversed(cuts)), *after_adjective]
     for head, rest in splits:
         if found := named(section, " ".join(head), is_attribute=True):
             return found, " ".join(rest)
@@ -61,6 +81,19 @@ def first_in(language: str, phrases: Collection[str]) -> str:
 
 def lemmatised(name: str) -> Phrase:
     return tuple(map(lemma, words(spelled(name))))
+
+
+def parted(name: str) -> str:
+    """A name that an engine or an export has run together, in its words: `QUANTITYORDERED` is "quantity ordered"."""
+    if not (name.isascii() and name.isalpha() and spelled(name) == name.lower()):
+        return name
+    known, word = _english_words(), name.lower()
+    splits: dict[int, list[str]] = {0: []}  # The fewest known words that make up each beginning.
+    for end in range(1, len(word) + 1):
+        ways = ([*own, word[start:end]] for start, own in splits.items() if lemma(word[start:end]) in known)
+        if best := min(ways, key=len, default=None):
+            splits[end] = best
+    return " ".join(splits[len(word)]) if len(splits.get(len(word), ())) > 1 else name
 
 
 def aliases_of(values: Iterable[str]) -> dict[str, list[str]]:
@@ -102,6 +135,12 @@ def _index(section: Section) -> Mapping[Phrase, list[Concept]]:
         for phrase in (*each.words, *each.also):
             index.setdefault(lemmatised(phrase), []).append(each)
     return index
+
+
+@cache
+def _english_words() -> frozenset[str]:
+    phrases = (phrase for section in ("things", "figures") for phrase in _index(section))
+    return frozenset({word for phrase in phrases for word in phrase if len(word) > 2} | _OTHER_WORDS)
 
 
 @cache

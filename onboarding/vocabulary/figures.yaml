@@ -10,7 +10,7 @@ revenue:
 amount:
   is: money
   words: [amount, сумма]
-  also: [total, sum, amt, subtotal, grand total, total price, line price, extended price, итого, итог, всего, summa, itogo]
+  also: [total, sum, amt, subtotal, grand total, total price, line price, extended price, money, к оплате, общая стоимость, стоимость заказа, стоимость продажи, итого, итог, всего, summa, itogo]
 income: {is: money, words: [income, доход], also: [поступления]}
 profit:
   is: profit
@@ -19,13 +19,19 @@ profit:
   near: [gross profit, валовая прибыль]
 net_profit: {is: profit, words: [net profit, net income, чистая прибыль], near: [profit, прибыль]}
 ebitda: {is: money, words: [ebitda]}
-cost: {is: cost, better: lower, words: [cost, cogs, cost of goods, себестоимость], also: [cost of goods sold, cost of sales, sebest], near: [expenses, затраты, расходы]}
+cost:
+  is: cost
+  better: lower
+  words: [cost, cogs, cost of goods, себестоимость]
+  also: [cost of goods sold, cost of sales, product cost, себестоимость продаж, закупочная стоимость, стоимость закупки, sebest]
+  near: [expenses, затраты, расходы]
 worth: {is: money, words: [стоимость]}
 expenses: {is: money, better: lower, words: [expenses, spend, расходы, затраты, траты], also: [spending, expenditure, spent, opex, издержки], near: [costs]}
 budget: {is: money, words: [budget, бюджет]}
 plan: {is: money, words: [plan, target, план], also: [goal, quota, цель]}
 actual: {is: money, words: [actual, факт], also: [fact]}
 forecast: {is: money, words: [forecast, прогноз]}
+payout: {is: money, words: [payout, выплата], also: [к перечислению]}
 payments: {is: money, words: [payments, оплаты, платежи], also: [оплачено]}
 purchases: {is: money, words: [purchases, закупки]}
 inflow: {is: money, words: [inflow, приход], also: [поступление]}
@@ -57,7 +63,7 @@ quantity:
   is: quantity
   words: [quantity, units, qty, штуки]
   also: [pieces, pcs, количество, кол во, колво, кол, шт, продано, заказано, kol, kolvo, kolichestvo]
-volume: {is: count, words: [volume], also: [объем продаж, объем закупок, объем производства, объем поставок]}
+volume: {is: count, words: [volume], also: [объем продаж, объем закупок, объем производства, объем поставок], near: [sales, продажи]}
 count: {is: count, words: [count], also: [cnt, num, число]}
 output: {is: count, words: [output, выпуск, выработка]}
 defects: {is: count, better: lower, words: [defects, брак], also: [rejects, scrap]}

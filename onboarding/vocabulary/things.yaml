@@ -12,7 +12,7 @@ order:
 receipt:
   is: sale
   words: [receipt, basket, чек, корзина]
-  also: [check, cheque, bill, кассовый чек, чек ккм, chek]
+  also: [check, cheque, bill, кассовый чек, чек ккм, чеков, chek]
   near: [order, transaction, purchase, trip, заказ, покупка, транзакция]
 invoice:
   is: sale
@@ -91,7 +91,7 @@ recruiter: {is: staff, words: [recruiter, рекрутер]}
 product:
   is: thing
   words: [product, item, sku, товар, продукт, номенклатура]
-  also: [prod, goods, article, stock, артикул, артикул продавца, артикул поставщика, nm, asin, продукция, изделие, tovar, nomenklatura]
+  also: [prod, item purchased, product detail, goods, article, stock, артикул, артикул продавца, артикул поставщика, nm, asin, продукция, изделие, tovar, nomenklatura]
   near: [позиция]
 service: {is: thing, words: [service, услуга]}
 dish: {is: thing, words: [dish, блюдо], also: [menu item], near: [product, item, товар]}
@@ -110,7 +110,7 @@ warehouse: {is: thing, words: [warehouse, depot, склад], also: [wh, distrib
 factory: {is: thing, words: [factory, plant, завод, фабрика]}
 supplier: {is: thing, words: [supplier, vendor, поставщик], also: [вендор, postavshik]}
 manufacturer: {is: thing, words: [manufacturer, producer, производитель], also: [maker, mfr, изготовитель], near: [vendor, supplier, поставщик]}
-seller: {is: thing, words: [seller, merchant, продавец], also: [селлер]}
+seller: {is: staff, words: [seller, merchant, продавец], also: [селлер], near: [salesperson, manager, менеджер]}
 partner: {is: thing, words: [partner, партнер], near: [контрагент]}
 dealer: {is: thing, words: [dealer, distributor, дилер, дистрибьютор], also: [reseller]}
 carrier: {is: thing, words: [carrier, shipper, перевозчик, транспортная компания], also: [служба доставки]}

@@ -69,7 +69,8 @@ hr_data:
   columns.Контрагент.hidden: null
   columns.Филиал.aliases.Санкт-Петербург: {has: [Питер, СПб]}
   entities.документ.synonyms: {has: [заказ]}
-  metrics.total_сумма.synonyms: {has: [выручка, revenue]}
+  metrics.total_сумма.title: Выручка
+  metrics.total_сумма.synonyms: {has: [продажи, revenue, сумма]}
   metrics.profit.formula: total_сумма - total_себестоимость
 расходы:
   grain: month
@@ -87,5 +88,5 @@ invoices:
   fiscal_year: {starts: 4, named_by: end}
   columns.amount.unit_column: currency
   columns.amount_usd.unit_column: null
-clients: {time: null, versions: {since: valid_from, until: valid_to, current: is_current}}
+clients: {time: null, key: [client_id], versions: {since: valid_from, until: valid_to, current: is_current}}
 transfers: {joins.0.role.direction: from, joins.1.role.direction: to}

@@ -91,7 +91,7 @@ def test_a_second_run_changes_nothing(analyst):
 
 
 def test_after_a_change_of_schema_edits_and_comments_stay(analyst):
-    analyst.edit("mart.sales", "total_amount: {title: Amount", "total_amount: {title: Takings")
+    analyst.edit("mart.sales", "total_amount: {title: Revenue", "total_amount: {title: Takings")
     for metric in ("row_count", "average_order"):
         line = next(line for line in analyst.text("mart.sales").splitlines() if line.startswith(f"  {metric}:"))
         analyst.edit("mart.sales", line, f"  # Agreed with finance: no {metric}.")
