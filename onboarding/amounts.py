@@ -62,7 +62,7 @@ def is_selling(shape: Shape) -> bool:
         return True
     if shape.is_directory or suggests("spending", table.title, table.node.name) or table_thing(table).is_a("purchase"):
         return False
-    if suggests("selling", table.title, table.node.name):
+    if suggests("selling", table.title, table.node.name) or (shape.meaning("price") and shape.meaning("unit_cost")):
         return True
     has_customer = any(thing.kind == "customer" for thing in things)
     if any(thing.is_a("supplier") for thing in things) and not has_customer:
@@ -144,6 +144,7 @@ def _times(price: Amount, quantity: str, sketch: Sketch) -> Amount:
 
 def _discounted(gross: Amount, shape: Shape) -> Amount | None:
     discounts = shape.meaning("discount_rate") or shape.meaning("discount")
+    discounts = [name for name in discounts if shape.measures[name].is_exact] or discounts
     if len(discounts) != 1:
         return None
     name, measure = discounts[0], shape.measures[discounts[0]]

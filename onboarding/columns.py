@@ -2,7 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import reduce
 from typing import Any
+
+from sqlglot import exp
 
 from knowledge.cards import Card
 from knowledge.scan import scalar
@@ -14,6 +17,7 @@ from onboarding.naming import (
     capital,
     column_sql,
     filled_in,
+    language_of,
     own,
     slug,
     spelled,
@@ -24,6 +28,7 @@ from onboarding.naming import (
     wording,
 )
 from onboarding.privacy import person_in
+from onboarding.roles import has_a_name_beside
 from onboarding.shape import Shape
 from onboarding.sketch import Fit, Sketch
 from onboarding.things import Thing, column_thing, identified_by, named_by, table_thing, thing_called
@@ -56,7 +61,8 @@ def add_columns(sketch: Sketch) -> None:
         sketch.put(
             "columns", name, hidden=not is_shown, title=title, role=role, description=description, **keys, **values
         )
-        _claim_words(sketch, name)
+        if name in shape.measures or role != "measure":  # A hidden number was never looked into.
+            _claim_words(sketch, name)
 
 
 def add_entities(sketch: Sketch, cards: Mapping[str, Card]) -> None:
@@ -67,7 +73,10 @@ def add_entities(sketch: Sketch, cards: Mapping[str, Card]) -> None:
         if thing is None or slug(thing.noun) in sketch.card["entities"]:
             continue
         name, label = slug(thing.noun), _full_name(sketch, entity) if entity.name_parts else entity.name
-        sketch.put("entities", name, title=capital(thing.noun), key=entity.key, name=label, event=entity.is_event)
+        if entity.within:
+            _add_whole_key(sketch, entity)
+            label = label or entity.key
+        sketch.put("entities", name, title=capital(thing.noun), key=entity.whole_key, name=label, event=entity.is_event)
         for each in dict.fromkeys((thing, entity.thing)):
             sketch.claim("entities", name, [each.noun], Fit.OWN)
             sketch.claim_concept("entities", name, each.concept, is_exact=each.is_exact and each is thing)
@@ -91,6 +100,8 @@ def _thing_of(shape: Shape, entity: Entity, cards: Mapping[str, Card]) -> Thing 
     if sum(join.table == targets[0] for join in shape.joins) > 1:
         return None
     card = cards[targets[0]]
+    if any(it.title == capital(entity.thing.noun) and (it.key,) != card.key for it in card.entities.values()):
+        return None  # The other table has a lasting id for it.
     theirs = next((it.title for it in card.entities.values() if (it.key,) == card.key), None)
     return (
         thing_called(spelled(theirs))
@@ -99,6 +110,17 @@ def _thing_of(shape: Shape, entity: Entity, cards: Mapping[str, Card]) -> Thing 
         if entity.thing.kind
         else thing_called(thing_in(card.title))
     )
+
+
+def _add_whole_key(sketch: Sketch, entity: Entity) -> None:
+    dating, parts = sketch.shape.dating, list[exp.Expr]()
+    for name in (*entity.within, entity.key):
+        is_a_moment = name == dating.time and "format" not in dating.keys[name]
+        text = exp.cast(exp.cast(column_sql(name), "date") if is_a_moment else column_sql(name), "text")
+        parts += [exp.convert("/"), exp.Coalesce(this=text, expressions=[exp.convert("")])]
+    sql = reduce(lambda left, right: exp.DPipe(this=left, expression=right), parts[1:]).sql("postgres")
+    title = own(texts("whole_key", language_of(entity.thing.noun)), entity.thing.noun)
+    sketch.put("columns", entity.whole_key, title=title, role="id", sql=sql)
 
 
 def _full_name(sketch: Sketch, entity: Entity) -> str:
@@ -121,16 +143,36 @@ def _title(shape: Shape, name: str) -> str:
         return title if is_plain and not suggests("own_name", title) else capital(entity.thing.noun)
     if title.lower() == "title" and person_in(shape.table):
         return concept("things", "job").title("en")
-    if suggests("own_name", title) or suggests("generic", title):
+    if name == shape.dating.time and suggests("restated", title):  # "By month" must not mean "by this column".
+        return texts("date", language_of(title))
+    if _is_a_code_of_a_name(shape, name) and not entity:
+        return own(texts("number", "en"), title)
+    if (thing := named_by(title)) and thing.kind == "attribute" and thing.noun not in _other_titles(shape, name):
+        return capital(thing.noun)
+    is_owned = entity or owner.concept or shape.row or not shape.table.declared.title
+    if is_owned and (suggests("own_name", title) or suggests("generic", title)):
         return own(title, (entity.thing if entity else owner).noun)
     return title
+
+
+def _is_a_code_of_a_name(shape: Shape, name: str) -> bool:
+    return shape.roles[name] == "id" and has_a_name_beside(shape.table, name)
+
+
+def _other_titles(shape: Shape, name: str) -> set[str]:
+    return {
+        spelled(title) for other, title in shape.table.titles.items() if other != name and shape.roles[other] != "id"
+    }
 
 
 def _claim_words(sketch: Sketch, name: str) -> None:
     shape, title = sketch.shape, sketch.card["columns"][name]["title"]
     table, role = shape.table, shape.roles[name]
+    if (role == "time" and suggests("restated", table.titles[name])) or _is_a_code_of_a_name(shape, name):
+        return
     written = split_unit(table.titles[name])[0] if role == "measure" else table.titles[name]
-    sketch.claim("columns", name, [spelled(written), *[spelled(name)] * (name not in table.declared.titles)], Fit.OWN)
+    header = split_unit(table.declared.titles.get(name, name))[0]
+    sketch.claim("columns", name, [spelled(written), spelled(header)], Fit.OWN)
     if role == "flag":
         sketch.claim("columns", name, [without("yes_or_no", title)], Fit.OWN)
         sketch.claim_concept("columns", name, named("states", without("yes_or_no", title)))
@@ -138,6 +180,8 @@ def _claim_words(sketch: Sketch, name: str) -> None:
         sketch.claim_concept("columns", name, measure.concept, is_exact=measure.is_exact)
     elif role != "measure" and all(name not in (it.key, it.name, *it.name_parts) for it in shape.entities):
         _claim_as_attribute(sketch, name, title)
+    elif suggests("location", title):
+        sketch.claim("columns", name, concept("things", "location").words, Fit.NEAR)
     elif thing := identified_by(title):
         numbers = (own(texts("number", it), first_in(it, thing.concept.words)) for it in LANGUAGES if thing.concept)
         sketch.claim("columns", name, map(str.lower, numbers), Fit.SAME)
@@ -176,9 +220,12 @@ def _measure(shape: Shape, name: str) -> dict[str, Any]:
     is_daily = shape.is_snapshot or shape.members is not None
     adds_up = measure.meaning in FLOWS or (measure.meaning == "balance" and (is_daily or not is_level))
     aggregate = "avg" if measure.meaning in AVERAGED else "sum" if adds_up else "ask"
+    # Thousands are multiplied out, or «over 500 thousand» would be compared with 500,000 of them.
+    value: exp.Expr = column_sql(name) * scale if scale > 1 else column_sql(name)
+    if shape.returns and name in shape.returns.measures:
+        value = exp.case().when(column_sql(shape.returns.column).isin(*shape.returns.values), -value).else_(value)
     return {
-        # Thousands are multiplied out, or «over 500 thousand» would be compared with 500,000 of them.
-        "sql": scale > 1 and (column_sql(name) * scale).sql("postgres"),
+        "sql": value != column_sql(name) and value.sql("postgres"),
         "unit": not fraction and (unit or table.declared.units.get(name) or ("%" if is_percent else spoken)),
         "aggregate": "ask" if aggregate == "sum" and mixes_opposites(table, name) else aggregate,
         "fraction": fraction,

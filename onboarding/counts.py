@@ -24,6 +24,8 @@ def add_counts(sketch: Sketch) -> None:
     else:
         rows = texts("rows_of", language_of(title), table=title)
         sketch.put("metrics", ROW_COUNT, title=rows, sql=count_of(None).sql("postgres"))
+    if shape.document and not shape.document.is_row and shape.meaning("quantity", "price"):
+        sketch.claim("metrics", ROW_COUNT, concept("figures", "lines").words, Fit.SAME)
     for entity in shape.entities:
         if not entity.is_row and not shape.is_linked(entity.key) and not (thing and thing.matches(entity.thing)):
             add_count(sketch, f"{slug(entity.thing.noun)}_count", entity.thing, count_of(entity), is_entity=True)
@@ -46,20 +48,22 @@ def numbers_of(nouns: Iterable[str]) -> list[str]:
 def count_of(entity: Entity | None) -> exp.Expr:
     if entity is None or entity.is_row:
         return exp.Count(this=exp.Star())
-    return exp.Count(this=exp.Distinct(expressions=[column_sql(entity.key)]))
+    return exp.Count(this=exp.Distinct(expressions=[column_sql(entity.whole_key)]))
 
 
 def row_thing(shape: Shape) -> Thing | None:
     """Nothing, if the rows are lines of an order or totals for a day, or if the file is named «Report»."""
     table, named = shape.table, table_thing(shape.table)
     if shape.row:
-        return shape.row.thing
+        return None if shape.is_linked(shape.row.key) else shape.row.thing
     if document_of_lines(table):
         return named
     if same := next((it for it in shape.entities if it.thing.matches(named)), None):
         # In a list of people, two with one name are still two.
         is_list = not shape.dating.time or same.thing.kind == "staff"
         return named if is_list and len(table.seen[same.key]) > 0.9 * table.sampled else None
+    if named.kind in EVENTS and shape.document and shape.is_linked(shape.document.key):
+        return named  # Such as the payments for orders.
     if shape.document or shape.holds_totals:
         return None
     if shape.dating.time and shape.meaning(*MONEY, "price") and is_selling(shape):

@@ -10,7 +10,7 @@ from typing import Any
 from babel.dates import get_month_names
 from sqlglot import exp
 
-from onboarding.naming import column_sql, filled_in, language_of, spelled, suggests
+from onboarding.naming import column_sql, filled_in, language_of, spelled, suggests, without
 from onboarding.profile import Profile
 from onboarding.questions import Interview
 from pipeline.texts import LANGUAGES
@@ -26,6 +26,7 @@ _PATTERNS = {
     layout: re.compile(re.sub("YYYY|MM|DD", lambda part: _PARTS[part[0]], re.escape(layout)) + r"(?P<time>[ T]\d.*)?")
     for layout in (*_FORMATS, *_DIGIT_FORMATS)
 }
+_CLOCK = re.compile(r"([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?")
 _MONTHS = {
     name.lower().rstrip("."): number
     for language in LANGUAGES
@@ -61,6 +62,25 @@ def date_keys(table: Profile, column: str, interview: Interview) -> Keys:
         if is_timed
         else {"format": layout}
     )
+
+
+def clock_beside(table: Profile, day: str, columns: Collection[str]) -> str | None:
+    """The one column of a loaded file that holds the time of day of its date."""
+    clocks = [name for name in columns if suggests("clock", table.titles[name]) and table.filled(name) == 1]
+    clocks = [name for name in clocks if all(_CLOCK.fullmatch(str(value)) for value in table.seen[name])]
+    if len(clocks) != 1 or table.kinds[day] != "date" or not table.declared.title:
+        return None
+    # "Delivery time" is not the time of the "order date".
+    whose = without("clock", table.titles[clocks[0]])
+    return clocks[0] if whose in spelled(table.titles[day]) else None
+
+
+def with_clock(day: str, clock: str) -> Keys:
+    """A row keeps its day if a later export has no time for it."""
+    moment = "CAST(CAST(:day AS TEXT) || ' ' || CAST(:clock AS TEXT) AS TIMESTAMP)"
+    return {
+        "sql": filled_in(f"COALESCE({moment}, CAST(:day AS TIMESTAMP))", day=column_sql(day), clock=column_sql(clock))
+    }
 
 
 def days_of(table: Profile, column: str, keys: Keys) -> list[date | None]:
@@ -101,7 +121,8 @@ def time_column(table: Profile, dates: Sequence[str], interview: Interview, *, h
     def remoteness(name: str) -> tuple[bool, ...]:
         title = spelled(table.titles[name])
         is_own = table.thing[:5] in title or suggests("day", title)
-        return table.filled(name) < 0.9, suggests("later", title), not is_own
+        is_of_sale = not holds_levels and suggests("selling", title)
+        return table.filled(name) < 0.9, suggests("later", title), not (is_own or is_of_sale), not is_of_sale
 
     # Without its date, a table of levels would be summed over days.
     events = [name for name in dates if not suggests("incidental", *table.names(name))]

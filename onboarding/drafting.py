@@ -22,6 +22,7 @@ from onboarding.survey import Survey
 from onboarding.synonyms import settle_synonyms
 from onboarding.things import EVENTS, column_thing, document_of_lines, table_thing, thing_called
 from onboarding.vocabulary import concept, named
+from onboarding.waits import add_waits
 
 _GOODS = ("category", "subcategory", "type")
 
@@ -67,6 +68,7 @@ def _sketch(survey: Survey, name: str, cards: Mapping[str, Card], interview: Int
         return sketch  # The table whose orders it lists answers for it.
     add_entities(sketch, cards)
     add_metrics(sketch, cards, interview, has_lines=_has_lines(survey, name))
+    add_waits(sketch)
     add_filters(sketch, found.listings)
     return sketch
 

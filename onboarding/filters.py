@@ -11,8 +11,8 @@ from onboarding.survey import Listing, state_listed
 from onboarding.things import table_thing
 from onboarding.vocabulary import Concept, first_in, named
 
-_YES = {"yes", "y", "true", "да", "истина"}
-_NO = {"no", "n", "false", "нет", "ложь", ""}
+_YES = {"yes", "y", "true", "1", "да", "истина"}
+_NO = {"no", "n", "false", "0", "нет", "ложь", ""}
 
 
 def add_filters(sketch: Sketch, listings: Sequence[Listing]) -> None:
@@ -61,7 +61,7 @@ def _count(sketch: Sketch, condition: exp.Expr) -> exp.Expr:
     document = sketch.shape.document
     if document is None or document.is_row:
         return exp.Count(this=exp.case().when(condition.copy(), exp.convert(1)))
-    return exp.Count(this=exp.Distinct(expressions=[exp.case().when(condition.copy(), column_sql(document.key))]))
+    return exp.Count(this=exp.Distinct(expressions=[exp.case().when(condition.copy(), column_sql(document.whole_key))]))
 
 
 def _add_rate(sketch: Sketch, condition: exp.Expr, state: Concept) -> None:

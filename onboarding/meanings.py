@@ -26,10 +26,12 @@ def find_measures(table: Profile, columns: Sequence[str], interview: Interview, 
     """Leaves out the columns that an answer calls codes."""
     measures = {name: _by_name_and_range(table, name, is_dated=is_dated) for name in columns}
     measures |= _by_product(table, measures)
+    measures = {name: it for name, it in measures.items() if not _is_a_code(table, name, it)}
     measures |= {name: _cost(table, name, measures, is_dated=is_dated) for name, it in measures.items() if _is_cost(it)}
     measures |= {
         name: per_unit for name, it in measures.items() if (per_unit := _of_the_product(table, name, it, measures))
     }
+    measures |= {name: figure("amount") for name in measures if _is_a_whole_price(table, name, measures)}
     if suggests("level", table.title) and not suggests("movements", table.title):
         measures |= {name: _as_level(table, name, it) for name, it in measures.items()}
     for name in _worth_asking(table, measures):
@@ -99,6 +101,8 @@ def _by_name_and_range(table: Profile, column: str, *, is_dated: bool) -> Measur
     if found.meaning == "discount" and found.is_exact and not unit and not suggests("amount_word", title):
         is_percent = len(values) <= 20 and all(0 <= value <= 100 and value % 1 == 0 for value in values)
         return replace(found, meaning="discount_rate") if is_percent or max(values, default=0) <= 1 else found
+    if suggests("price", title) and spelled(title).endswith("discount") and max(values, default=0) <= 1:
+        return replace(figure("discount"), meaning="discount_rate")
     if found.meaning in FLOWS and is_small:
         return Measure("unknown")
     if found == Measure("unknown") and is_dated and table.is_whole(column) and _is_plural(title):
@@ -168,8 +172,9 @@ def _cost(table: Profile, column: str, measures: Measures, *, is_dated: bool) ->
 def _of_the_product(table: Profile, column: str, measure: Measure, measures: Measures) -> Measure | None:
     """An amount that stays the same for a product, however many are sold, is that of one unit."""
     quantity = next((name for name, it in measures.items() if it.meaning == "quantity"), None)
-    product = next((name for name, title in table.titles.items() if column_thing(title).is_a("product")), None)
-    if measure.meaning not in MONEY or not quantity or not product or len(table.seen[product]) > table.sampled / 3:
+    products = (name for name, title in table.titles.items() if column_thing(title).is_a("product"))
+    product = next((name for name in products if len(table.seen[name]) <= table.sampled / 3), None)
+    if measure.meaning not in {*MONEY, "count"} or not quantity or not product:
         return None
     is_varied = len(table.seen[column]) > 2 and table.seen[column][0] < table.sampled / 10
     if not is_varied or not table.determines(product, column, 0.1) or table.determines(product, quantity, 0.5):
@@ -177,6 +182,28 @@ def _of_the_product(table: Profile, column: str, measure: Measure, measures: Mea
     if measure.meaning == "cost" or suggests("unit_cost", table.titles[column]):
         return figure("unit_cost")
     return figure("price") if measure.is_a("amount", "worth", "revenue") else Measure("average")
+
+
+def _is_a_whole_price(table: Profile, column: str, measures: Measures) -> bool:
+    """A bare "price" that grows with the quantity is what the whole row was sold for."""
+    quantity = next((name for name, it in measures.items() if it.meaning == "quantity"), None)
+    if spelled(table.titles[column]) not in ("price", "цена") or not quantity:
+        return False
+    has_amount = any(it.meaning == "revenue" or it.is_a("amount", "worth") for it in measures.values())
+    return not has_amount and bool(_grows_with(table, column, quantity))
+
+
+def _is_a_code(table: Profile, column: str, measure: Measure) -> bool:
+    """A number that no word explains is a code if it is one for each name, and all are about as long."""
+    if (
+        (measure.concept and measure.is_exact)
+        or measure.meaning not in ("unknown", "count")
+        or not table.is_whole(column)
+    ):
+        return False
+    values, names = table.numbers(column), (name for name, kind in table.kinds.items() if kind == "text")
+    is_alike = 5 <= len(values) <= table.sampled / 2 and 0 < max(values) < 2 * min(values)
+    return is_alike and any(table.pairs_with(column, name) for name in names)
 
 
 def _grows_with(table: Profile, column: str, quantity: str) -> bool | None:
@@ -209,6 +236,7 @@ def _worth_asking(table: Profile, measures: Measures) -> list[str]:
         if table.declared.units.get(name) != "%"
     ]
     opaque = [name for name in unknown if not measures[name].concept and not suggests("unsummed", table.titles[name])]
+    opaque.sort(key=table.is_whole)  # Money has decimals.
     return [*doubtful, *opaque][:_MOST_QUESTIONS]
 
 

@@ -4,14 +4,15 @@ from collections.abc import Mapping
 
 from knowledge.cards import Card
 from onboarding.amounts import Amount, is_selling, main_amount
+from onboarding.columns import with_owner
 from onboarding.counts import ROW_COUNT, add_counts, numbers_of
 from onboarding.measures import MONEY, Measure, figure_named
 from onboarding.naming import column_sql, own, spelled, suggests, texts, without
 from onboarding.questions import Interview
-from onboarding.revenue import add_sales_figures
+from onboarding.revenue import add_ratios, add_sales_figures
 from onboarding.sketch import Fit, Sketch, summed
-from onboarding.things import table_thing
-from onboarding.vocabulary import concept
+from onboarding.things import Thing, table_thing
+from onboarding.vocabulary import concept, named
 
 _MOST_SUMS = 20
 
@@ -35,6 +36,7 @@ def add_metrics(sketch: Sketch, cards: Mapping[str, Card], interview: Interview,
     if not has_lines and (first := next(iter(sketch.card["metrics"]), None)):
         _name_after_table(sketch, first)
     add_counts(sketch)
+    add_ratios(sketch)
     if amount and main and sells:
         add_sales_figures(sketch, main, amount, cards)
     elif shape.is_directory:  # Its sums, such as the stock of its products, are not what it is about.
@@ -57,12 +59,21 @@ def _add_sum(sketch: Sketch, name: str) -> str:
     sketch.put("metrics", metric, title=column["title"], sql=summed(column_sql(name)), **keys)
     if measure.meaning == "count" and measure.concept and measure.concept.kind != "count":
         sketch.claim("metrics", metric, numbers_of(measure.concept.words), Fit.SAME if measure.is_exact else Fit.NEAR)
+    elif measure.is_a("amount") and (row := sketch.shape.row):
+        sketch.claim("metrics", metric, with_owner(Thing(name, measure.concept), row.thing), Fit.NEAR)
     elif not measure.is_a("amount"):
         is_best = measure.is_exact and measure.meaning != "revenue" and not sketch.shape.is_directory
         sketch.claim_concept("metrics", metric, measure.concept, is_exact=is_best)
+    sketch.claim("metrics", metric, _units_named(column["title"]), Fit.NEAR)
     if suggests("planned", column["title"]) and measure.meaning == "money":
         _mark_plan(sketch, metric)
     return metric
+
+
+def _units_named(title: str) -> list[str]:
+    """People ask for "Volume sold (liters)" as "liters" or "liters sold"."""
+    units = filter(None, (named("units", word) for word in spelled(title).split()))
+    return [word for unit in units for word in unit.words]
 
 
 def _mark_plan(sketch: Sketch, metric: str) -> None:
@@ -83,11 +94,11 @@ def _name_after_table(sketch: Sketch, metric: str) -> None:
     """The amount in a table called «Расходы» is the expenses."""
     title = without("table_affix", sketch.shape.table.title)
     column = next((name for name, own_sum in sketch.sums.items() if own_sum == metric), "")
-    measure, named = sketch.shape.measures.get(column, Measure("money")), figure_named(title)
+    measure, called = sketch.shape.measures.get(column, Measure("money")), figure_named(title)
     is_vague = not measure.concept or measure.is_a("amount", "worth", "count", "quantity")
-    if not named or not named.concept or not is_vague or (measure.is_a("quantity") and named.meaning in MONEY):
+    if not called or not called.concept or not is_vague or (measure.is_a("quantity") and called.meaning in MONEY):
         return
     sketch.claim("metrics", metric, [spelled(title)], Fit.SAME)
-    sketch.claim_concept("metrics", metric, named.concept)
-    if named.concept.better:
-        sketch.card["metrics"][metric]["better"] = named.concept.better
+    sketch.claim_concept("metrics", metric, called.concept)
+    if called.concept.better:
+        sketch.card["metrics"][metric]["better"] = called.concept.better

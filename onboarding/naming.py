@@ -51,7 +51,7 @@ def wording(name: str, given: str, comment: str) -> tuple[str, str]:
     if not given and _SHORT_COMMENT.fullmatch(comment):
         return capital(comment), ""
     given = given or (name if " " in name else "")
-    is_prose = given and not re.search(r"_|[a-z][A-Z]", given)
+    is_prose = given and not re.search(r"_|[a-z][A-Z]|[A-ZА-Я]{5}", given)
     return capital(" ".join(given.split()) if is_prose else spelled(given or name)) or name, comment
 
 
@@ -72,7 +72,7 @@ def plural_of(thing: str) -> str:
         return inflect(thing, "plur", "gent").replace("ё", "е")
     if thing.endswith("person"):
         return f"{thing.removesuffix('person')}people"
-    if re.search(r"[^s]s\b|(people|data|staff)$", thing):
+    if re.search(r"[^s]s( of .*)?$|(people|data|staff)$", thing):
         return thing
     return re.sub("(?<=[^aeiou])y$", "ie", re.sub("(ch|sh|ss|x)$", r"\1e", thing)) + "s"
 

@@ -6,7 +6,7 @@ from onboarding.measures import measure_by_name
 from onboarding.naming import suggests, without
 from onboarding.profile import OPAQUE, Profile
 from onboarding.questions import HIDE, SHOW, Interview
-from onboarding.things import PEOPLE, Thing, column_thing, identified_by, table_thing
+from onboarding.things import EVENTS, PEOPLE, Thing, column_thing, identified_by, table_thing
 
 _EMAIL = re.compile(r"[\w.+-]@[\w-]+\.[a-z]{2}", re.IGNORECASE)
 _CONTACT_OR_DOCUMENT = re.compile(
@@ -44,13 +44,18 @@ def person_in(table: Profile) -> Thing | None:
 def _why_always_hidden(table: Profile, column: str) -> str | None:
     if OPAQUE in table.seen[column]:
         return "hidden_nested"
-    names = table.names(column)
-    is_named_so = suggests("personal", *names) or (
-        suggests("address", *names) and suggests("person", *names, table.node.name)
-    )
+    names, thing = table.names(column), identified_by(table.titles[column])
+    if suggests("translated", *names) and any(suggests("english", name) for name in table.kinds):
+        return "hidden_translated"
+    # The id of an address is the way to its city. A table of addresses holds those of customers too.
+    is_address = suggests("address", *names) and not thing
+    is_a_persons = suggests("person", *names, table.node.name) or table_thing(table).is_a("address")
+    is_named_so = suggests("personal", *names) or (is_address and is_a_persons)
     is_yes_or_no = table.kinds[column] == "boolean" or (table.is_numeric(column) and set(table.seen[column]) == {0, 1})
     is_figure = table.is_numeric(column) and measure_by_name(table.titles[column]).meaning != "unknown"
-    holds_such = table.kinds[column] == "text" and table.share(column, _is_contact_or_document) > 0.1
+    # An invoice's number may look like a phone's.
+    may_hold = table.kinds[column] == "text" and not (thing and (thing.kind in EVENTS or thing.is_a("product")))
+    holds_such = may_hold and table.share(column, _is_contact_or_document) > 0.1
     is_personal = (
         column in table.declared.personal or holds_such or (is_named_so and not is_yes_or_no and not is_figure)
     )

@@ -1,6 +1,7 @@
 """What a table's rows look like, at a cost that does not grow with the table."""
 
 import asyncio
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -13,8 +14,8 @@ from typing import Any
 from sqlglot import exp
 
 from onboarding.declared import Declared
-from onboarding.naming import spelled, thing_in, without, wording
-from onboarding.vocabulary import parted
+from onboarding.naming import own, spelled, thing_in, without, wording
+from onboarding.vocabulary import in_full, parted
 from warehouse.fetch import fetch
 from warehouse.protocol import Kind, Limits, QueryFailed, QueryTimedOut, Row, Warehouse
 
@@ -24,6 +25,7 @@ LIMITS = Limits(seconds=30, rows=SAMPLE_ROWS, bytes=2**30)
 _SAMPLES_BY_BLOCK = {"postgres", "duckdb"}
 # Stands for a cell that is a document, an array or a blob.
 OPAQUE = object()
+_RENAMED = 0.1  # The share of things that may have two names, or share one.
 _NESTED = (dict, list, tuple, bytes, memoryview)
 
 
@@ -55,10 +57,10 @@ class Profile:
     def titles(self) -> Mapping[str, str]:
         """What people call each column: its header in a file, a short comment, or else its name."""
         given, comments = self.declared.titles, self.declared.comments
-        names = _without_prefix([given.get(name, name) for name in self.kinds])
+        names = _without_language(_without_prefix([_undotted(given.get(name, name)) for name in self.kinds]))
         return {
-            name: wording(parted(own), parted(own) if name in given else "", comments.get(name, ""))[0]
-            for name, own in zip(self.kinds, names, strict=True)
+            name: wording(said, said if name in given else "", comments.get(name, ""))[0]
+            for name, said in zip(self.kinds, (in_full(parted(it)) for it in names), strict=True)
         }
 
     def names(self, column: str) -> tuple[str, str]:
@@ -93,6 +95,10 @@ class Profile:
     def filled(self, column: str) -> float:
         return self.seen[column].total() / self.sampled if self.sampled else 0
 
+    def pairs_with(self, column: str, other: str) -> bool:
+        """Whether each decides the other, as a code and a name do."""
+        return self.determines(column, other, _RENAMED) and self.determines(other, column, _RENAMED)
+
     def determines(self, column: str, other: str, tolerance: float = 0) -> bool:
         """Whether rows that agree in one column agree in the other, for all but a share of its repeated values."""
         allowed = tolerance * sum(count > 1 for count in self.seen[column].values()) if tolerance else 0
@@ -114,7 +120,7 @@ async def profile(
     if rows == SAMPLE_ROWS or declared.rows > SAMPLE_ROWS:
         rows = declared.rows if declared.rows > COUNTED_ROWS else await _count(node, warehouse)
     cells = await asyncio.to_thread(lambda: {name: _column(sample, at) for at, name in enumerate(kinds)})
-    seen = {name: Counter(cell for cell in own if cell is not None) for name, own in cells.items()}
+    seen = {name: Counter(cell for cell in column if cell is not None) for name, column in cells.items()}
     return Profile(name, node, kinds, declared, rows, cells, seen)
 
 
@@ -149,6 +155,18 @@ def _without_prefix(names: list[str]) -> list[str]:
     parts = [spelled(name).partition(" ") for name in names]
     is_shared = len(names) > 3 and all(rest and first == parts[0][0] and len(first) <= 3 for first, _, rest in parts)
     return _without_prefix([rest for _, _, rest in parts]) if is_shared else names
+
+
+def _without_language(names: list[str]) -> list[str]:
+    """`EnglishProductName` is the product's name, unless another column is."""
+    taken, bare = set(map(spelled, names)), [spelled(name).removeprefix("english ") for name in names]
+    return [name if rest in taken else rest for name, rest in zip(names, bare, strict=True)]
+
+
+def _undotted(name: str) -> str:
+    """1C names a thing's attribute with a dot: «Контрагент.Регион» is the customer's region."""
+    found = re.fullmatch(r"([А-ЯЁ][а-яё]{3,})\.([А-ЯЁ][\w ]+)", name)
+    return own(spelled(found[2]), found[1].lower()) if found else name
 
 
 def _column(sample: Sequence[Row], at: int) -> list[Any]:

@@ -1,4 +1,4 @@
-"""What follows from a table's revenue: its words, the profit and the margin, the average order, and the plan."""
+"""What follows from a table's sums: the revenue's words, profit, margin, the average order, ratios and the plan."""
 
 from collections.abc import Mapping
 
@@ -11,7 +11,7 @@ from onboarding.measures import measure_by_name
 from onboarding.naming import filled_in, slug, suggests, texts, without
 from onboarding.sketch import Fit, Sketch, summed
 from onboarding.things import EVENTS, document_of_lines
-from onboarding.vocabulary import concept
+from onboarding.vocabulary import concept, ratios
 
 
 def add_sales_figures(sketch: Sketch, revenue: str, amount: Amount, cards: Mapping[str, Card]) -> None:
@@ -32,6 +32,16 @@ def add_sales_figures(sketch: Sketch, revenue: str, amount: Amount, cards: Mappi
         sketch.claim_concept("metrics", units, concept("figures", "units_sold"))
         if not shape.meaning("price"):
             _add(sketch, "average_price", formula=f"{revenue} / {units}", unit=amount.unit)
+
+
+def add_ratios(sketch: Sketch) -> None:
+    """Such as the cost of a click, where the table has one sum for each side."""
+    sums = [(it.concept.name, sketch.sums.get(name)) for name, it in sketch.shape.measures.items() if it.concept]
+    for ratio in ratios():
+        above, below = ([metric for name, metric in sums if metric and name == side] for side in ratio.ratio[:2])
+        if len(above) == len(below) == 1:
+            unit = "".join(ratio.ratio[2:])
+            _add(sketch, ratio.name, formula=f"{'100 * ' if unit else ''}{above[0]} / {below[0]}", unit=unit)
 
 
 def pair_plans(sketches: Mapping[str, Sketch]) -> None:

@@ -17,6 +17,7 @@ LONGEST_NAME = 100
 _FEW = 200
 _CODE = re.compile(r"(?=.*\d{3})[\w./:#+-]+|[\d.,-]+")
 _CODE_DIGITS = 7
+_BARCODE_DIGITS = 12  # So long a code outweighs its name, as that of a discount card does.
 
 
 def role_of(table: Profile, column: str) -> Role:
@@ -30,11 +31,17 @@ def role_of(table: Profile, column: str) -> Role:
     if kind == "text":
         return "id" if _is_code_or_prose(table, column) else "dimension"
     is_link = any(match(column, link.ours) for link in table.declared.references)
-    if is_link or suggests("identifier", *names) or suggests("row_number", *names):
+    if is_link or has_a_name_beside(table, column) or suggests("identifier", *names) or suggests("row_number", *names):
         return "id"
-    if measure_by_name(table.titles[column]).meaning != "unknown":
+    if measure_by_name(table.titles[column]).meaning != "unknown" and not _holds_codes(table, column, _BARCODE_DIGITS):
         return "measure"
     return "id" if suggests("position", *names) else _role_of_plain_number(table, column)
+
+
+def has_a_name_beside(table: Profile, column: str) -> bool:
+    """`Category` beside `Category Name` is the category's code."""
+    title = spelled(table.titles[column])
+    return not suggests("restated", title) and f"{title} name" in map(spelled, table.titles.values())
 
 
 def _role_of_plain_number(table: Profile, column: str) -> Role:
@@ -46,11 +53,15 @@ def _role_of_plain_number(table: Profile, column: str) -> Role:
         return "dimension"
     if title and singular(title) == title and (thing := named("things", title, is_attribute=True)):
         return "dimension" if thing.kind == "attribute" and len(values) <= _FEW else "id"
-    # Amounts differ in size and are often round. Codes are long and of one length.
+    return "id" if _holds_codes(table, column, _CODE_DIGITS) else "measure"
+
+
+def _holds_codes(table: Profile, column: str, digits: int) -> bool:
+    """Amounts differ in size and are often round. Codes are long and of one length."""
+    values = table.numbers(column) if table.is_whole(column) else []
     lengths = {len(str(int(value))) for value in values}
     is_round = sum(value % 10 == 0 for value in values) > len(values) / 2
-    is_code = len(values) > 2 and len(lengths) == 1 and min(lengths) >= _CODE_DIGITS and not is_round
-    return "id" if is_code else "measure"
+    return len(values) > 2 and len(lengths) == 1 and min(lengths) >= digits and not is_round
 
 
 def _is_zero_or_one(table: Profile, column: str) -> bool:

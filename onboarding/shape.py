@@ -17,6 +17,7 @@ from onboarding.naming import language_of, suggests
 from onboarding.privacy import hidden_columns
 from onboarding.profile import Profile
 from onboarding.questions import Interview
+from onboarding.returns import Returns, unsigned_returns
 from onboarding.roles import Role, role_of
 from onboarding.snapshots import daily_members
 from onboarding.survey import Surveyed
@@ -45,6 +46,7 @@ class Shape:
     dating: Dating
     dated_by: str | None
     versions: Keys | None
+    returns: Returns | None
 
     def visible(self, *roles: Role) -> list[str]:
         return [name for name, role in self.roles.items() if role in roles and name not in self.hidden]
@@ -53,7 +55,9 @@ class Shape:
         return [name for name, it in self.measures.items() if it.meaning in meanings and name not in self.hidden]
 
     def is_linked(self, column: str) -> bool:
-        return any(column in join.pairs for join in self.joins)
+        """Whether it names a row of another table. A table's own key does not, even if a join uses it."""
+        is_own = self.row and self.row.key == column and self.row.thing.matches(table_thing(self.table))
+        return not is_own and any(column in join.pairs for join in self.joins)
 
     @property
     def row(self) -> Entity | None:
@@ -130,11 +134,14 @@ def find_shape(found: Surveyed, events: Collection[str], interview: Interview) -
         hidden.update({name: why for name in columns if name not in (*key, *linked) and not interview.shows(name)})
 
     versions = versions_of(table, shown())
-    dating = _dating(table, shown(), interview, is_dated=not versions, is_keyed=len(key) == 1)
+    parents = [join.table for join in joins if join.table in events]
+    # Lines go by the date of their order, even if each has a later one of its own.
+    own_dates = [table.titles[name] for name, role in shown().items() if role == "time"]
+    follows = len(parents) == 1 and document_of_lines(table) and all(suggests("later", it) for it in own_dates)
+    dating = _dating(table, shown(), interview, is_dated=not versions and not follows, is_keyed=len(key) == 1)
     hide(dating.restated, "hidden_restated")
 
     is_a_thing = table_thing(table).kind not in ("", *EVENTS) and len(key) == 1
-    parents = [join.table for join in joins if join.table in events]
     dated_by = parents[0] if len(parents) == 1 and not dating.time and not is_a_thing else None
     is_dated = bool((dating.time and not is_a_thing) or dated_by or document_of_lines(table))
     numbers = [name for name, role in shown().items() if role == "measure"]
@@ -149,9 +156,8 @@ def find_shape(found: Surveyed, events: Collection[str], interview: Interview) -
     # A product's description is prose, unless it is the product's name.
     roles |= {it.name: "dimension" for it in entities if it.name and suggests("free_text", table.titles[it.name])}
     language = Counter(map(language_of, table.titles.values())).most_common(1)[0][0]
-    return Shape(
-        table, language, key, joins, hidden, roles, measures, entities, dating, dated_by, versions and versions.keys
-    )
+    returns, history = unsigned_returns(table, measures, interview), versions and versions.keys
+    return Shape(table, language, key, joins, hidden, roles, measures, entities, dating, dated_by, history, returns)
 
 
 def _dating(
@@ -162,7 +168,10 @@ def _dating(
     if is_dated and (time := dates.time_column(table, list(keys), interview, holds_levels=holds_levels)):
         restated = [name for name in roles if name != time and suggests("restated", table.titles[name])]
         restated = [name for name in restated if table.determines(time, name)]
-        return Dating(time, keys, dates.days_of(table, time, keys[time]), restated)
+        days = dates.days_of(table, time, keys[time])
+        if not keys[time] and (clock := dates.clock_beside(table, time, roles)):
+            return Dating(time, keys | {time: dates.with_clock(time, clock)}, days, [*restated, clock])
+        return Dating(time, keys, days, restated)
     has_sums = any(measure_by_name(table.titles[name]).meaning in {*FLOWS, "balance"} for name in roles)
     built = dates.date_from_parts(table, roles) if is_dated else None
     if not built or (len(built[1]) == 1 and (is_keyed or not has_sums)):

@@ -25,8 +25,12 @@ full_name:
 
 # Roles.
 identifier:
-  - \b(id|uid|uuid|guid|key|no|nr|sku|mcc|plu|ean|upc|gtin|isbn|vin|ref|pk|fk|sk)$|^id\b|(?<!\bpa)(?<!\bunpa)(?<!prepa)(?<!val)(?<!\bb)(?<!gr)(?<!ybr)(?<!liqu)(?<!\bvo)(?<!cov)id$
+  - \b(id|uid|uuid|guid|key|no|nr|sku|asin|mcc|plu|ean|upc|gtin|isbn|vin|ref|pk|fk|sk)$|^id\b|(?<!\bpa)(?<!\bunpa)(?<!prepa)(?<!val)(?<!\bb)(?<!gr)(?<!ybr)(?<!liqu)(?<!\bvo)(?<!cov)id$
   - ^(счет|account)$|code$|\bnumber$|.+ num$|\bzip\b|postal|\b(код|номер|ид|артикул|штрих ?код|баркод|шк|индекс|кпп|огрн|окпо|id|kod|nomer)\b|^no\b
+# In a file, a column so called may mix numbers and letters, as 536365 and C536379 do.
+coded:
+  - \b(id|key|no|nr|number|code|sku|zip|postcode|phone|barcode|код|артикул|номер|инн|штрихкод|телефон)\b
+  - ^\w+(id|code|no|number)$(?<!paid)
 free_text:
   - descr|comment|\bnotes?$|remark|\btext$|abstract|\bbody$|url\b|homepage|\blink$|\bhash\b|addr|описани|коммент|примечани|адрес|ссылк
 # A whole number that labels rows.
@@ -37,22 +41,32 @@ yes_or_no:
   - ^(is|has|was|can|есть|признак|флаг)\b|\b(flag|yn)$
 # A number that is neither summed nor averaged.
 position:
-  - \b(lat|lon|lng|latitude|longitude|epoch|timestamp|date|offset)$|^time$|epoch|широта|долгота|\b(line|row)$
+  - \b(lat|lon|lng|latitude|longitude|epoch|timestamp|date|offset)$|^time$|epoch|широта|долгота|\b(line|row|line item|pos|seq|sequence|sequential)$
+# A key that a program made for its own use.
+technical:
+  - ^(row ?)?(guid|uuid|hash)$
+# A column that repeats its neighbour in another language.
+translated:
+  - ^(spanish|french|german|chinese|arabic|hebrew|thai|japanese|turkish)\b
+english:
+  - ^english\b
+clock:
+  - \b(time|tm|время)$
 row_number:
   - ^(no|n|sr no|s no)( п п| пп)?$|^(row|line|record) ?(id|no|num|number)?$|^(index|idx|unnamed 0|column 1|номер строки|no строки|п п)$
 
 # Figures.
 averaged:
   - price|\bunit (cost|value)\b|\beach$|%
-  - \b(rate|ratio|pct|percent|percentage|share|avg|average|mean|median|per|age|rating|score|gpa|temperature|density|speed|index|height|duration)\b
-  - \bцен[аы]\b|\b(cena|tsena)\b|ставк[аи]\b(?<!доставк.)(?<!поставк.)|\bдол[яи]\b|процент|средн|возраст|рейтинг|оценк|\bбалл\b|температур|\bкурс\b|коэф|тариф|длительн
+  - \b(rate|ratio|pct|percent|percentage|share|avg|average|mean|median|per|age|rating|score|gpa|temperature|density|speed|index|height|width|installments|duration)\b
+  - \bцен[аы]\b|ставк[аи]\b(?<!доставк.)(?<!поставк.)|\bдол[яи]\b|процент|средн|возраст|рейтинг|оценк|\bбалл\b|температур|\bкурс\b|коэф|тариф|длительн
   - \b(за|на) (1|ед|единицу|шт|штуку|кг|уп|упаковку|час|м2|кв|од(ин|ну|но|ного)|клиента|человека|чел|сотрудника|заказ|чек)\b|стоимость (1|ед|единицы|часа)\b
 share:
   - '%|\b(rate|ratio|pct|percent|percentage|share|margin)\b|\bдол[яи]\b|процент|конверси|рентабельн|маржинальн'
 percent:
   - '%|\b(pct|percent|percentage)\b|процент'
 price:
-  - price|\bцен[аы]\b|\b(cena|tsena)\b|^стоимость (1|ед|единицы|за)\b
+  - price|\bцен[аы]\b|^стоимость (1|ед|единицы|за)\b
 unit_cost:
   - \b(unit|item) cost|\bcost (per (unit|item)|price|each)|(purchase|buy|buying|supplier|manufacturing) price|закуп|^себестоимость
 line_total:
@@ -109,6 +123,10 @@ plan:
   - ^(plan|planned|budget|forecast|план|бюджет|прогноз)$
 fact:
   - ^(fact|actuals?|факт)$
+sold:
+  - ^(sales?|продажа|реализация)$
+returned:
+  - ^(returns?|refunds?|возврат)( \w+)*$
 inflow:
   - ^(income|revenue|credit|deposit|in|buy|приход|доходы?|поступление|пополнение|кредит|покупка)$
 outflow:
@@ -132,7 +150,7 @@ table_affix:
 dated:
   - date|\b(dt|day|month|period|ym|yyyymm(dd)?)\b|дата|месяц|период|\bдень\b
 day:
-  - ^(date|day|dt|as of|as of date|(report|snapshot|balance|stock) date|дата|день|на дату|период)$
+  - ^(date|day|dt|as of|as of date|(report|snapshot|balance|stock|sales?) date|дата|день|на дату|период|дата продажи)$
 year:
   - ^(year|yr|год)$|.+ year$
 month:
@@ -146,10 +164,16 @@ fiscal_year:
   - ^(fiscal|financial) year$|^fy$|^(финансовый|фин) год$
 # A date that is not when the row's event happened.
 incidental:
-  - load|\betl\b|updat|modif|insert|\bsync|delet|expir|\bhire|terminat|увольн|при[её]ма$|\b(end|due|last|until|to|valid)\b|загруз|обновл|изменен|оконча|срок
+  - load|\betl\b|updat|modif|insert|\bsync|delet|expir|\bhire|terminat|увольн|при[её]ма$|\b(end|due|last|until|to|valid|limit|deadline)\b|загруз|обновл|изменен|оконча|срок
 # A date that follows the row's own event.
 later:
   - \b(ship|deliver|requir|estimat|approv|clos|cancel|return|resol)|отгруз|достав|закрыт|отмен|возврат
+shipped:
+  - \b(ship|shipped|shipping|shipment|dispatch(ed)?)\b|отгруз|отправк
+delivered:
+  - \bdeliver(ed|y)\b(?! carrier)|доставк|доставлен
+promised:
+  - estimat|expect|plan|requir|promis|limit|\bdue\b|план|ожида|желаем
 since:
   - \b(valid|effective|eff) ?(from|since|start)|^(действует|актуальн\w+) с$|начала действия
 until:
@@ -166,10 +190,18 @@ own_name:
   - ^(name|title|full name|название|наименование|полное наименование|фио|ф и о)$
 generic:
   - ^(id|code|number|type|kind|status|description|код|номер|no|тип|вид|статус|описание)$
+location:
+  - \blocation$
 name_word:
   - " ?(full name|name)$| (title|description|desc)$|^(название|наименование|фио|имя) "
 id_word:
-  - " ?(id|key|code|number)$|(^| )(no|nr|num|sk|uuid)$|^(id|код|номер|no|ид)( |$)"
+  - " ?(id|key|code|number)$|(^| )(no|nr|num|sk|uuid)$|^(id|код|номер|no|ид)( |$)|^артикул (?=товар|номенкл)"
+# Beside an id that is new on each order, this one stays with the customer.
+lasting:
+  - \b(unique|master|global)\b
+# "Ship name" is whom an order is sent to, and not the name of a ship.
+not_a_thing:
+  - ^(ship|shipping|bill|billing|display|short|file|day|month|day of week)$
 origin:
   - \b(from|origin|source|src|sender|departure|pickup)\b|отправ|откуда|вылет
 destination:

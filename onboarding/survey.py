@@ -1,6 +1,6 @@
 """All that onboarding reads from the warehouse: each table's sample, its key, and its links to the others."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -11,7 +11,7 @@ from onboarding.dbt import Entry, with_dbt
 from onboarding.declared import Declared, declared_in_catalogue
 from onboarding.keys import Key, Target, find_joins, find_key, finds_rows, may_link, referred_card
 from onboarding.memory import Memory
-from onboarding.naming import thing_in
+from onboarding.naming import suggests, thing_in
 from onboarding.profile import Profile, profile
 from onboarding.things import EVENTS, column_thing, identified_by, table_thing, thing_called
 from onboarding.vocabulary import Concept, named
@@ -116,7 +116,7 @@ class Surveyor:
             joins = await find_joins(table, keys[name], targets, self.warehouse)
             lists = [it for other in profiles.values() if (it := await self._listing(table, other, joins))]
             found[name] = Surveyed(table, keys[name], joins, lists)
-        return found
+        return {name: replace(it, joins=[*it.joins, *_joins_back(it, found)]) for name, it in found.items()}
 
     async def _targets(self, profiles: Mapping[str, Profile], keys: Mapping[str, Key]) -> dict[str, Target]:
         """An analyst has the last word on a card's key."""
@@ -148,6 +148,19 @@ class Surveyor:
                 if (is_same or is_own) and not is_joined and await finds_rows(other, theirs, target, self.warehouse):
                     return Listing(ours, other, theirs)
         return None
+
+
+def _joins_back(ours: Surveyed, tables: Mapping[str, Surveyed]) -> Iterator[Join]:
+    """A table of links in which each film stands once is the film's way to its category."""
+    for name, other in tables.items():
+        back = next((it for it in other.joins if it.table == ours.table.name and tuple(it.pairs) == other.key), None)
+        is_links = len(other.joins) == 2 and not any(it.table == name for it in ours.joins)
+        if back and is_links and all(suggests("incidental", it) for it in _beside_links(other)):
+            yield Join(table=name, using={theirs: own for own, theirs in back.pairs.items()})
+
+
+def _beside_links(table: Surveyed) -> list[str]:
+    return [name for name in table.table.kinds if not any(name in join.pairs for join in table.joins)]
 
 
 def state_listed(table: Profile) -> Concept | None:

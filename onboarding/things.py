@@ -34,7 +34,7 @@ class Thing:
 def thing_called(noun: str, *, is_attribute: bool = False) -> Thing:
     if concept := named("things", noun, is_attribute=is_attribute):
         return Thing(noun, concept)
-    head = head_of("things", noun)
+    head = head_of("things", noun, is_attribute=is_attribute)
     return Thing(noun, head[0] if head else None, is_exact=not head)
 
 
@@ -55,28 +55,33 @@ def is_named_after_rows(table: Profile) -> bool:
 
 def document_of_lines(table: Profile) -> Concept | None:
     """The event in a name such as `order_details`."""
-    rest = without("lines", table.thing)
-    thing = thing_called(singular(rest)) if rest and suggests("lines", table.thing, table.title) else None
+    return document_in(table.thing) or document_in(table.title)
+
+
+def document_in(lines: str) -> Concept | None:
+    rest = without("lines", lines)
+    thing = thing_called(singular(rest)) if rest and suggests("lines", lines) else None
     return thing.concept if thing and thing.kind in EVENTS else None
 
 
 def identified_by(title: str) -> Thing | None:
     """`customer_id` identifies a customer, and «номер заказа» an order. A bare `id` names nothing."""
-    return _noun(without("id_word", title)) if suggests("identifier", title) else None
+    is_an_id = suggests("identifier", title) and not suggests("technical", title)
+    return _noun(without("lasting", without("id_word", title))) if is_an_id else None
 
 
 def named_by(title: str) -> Thing | None:
     """`store_name` names a store."""
-    return _noun(without("name_word", title)) if suggests("name_word", title) else None
+    return _noun(without("name_word", title), is_attribute=True) if suggests("name_word", title) else None
 
 
 def column_thing(title: str) -> Thing:
     return identified_by(title) or named_by(title) or thing_called(spelled(title), is_attribute=True)
 
 
-def _noun(phrase: str) -> Thing | None:
+def _noun(phrase: str, *, is_attribute: bool = False) -> Thing | None:
     """In «номер накладной» it is declined."""
     if not phrase or language_of(phrase) != "ru":
-        return thing_called(phrase) if phrase else None
+        return thing_called(phrase, is_attribute=is_attribute) if phrase else None
     known = named("things", phrase)
     return thing_called((known and known.word_like(phrase)) or (phrase if " " in phrase else lemma(phrase)))

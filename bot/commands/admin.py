@@ -10,6 +10,7 @@ from bot.conversation.exchange import Declined, Exchange
 from bot.runtime.errors import AccessError
 from bot.store import shared
 from knowledge.loading import CardError
+from knowledge.tables import without_copies
 from warehouse.protocol import WarehouseError
 
 USUAL_DAYS = 7
@@ -19,7 +20,7 @@ LISTED_GRANTS = 50
 
 async def reload(exchange: Exchange, argument: str) -> None:
     await reload_files(exchange, "not_reloaded")
-    text = exchange.say("reloaded", count=len((await exchange.context()).knowledge.tables))
+    text = exchange.say("reloaded", count=len(without_copies((await exchange.context()).knowledge.tables)))
     exchange.send(f"{text} {exchange.say('still_demo')}" if exchange.services.settings.demo else text)
 
 

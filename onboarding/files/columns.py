@@ -12,14 +12,14 @@ from onboarding.files.dates import as_date, as_month, orders_allowed
 from onboarding.files.messages import Choice, FileError, Mark, Note, Order, Reading
 from onboarding.files.numbers import as_number, marks_shown
 from onboarding.files.sheet import Cell, Figure, written
+from onboarding.measures import measure_by_name
+from onboarding.naming import singular, suggests
+from onboarding.things import column_thing
 
 _MISSING = {"", "-", "--", "–", "—", "n/a", "na", "nan", "null", "none", "\\n", "н/д", "нет данных"}
 _ERROR = re.compile(r"#[A-ZА-Я/0_]+[!?]|#N/A|#Н/Д|###+|(Err|Ошибка):5\d\d")
 _TRUTHS = {"true": "true", "false": "false", "истина": "true", "ложь": "false"}
 _CODE = re.compile(r"0\d[\d.]*|\d{16,}|\+\d{11,}")
-_CODE_TITLE = re.compile(
-    r"[№#]|(\b|_)(id|code|sku|zip|phone|barcode|код|артикул|номер|инн|штрихкод|телефон)(\b|_)", re.I
-)
 _DATE_TITLE = re.compile(r"(\b|_)(date|day|month|period|дата|день|месяц|период)(\b|_)|_(at|on)$", re.I)
 MAX_SCALE = 9  # More decimals than this come from a calculation, not from a price.
 
@@ -98,17 +98,23 @@ def _typed(column: Raw, present: Sequence[Cell], reading: Reading, habits: Habit
     if (share := _share(column, present, as_number)) < 0.5:
         notes += [Note("few_numbers", title=column.title, share=share)] * (share > 0.1)
         return None
-    is_code = _CODE_TITLE.search(column.title)
+    is_code = suggests("coded", column.title)
     if code := next((cell for cell in present if isinstance(cell, str) and _CODE.fullmatch(cell)), ""):
         notes += [Note("codes", title=column.title, code=code)] * (not is_code)
         return None
-    if is_code and not all(map(as_number, present)):
-        return None
+    if not all(map(as_number, present)) and (is_code or _names_a_label(column.title)):
+        return None  # Such as sizes: 48, 50 and XL.
     _refuse_strays(column, present, as_number, "not_a_number")
     figures = _figures(column, present, reading, habits)
     if days := _day_numbers(column, figures):
         notes.append(Note("day_numbers", title=column.title))
     return _moments(column, days) if days else _numbers(column, figures)
+
+
+def _names_a_label(title: str) -> bool:
+    thing = column_thing(title)
+    is_singular = singular(thing.noun) == thing.noun  # "Orders" is how many there were.
+    return bool(thing.kind) and is_singular and measure_by_name(title).meaning == "unknown"
 
 
 def _as_empty(cell: Cell) -> Choice:
@@ -151,7 +157,7 @@ def _numbers(column: Raw, figures: Mapping[Cell, Figure]) -> Typed:
     values = {cell: _without_noise(figure.value) for cell, figure in figures.items()}
     scale = max(len(f"{value:f}".partition(".")[2].rstrip("0")) for value in values.values())
     largest = max(values, key=lambda cell: abs(values[cell]))
-    if scale == 0 and abs(values[largest]) >= 10**15 and _CODE_TITLE.search(column.title):
+    if scale == 0 and abs(values[largest]) >= 10**15 and suggests("coded", column.title):
         column.refuse(largest, "rounded_code", column.as_text)
     if scale > MAX_SCALE or abs(values[largest]) >= 10**18:
         return Typed("DOUBLE", {cell: str(value) for cell, value in values.items()}, unit)

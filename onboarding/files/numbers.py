@@ -49,8 +49,14 @@ def _parsed(text: str) -> Mapping[Mark, Figure]:
     if len(signs) > 1 or (unit and unit not in UNITS):
         return {}
     digits = "-" * (signs == "-") + re.sub("[ '’]", "", parts["digits"])
-    return {
+    readings = {
         mark: Figure(parse_decimal(digits, _LOCALES[mark]), UNITS.get(unit, ""))
         for mark, shape in _SHAPES.items()
         if shape.fullmatch(parts["digits"])
     }
+    # Only those who write a decimal point put these signs first, so $1,200 is never a dollar and twenty cents.
+    return {"point": readings["point"]} if parts["before"] in ("$", "£") and _differ(readings) else readings
+
+
+def _differ(readings: Mapping[Mark, Figure]) -> bool:
+    return len(set(readings.values())) > 1

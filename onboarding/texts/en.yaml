@@ -3,7 +3,10 @@ number_of: Number of {things}
 rows_of: Number of rows in {table}
 own: "{thing} {attribute}"
 number: number
+whole_key: whole key
 date: Date
+days: days
+wait: Days from “{start}” to “{end}”.
 value: Total value
 value_description: "{amount}, added up."
 less: "{amount} less {discount}"
@@ -14,6 +17,7 @@ hidden_names: names of private customers
 hidden_nested: not plain values
 hidden_repeated: repeats on each line of an order, so a sum would count it many times
 hidden_restated: repeats a part of the table's date
+hidden_translated: repeats another column in a foreign language
 hidden_new: new in a card that was written by hand
 all_hidden: Every column looks personal, or holds no plain values.
 
@@ -22,11 +26,14 @@ question_order: "{table}: which comes first in “{column}”?"
 question_revenue: "{table}: what is the revenue?"
 question_amount: "{table}: which is the main amount?"
 question_meaning: "{table}: what is “{column}”?"
+question_returns: "{table}: returns have the same sign as sales. What should totals do with them?"
 question_names: "{table}: may those who ask see customers' names?"
 
 option_no_date: None of them
 option_dd: The day
 option_mm: The month
+option_subtract: Subtract them
+option_add: Add them like any other row
 option_show: Show them
 option_hide: Hide them
 option_revenue: Revenue

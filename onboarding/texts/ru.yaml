@@ -2,7 +2,10 @@ number_of: Количество {things}
 rows_of: Количество строк в таблице «{table}»
 own: "{attribute} {of_thing}"
 number: номер
+whole_key: полный ключ
 date: Дата
+days: дн.
+wait: Дни от «{start}» до «{end}».
 value: Общая стоимость
 value_description: "Сумма по строкам: {amount}."
 less: "{amount} за вычетом «{discount}»"
@@ -12,6 +15,7 @@ hidden_names: имена частных клиентов
 hidden_nested: не простые значения
 hidden_repeated: повторяется в каждой строке заказа, и сумма учла бы это много раз
 hidden_restated: повторяет часть даты
+hidden_translated: повторяет другую колонку на иностранном языке
 hidden_new: новая колонка в карточке, написанной вручную
 all_hidden: Все колонки похожи на личные данные или не содержат простых значений.
 
@@ -20,11 +24,14 @@ question_order: "{table}: что стоит первым в колонке «{co
 question_revenue: "{table}: что считать выручкой?"
 question_amount: "{table}: какая сумма главная?"
 question_meaning: "{table}: что такое «{column}»?"
+question_returns: "{table}: у возвратов тот же знак, что у продаж. Как учитывать их в итогах?"
 question_names: "{table}: показывать ли имена клиентов тем, кто спрашивает?"
 
 option_no_date: Ни по одной
 option_dd: День
 option_mm: Месяц
+option_subtract: Вычитать
+option_add: Складывать, как остальные строки
 option_show: Показывать
 option_hide: Скрыть
 option_revenue: Выручка

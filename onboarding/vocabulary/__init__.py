@@ -1,5 +1,6 @@
 """General business concepts in Russian and English, found by a column's name or by its values."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -12,26 +13,12 @@ from babel import Locale
 from knowledge.morphology import grammar, lemma, words
 from onboarding.naming import capital, language_of, spelled
 
-Section = Literal["things", "figures", "states"]
+Section = Literal["things", "figures", "states", "units"]
 Phrase = tuple[str, ...]
 
 _REGIONS = {"EU", "EZ", "UN", "QO", "XA", "XB", "ZZ"}  # The CLDR lists these among the countries.
 # Besides the vocabulary's, the words that names of columns are made of.
-_OTHER_WORDS = {
-    "id",
-    "no",
-    "in",
-    "on",
-    "key",
-    "name",
-    "first",
-    "last",
-    "number",
-    "code",
-    "detail",
-    "ordered",
-    "required",
-}
+_OTHER_WORDS = "id no in on key name first last number code detail ordered required contact phone postal zip due stock"
 
 
 @dataclass(frozen=True)
@@ -42,6 +29,7 @@ class Concept:
     also: tuple[str, ...] = ()
     near: tuple[str, ...] = ()
     rate: tuple[str, ...] = ()
+    ratio: tuple[str, ...] = ()
     better: str | None = None
 
     def word_like(self, name: str) -> str | None:
@@ -55,13 +43,17 @@ def concept(section: Section, name: str) -> Concept:
     return _concepts(section)[name]
 
 
+def ratios() -> list[Concept]:
+    return [it for it in _concepts("figures").values() if it.ratio]
+
+
 def named(section: Section, name: str, *, is_attribute: bool = False) -> Concept | None:
     """The concept that the whole name stands for. «Оплата» is an event as a table, and an attribute as a column."""
     found = _index(section).get(lemmatised(name), [])
     return min(found, key=lambda it: (it.kind == "attribute") != is_attribute, default=None)
 
 
-def head_of(section: Section, name: str) -> tuple[Concept, str] | None:
+def head_of(section: Section, name: str, *, is_attribute: bool = True) -> tuple[Concept, str] | None:
     """The concept that a name is a kind of, and the rest of the name: "billing country" or «страна доставки»."""
     parts = spelled(name).split()
     cuts = range(1, len(parts))
@@ -70,7 +62,7 @@ def head_of(section: Section, name: str) -> tuple[Concept, str] | None:
         after_adjective = [split for split in splits[:1] if "adjective" in grammar(parts[0])]
         splits = [*((parts[:at], parts[at:]) for at in reversed(cuts)), *after_adjective]
     for head, rest in splits:
-        if found := named(section, " ".join(head), is_attribute=True):
+        if found := named(section, " ".join(head), is_attribute=is_attribute):
             return found, " ".join(rest)
     return None
 
@@ -85,15 +77,20 @@ def lemmatised(name: str) -> Phrase:
 
 def parted(name: str) -> str:
     """A name that an engine or an export has run together, in its words: `QUANTITYORDERED` is "quantity ordered"."""
-    if not (name.isascii() and name.isalpha() and spelled(name) == name.lower()):
+    if not (found := re.fullmatch(r"([a-z]+)(\d*)", spelled(name))) or found[0] != name.lower():
         return name
-    known, word = _english_words(), name.lower()
+    known, (word, number) = _english_words(), found.groups()
     splits: dict[int, list[str]] = {0: []}  # The fewest known words that make up each beginning.
     for end in range(1, len(word) + 1):
         ways = ([*own, word[start:end]] for start, own in splits.items() if lemma(word[start:end]) in known)
         if best := min(ways, key=len, default=None):
             splits[end] = best
-    return " ".join(splits[len(word)]) if len(splits.get(len(word), ())) > 1 else name
+    return " ".join([*splits[len(word)], number]).strip() if len(splits.get(len(word), ())) > 1 else name
+
+
+def in_full(name: str) -> str:
+    """What an abbreviation stands for. Any other name stays as it is."""
+    return _abbreviations().get(lemmatised(name), name)
 
 
 def aliases_of(values: Iterable[str]) -> dict[str, list[str]]:
@@ -122,7 +119,7 @@ def _concepts(section: Section) -> Mapping[str, Concept]:
             name,
             entry.get("is", ""),
             better=entry.get("better"),
-            **{key: tuple(entry.get(key, ())) for key in ("words", "also", "near", "rate")},
+            **{key: tuple(entry.get(key, ())) for key in ("words", "also", "near", "rate", "ratio")},
         )
         for name, entry in _read(section).items()
     }
@@ -138,9 +135,14 @@ def _index(section: Section) -> Mapping[Phrase, list[Concept]]:
 
 
 @cache
+def _abbreviations() -> Mapping[Phrase, str]:
+    return {lemmatised(name): title for title, names in _read("abbreviations").items() for name in names}
+
+
+@cache
 def _english_words() -> frozenset[str]:
     phrases = (phrase for section in ("things", "figures") for phrase in _index(section))
-    return frozenset({word for phrase in phrases for word in phrase if len(word) > 2} | _OTHER_WORDS)
+    return frozenset({word for phrase in phrases for word in phrase if len(word) > 2} | {*_OTHER_WORDS.split()})
 
 
 @cache

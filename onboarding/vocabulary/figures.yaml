@@ -1,21 +1,22 @@
 # What numbers measure. `words`, `also` and `near` are as in things.yaml.
 #   is:     one of the meanings in onboarding/measures.py
 #   better: lower, where less of it is better
+#   ratio:  the two figures or counted things whose sums give it, and % if it is a percentage
 
 revenue:
   is: revenue
   words: [revenue, sales, turnover, выручка, продажи, оборот, товарооборот]
-  also: [sale, gmv, takings, rev, реализация, рто, выкупили, выкуп, vyruchka, prodazhi]
+  also: [sale, gmv, takings, rev, реализация, рто, выкупили, выкуп, реализовано, вайлдберриз реализовал товар пр]
   near: [income, доход]
 amount:
   is: money
   words: [amount, сумма]
-  also: [total, sum, amt, subtotal, grand total, total price, line price, extended price, money, к оплате, общая стоимость, стоимость заказа, стоимость продажи, итого, итог, всего, summa, itogo]
+  also: [total, sum, amt, subtotal, grand total, total price, line price, extended price, money, к оплате, общая стоимость, стоимость заказа, стоимость продажи, итого, итог, всего]
 income: {is: money, words: [income, доход], also: [поступления]}
 profit:
   is: profit
   words: [profit, прибыль, маржа]
-  also: [gross profit, gross income, валовая прибыль, валовой доход, маржинальная прибыль, earnings, pribyl]
+  also: [gross profit, gross income, валовая прибыль, валовой доход, маржинальная прибыль, earnings]
   near: [gross profit, валовая прибыль]
 net_profit: {is: profit, words: [net profit, net income, чистая прибыль], near: [profit, прибыль]}
 ebitda: {is: money, words: [ebitda]}
@@ -23,10 +24,10 @@ cost:
   is: cost
   better: lower
   words: [cost, cogs, cost of goods, себестоимость]
-  also: [cost of goods sold, cost of sales, product cost, себестоимость продаж, закупочная стоимость, стоимость закупки, sebest]
+  also: [cost of goods sold, cost of sales, product cost, себестоимость продаж, закупочная стоимость, стоимость закупки]
   near: [expenses, затраты, расходы]
 worth: {is: money, words: [стоимость]}
-expenses: {is: money, better: lower, words: [expenses, spend, расходы, затраты, траты], also: [spending, expenditure, spent, opex, издержки], near: [costs]}
+expenses: {is: money, better: lower, words: [expenses, spend, расходы, затраты, траты], also: [spending, expenditure, spent, opex, издержки], near: [costs, ad spend, расходы на рекламу]}
 budget: {is: money, words: [budget, бюджет]}
 plan: {is: money, words: [plan, target, план], also: [goal, quota, цель]}
 actual: {is: money, words: [actual, факт], also: [fact]}
@@ -38,9 +39,9 @@ inflow: {is: money, words: [inflow, приход], also: [поступление
 outflow: {is: money, words: [outflow]}
 debit: {is: money, words: [debit, дебет]}
 deposits: {is: money, words: [deposits, вклады, депозиты]}
-discount: {is: discount, words: [discount, скидка], also: [disc, markdown, rebate, skidka]}
+discount: {is: discount, words: [discount, скидка], also: [disc, markdown, rebate]}
 tax: {is: money, words: [tax, налог]}
-vat: {is: money, words: [vat, ндс], also: [nds], near: [tax, налог]}
+vat: {is: money, words: [vat, ндс], near: [tax, налог]}
 commission: {is: money, better: lower, words: [commission, fee, комиссия], also: [вознаграждение]}
 freight:
   is: money
@@ -62,7 +63,7 @@ charges: {is: money, words: [charges, сборы]}
 quantity:
   is: quantity
   words: [quantity, units, qty, штуки]
-  also: [pieces, pcs, количество, кол во, колво, кол, шт, продано, заказано, kol, kolvo, kolichestvo]
+  also: [pieces, pcs, количество, кол во, колво, кол, шт, продано, заказано]
 volume: {is: count, words: [volume], also: [объем продаж, объем закупок, объем производства, объем поставок], near: [sales, продажи]}
 count: {is: count, words: [count], also: [cnt, num, число]}
 output: {is: count, words: [output, выпуск, выработка]}
@@ -86,7 +87,7 @@ likes: {is: count, words: [likes, лайки]}
 price:
   is: price
   words: [price, unit price, цена]
-  also: [selling price, sale price, sales price, actual price, price each, item price, product price, цена продажи, цена реализации, cena, tsena]
+  also: [selling price, sale price, sales price, actual price, price each, item price, product price, цена продажи, цена реализации]
 list_price:
   is: price
   words: [list price, regular price, регулярная цена, базовая цена]
@@ -98,10 +99,14 @@ unit_cost:
   words: [unit cost, cost price, purchase price, закупочная цена, цена закупки]
   also: [buy price, standard cost, wholesale price, себестоимость единицы, входная цена]
 salary: {is: unknown, words: [salary, wage, зарплата, оклад, заработная плата, зп], also: [monthly income, annual salary, base salary]}
+personal_income: {is: average, words: [annual income, yearly income, household income, годовой доход]}
 margin: {is: unknown, words: [margin, profit margin, маржинальность, рентабельность], also: [gross margin]}
 markup: {is: unknown, words: [markup, наценка]}
-conversion_rate: {is: average, words: [conversion rate, конверсия], also: [cr, cvr]}
-click_rate: {is: average, words: [ctr, click through rate, кликабельность]}
+conversion_rate: {is: average, words: [conversion rate, конверсия], also: [cr, cvr], ratio: [conversions, clicks, "%"]}
+click_rate: {is: average, words: [click through rate, ctr, кликабельность], ratio: [clicks, impressions, "%"]}
+click_cost: {is: average, better: lower, words: [cost per click, cpc, стоимость клика, цена клика], ratio: [expenses, clicks]}
+lead_cost: {is: average, better: lower, words: [cost per lead, cpl, стоимость лида, цена лида], ratio: [expenses, lead]}
+ad_return: {is: average, words: [return on ad spend, roas, окупаемость рекламы], also: [romi]}
 interest: {is: average, words: [interest rate, процентная ставка], near: [rate, ставка]}
 exchange_rate: {is: average, words: [exchange rate, курс]}
 rating: {is: average, words: [rating, score, оценка, рейтинг], also: [stars, review score, балл]}
@@ -110,10 +115,19 @@ age: {is: average, words: [age, возраст]}
 tenure: {is: average, words: [tenure, стаж], also: [years at company, experience, seniority]}
 duration: {is: average, words: [duration, длительность, продолжительность], also: [milliseconds, runtime], near: [length]}
 delay: {is: average, better: lower, words: [delay, задержка, опоздание]}
-lead_time: {is: average, better: lower, words: [delivery time, lead time, срок доставки, время доставки], also: [shipping time]}
+lead_time:
+  is: average
+  better: lower
+  words: [delivery time, lead time, days to deliver, delivery days, срок доставки, время доставки]
+  near: [shipping time]
+shipping_time:
+  is: average
+  better: lower
+  words: [shipping time, days to ship, time to ship, shipping days, срок отгрузки, время отгрузки, срок отправки]
+  near: [delivery time, срок доставки, время доставки]
 temperature: {is: average, words: [temperature, температура]}
 
-stock: {is: balance, words: [stock, inventory, остаток, запас], also: [on hand, stock on hand, units in stock, in stock, stock level, ostatok]}
+stock: {is: balance, words: [stock, inventory, остаток, запас], also: [on hand, stock on hand, units in stock, in stock, stock level]}
 balance: {is: balance, words: [balance, баланс, сальдо], also: [closing balance, конечный остаток, остаток на конец], near: [остаток]}
 debt: {is: balance, better: lower, words: [debt, задолженность, долг], also: [outstanding, receivables, дебиторская задолженность], near: [дебиторка]}
 headcount: {is: balance, words: [headcount, численность]}
@@ -125,8 +139,9 @@ units_sold:
   words: [units sold, items sold, quantity sold, sales in units, продано штук, продажи в штуках, проданные штуки, продано единиц, количество проданных товаров]
 average_order:
   is: average
-  words: [average order, average order value, aov, average check, average basket, average ticket, средний чек, средний заказ]
-  near: [average receipt, average invoice, average basket value, средняя сумма заказа, средняя покупка]
+  words: [average order, average order value, aov, average check, average basket, average ticket, average order size, средний чек, средний заказ]
+  near: [average receipt, average invoice, average basket value, average transaction value, average invoice total, средняя сумма заказа, средняя покупка]
+lines: {is: count, words: [number of order lines, number of line items, number of lines, количество строк, количество позиций]}
 average_price: {is: average, words: [average price, average unit price, средняя цена]}
 plan_completion:
   is: average

@@ -7,12 +7,12 @@
 order:
   is: sale
   words: [order, заказ]
-  also: [sales order, customer order, заказ клиента, заказ покупателя, ord, zakaz, posting, отправление]
+  also: [sales order, customer order, заказ клиента, заказ покупателя, ord, posting, отправление]
   near: [receipt, transaction, purchase, чек, покупка, сделка]
 receipt:
   is: sale
   words: [receipt, basket, чек, корзина]
-  also: [check, cheque, bill, кассовый чек, чек ккм, чеков, chek]
+  also: [check, cheque, bill, кассовый чек, чек ккм, чеков]
   near: [order, transaction, purchase, trip, заказ, покупка, транзакция]
 invoice:
   is: sale
@@ -51,7 +51,7 @@ task: {is: event, words: [task, задача]}
 customer:
   is: customer
   words: [customer, client, buyer, клиент, покупатель, заказчик]
-  also: [cust, shopper, household, consumer, контрагент, counterparty, плательщик, klient, kontragent]
+  also: [cust, shopper, household, consumer, контрагент, counterparty, плательщик]
 user: {is: customer, words: [user, пользователь], near: [customer, client, клиент, покупатель]}
 member: {is: customer, words: [member, участник], near: [customer, client, клиент]}
 subscriber: {is: customer, words: [subscriber, абонент, подписчик], near: [customer, client, клиент]}
@@ -65,7 +65,7 @@ candidate: {is: customer, words: [candidate, applicant, кандидат, сои
 employee:
   is: staff
   words: [employee, staff, сотрудник, работник]
-  also: [emp, worker, staff member, персонал, исполнитель]
+  also: [emp, empl, worker, staff member, персонал, исполнитель]
   near: [manager, salesperson, sales rep, rep, agent, менеджер, продавец]
 salesperson:
   is: staff
@@ -86,29 +86,34 @@ driver: {is: staff, words: [driver, водитель]}
 doctor: {is: staff, words: [doctor, physician, врач, доктор]}
 teacher: {is: staff, words: [teacher, instructor, преподаватель, учитель], also: [tutor, trainer, coach, тренер]}
 specialist: {is: staff, words: [specialist, technician, специалист, мастер], near: [employee, сотрудник]}
+actor: {is: staff, words: [actor, актер]}
+director: {is: staff, words: [director, директор, режиссер]}
+player: {is: staff, words: [player, athlete, игрок, спортсмен]}
 recruiter: {is: staff, words: [recruiter, рекрутер]}
 
 product:
   is: thing
   words: [product, item, sku, товар, продукт, номенклатура]
-  also: [prod, item purchased, product detail, goods, article, stock, артикул, артикул продавца, артикул поставщика, nm, asin, продукция, изделие, tovar, nomenklatura]
+  also: [drug, medicine, препарат, лекарство, prod, item purchased, product detail, goods, article, артикул, артикул продавца, артикул поставщика, nm, asin, продукция, изделие]
   near: [позиция]
 service: {is: thing, words: [service, услуга]}
 dish: {is: thing, words: [dish, блюдо], also: [menu item], near: [product, item, товар]}
 store:
   is: thing
   words: [store, shop, outlet, магазин, торговая точка, точка]
-  also: [тт, точка продаж, magazin]
+  also: [тт, точка продаж]
   near: [branch, филиал]
 branch: {is: thing, words: [branch, филиал, отделение], near: [store, shop, office, магазин, офис]}
 office: {is: thing, words: [office, офис]}
 restaurant: {is: thing, words: [restaurant, cafe, ресторан, кафе], near: [store, точка]}
 pharmacy: {is: thing, words: [pharmacy, аптека], near: [store, точка]}
+mall: {is: thing, words: [mall, shopping mall, торговый центр, тц], near: [store, магазин]}
+till: {is: thing, words: [till, register, касса], also: [cash register, ккм]}
 clinic: {is: thing, words: [clinic, hospital, клиника, больница]}
 hotel: {is: thing, words: [hotel, отель, гостиница]}
-warehouse: {is: thing, words: [warehouse, depot, склад], also: [wh, distribution center, рц, sklad]}
+warehouse: {is: thing, words: [warehouse, depot, склад], also: [wh, distribution center, рц]}
 factory: {is: thing, words: [factory, plant, завод, фабрика]}
-supplier: {is: thing, words: [supplier, vendor, поставщик], also: [вендор, postavshik]}
+supplier: {is: thing, words: [supplier, vendor, поставщик], also: [вендор]}
 manufacturer: {is: thing, words: [manufacturer, producer, производитель], also: [maker, mfr, изготовитель], near: [vendor, supplier, поставщик]}
 seller: {is: staff, words: [seller, merchant, продавец], also: [селлер], near: [salesperson, manager, менеджер]}
 partner: {is: thing, words: [partner, партнер], near: [контрагент]}
@@ -138,7 +143,7 @@ artist: {is: thing, words: [artist, артист], also: [performer], near: [ban
 author: {is: thing, words: [author, автор]}
 publisher: {is: thing, words: [publisher, издатель, издательство]}
 
-country: {is: attribute, words: [country, страна], also: [nation, country region, strana]}
+country: {is: attribute, words: [country, страна], also: [nation, country region]}
 continent: {is: attribute, words: [continent, континент]}
 region: {is: attribute, words: [region, регион], also: [macroregion, макрорегион, федеральный округ]}
 state: {is: attribute, words: [state, province, штат, провинция], also: [state province], near: [region, регион]}
@@ -146,7 +151,7 @@ oblast: {is: attribute, words: [oblast, область], also: [субъект �
 county: {is: attribute, words: [county, округ]}
 territory: {is: attribute, words: [territory, территория], near: [region, регион]}
 market: {is: attribute, words: [market, рынок]}
-city: {is: attribute, words: [city, town, город], also: [населенный пункт, gorod]}
+city: {is: attribute, words: [city, town, город], also: [населенный пункт]}
 district: {is: attribute, words: [district, район], also: [borough, neighborhood, neighbourhood]}
 location: {is: attribute, words: [location, локация, местоположение]}
 address: {is: attribute, words: [address, адрес]}
@@ -155,17 +160,22 @@ destination: {is: attribute, words: [destination, пункт назначени�
 category:
   is: attribute
   words: [category, product category, product group, категория, категория товара, товарная группа, группа товаров]
-  also: [item category, product line, номенклатурная группа, вид номенклатуры, cat, level 1, уровень 1, kategoriya]
+  also: [item category, product line, номенклатурная группа, вид номенклатуры, группа номенклатуры, родитель номенклатуры, cat, level 1, уровень 1]
 subcategory:
   is: attribute
   words: [subcategory, sub category, подкатегория, подгруппа]
   also: [product subcategory, product sub category, subgroup, level 2, уровень 2, предмет]
 group: {is: attribute, words: [group, группа], near: [category, категория]}
 type: {is: attribute, words: [type, kind, тип, вид]}
+product_type: {is: attribute, words: [product type, item type, тип товара, вид товара], near: [type, тип, category, категория]}
 genre: {is: attribute, words: [genre, жанр]}
 brand: {is: attribute, words: [brand, бренд, марка, торговая марка], also: [make]}
 model: {is: attribute, words: [model, модель]}
 color: {is: attribute, words: [color, цвет], also: [colour]}
+size: {is: attribute, words: [size, размер]}
+style: {is: attribute, words: [style, стиль]}
+class: {is: attribute, words: [class, класс]}
+rating: {is: attribute, words: [rating, рейтинг]}
 material: {is: attribute, words: [material, материал]}
 collection: {is: attribute, words: [collection, коллекция]}
 season: {is: attribute, words: [season, сезон]}

@@ -14,6 +14,7 @@ superstore:
   metrics.margin.formula: 100 * total_profit / total_sales
   metrics.average_order.formula: total_sales / order_count
   filters.returned.synonyms: {has: [возвращенный]}
+  columns.shipping_time.sql: CAST("Ship Date" AS DATE) - CAST("Order Date" AS DATE)
   columns.Discount.fraction: true
   columns.Freight.hidden: true
   columns.Customer Name.hidden: true
@@ -90,3 +91,31 @@ invoices:
   columns.amount_usd.unit_column: null
 clients: {time: null, key: [client_id], versions: {since: valid_from, until: valid_to, current: is_current}}
 transfers: {joins.0.role.direction: from, joins.1.role.direction: to}
+kassa_export:
+  columns.Kol.title: Количество
+  columns.Ref2.role: id
+  metrics.total_value.title: Выручка
+  metrics.total_value.sql: SUM(CenaRoz * Kol)
+  metrics.чек_count.sql: COUNT(DISTINCT чек_whole_key)
+  entities.чек.synonyms: {has: [receipt]}
+tills: {entities.till.key: till_whole_key, entities.till.name: name, metrics.row_count.title: Number of tills}
+market_sales:
+  time: order_date
+  columns.phone.hidden: true
+  columns.invoice_id.hidden: null
+  columns.category.role: id
+  columns.category_name.title: Category
+  columns.bottle_volume.aggregate: avg
+  columns.price.sql: CASE WHEN operation IN ('Return') THEN -price ELSE price END
+  columns.delivery_fee.sql: null
+  metrics.total_price.sql: SUM(price)
+ads: {metrics.click_rate.formula: 100 * total_clicks / total_impressions, metrics.click_cost.formula: total_spend / total_clicks}
+guests: {entities.guest.key: guest_unique_id, joins: [{table: addresses, using: [address_id]}]}
+addresses: {columns.address.hidden: true}
+bookings: {entities.guest: null}
+booking_items: {time: null, entities.booking_item: null, metrics.booking_item_count: null}
+films:
+  entities.film.name: english_film_name
+  columns.spanish_film_name.hidden: true
+  joins.0.table: film_genres
+  metrics.row_count.title: Number of films

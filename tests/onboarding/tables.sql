@@ -85,3 +85,32 @@ FROM range(200) t(i);
 CREATE TABLE depots AS SELECT i AS depot_id, 'Town ' || i AS city FROM range(5) t(i);
 CREATE TABLE transfers AS
 SELECT day_of(i) AS transfer_date, i % 5 AS from_depot_id, r(i, 1, 5) AS to_depot_id, 1 + i AS cost FROM range(300) t(i);
+
+-- Tills number their receipts from 1 each day, and a till's own number is unique only in its shop.
+CREATE TABLE kassa_export AS
+SELECT day_of(o // 10) AS "Dat", 1 + o % 2 AS "Apteka", 1 + o % 10 // 2 AS "Chek", 'Drug ' || p AS "Tovar", 7000 + p AS "Ref2",
+  1 + r(i, 2, 3) AS "Kol", 10.5 + p AS "CenaZak", 14.5 + p AS "CenaRoz"
+FROM (SELECT i, i // 2 AS o, r(i, 1, 12) AS p FROM range(400) t(i));
+CREATE TABLE tills (shop text, till_no int, name text, PRIMARY KEY (shop, till_no));
+INSERT INTO tills SELECT 'Shop ' || i // 3, 1 + i % 3, 'Desk ' || i % 4 FROM range(12) t(i);
+
+-- A marketplace: returns are rows with no minus, a "price" is the whole row's, and a phone is a number.
+CREATE TABLE market_sales AS
+SELECT day_of(i - r(i, 4, 90) + 100) AS stock_date, day_of(i) AS order_date, ['Sale', 'Sale', 'Return'][i % 3 + 1] AS operation,
+  printf('%03d-12-%04d', 100 + i, i) AS invoice_id, 10 + p % 3 AS category, 'Kind ' || p % 2 AS category_name, 'Gin ' || p AS product,
+  250 * (1 + p % 3) AS bottle_volume, q AS quantity, (5 + p) * q AS price, 2.5 + r(i, 3, 9) AS delivery_fee, 2125550000 + i AS phone
+FROM (SELECT i, r(i, 1, 8) AS p, 1 + r(i, 2, 6) AS q FROM range(300) t(i));
+CREATE TABLE ads AS
+SELECT day_of(i) AS date, 900 + r(i, 1, 500) AS impressions, 9 + r(i, 2, 50) AS clicks, 5.5 + r(i, 3, 90) AS spend FROM range(200) t(i);
+
+-- Each booking has a new guest id, and its lines have a number and a later date. A film's genre is in a table of links.
+CREATE TABLE guests AS SELECT i AS guest_id, i % 150 AS guest_unique_id, i % 7 AS address_id FROM range(200) t(i);
+CREATE TABLE addresses AS SELECT i AS address_id, i || ' Elm Street' AS address, 'Town ' || i % 3 AS city FROM range(7) t(i);
+CREATE TABLE bookings AS SELECT i AS booking_id, i AS guest_id, day_of(i) AS booking_date FROM range(200) t(i);
+CREATE TABLE booking_items AS
+SELECT i // 2 AS booking_id, 1 + i % 2 AS booking_item_id, r(i, 1, 20) AS film_id, day_of(i // 2 + 40) AS shipping_date, 9.5 + r(i, 1, 20) AS price
+FROM range(400) t(i);
+CREATE TABLE films AS SELECT i AS film_id, 'Film ' || i AS english_film_name, 'El ' || i AS spanish_film_name FROM range(20) t(i);
+CREATE TABLE genres AS SELECT i AS genre_id, 'Genre ' || i AS name FROM range(3) t(i);
+CREATE TABLE film_genres (film_id int PRIMARY KEY, genre_id int);
+INSERT INTO film_genres SELECT i, i % 3 FROM range(20) t(i);

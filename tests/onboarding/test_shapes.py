@@ -9,7 +9,9 @@ from knowledge.cards import Card
 from knowledge.catalog import build_tables
 from onboarding.declared import tables_of
 from onboarding.onboard import fresh_drafts
+from onboarding.profile import LIMITS
 from warehouse.connect import connect
+from warehouse.fetch import fetch
 
 SHAPES = yaml.safe_load((Path(__file__).parent / "shapes.yaml").read_bytes())
 
@@ -53,3 +55,11 @@ async def test_every_draft_loads(drafts, shapes):
     tables = await build_tables({name: Card.model_validate(draft) for name, draft in drafts.items()}, shapes)
     assert tables["order_details"].card.dated_by == "orders"
     assert [remark for table in tables.values() for remark in table.card.remarks] == []
+
+
+@pytest.mark.parametrize(
+    ("table", "key", "things"), [("kassa_export", "чек_whole_key", 200), ("tills", "till_whole_key", 12)]
+)
+async def test_numbers_that_start_again_are_told_apart(drafts, shapes, table, key, things):
+    counting = f"SELECT COUNT(DISTINCT {drafts[table]['columns'][key]['sql']}) FROM {table}"
+    assert (await fetch(shapes, counting, LIMITS)).rows[0][0] == things

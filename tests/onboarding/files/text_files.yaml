@@ -134,3 +134,9 @@ a row of dashes:
 doubled spaces in a name:
   file: "item,n\ngreen tea,2\ngreen  tea ,3\n"
   rows: [[green tea, 2], [green tea, 3]]
+codes and sizes that mix numbers and letters:
+  file: "InvoiceNo,Invoice,ProductSize\n536365,536365,48\n536366,536366,50\nC536379,C536379,XL\n"
+  columns: {invoiceno: VARCHAR, invoice: VARCHAR, productsize: VARCHAR}
+a dollar sign in front shows the decimal point:
+  file: "name;income\nKim;$90,000\nLee;$120,000\n"
+  rows: [[Kim, 90000], [Lee, 120000]]
