@@ -83,7 +83,8 @@ class Player:
                 if self._as_scored(reply.sql) != reply.sql:
                     answer = replace(answer, result=(await self._run(reply.sql)).result)
             scored = await self._score(step, gold, reply, answer)
-            played.append(scored.model_copy(update={"ms": ms, **vars(context.meter)}))
+            typed = bool(turn.topic.query) if turn.topic else None
+            played.append(scored.model_copy(update={"ms": ms, "typed": typed, **vars(context.meter)}))
             if scored.outcome != "right":
                 break
         return played

@@ -26,8 +26,9 @@ def as_html(run: Run, comparison: Comparison | None) -> str:
 def print_run(run: Run, comparison: Comparison | None) -> None:
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
     summary = run.summary
-    for title, tallies in (("level", summary.levels | {"all": summary.total}), ("planner", summary.planners)):
-        if set(tallies) != {"none"}:
+    tables = {"level": summary.levels | {"all": summary.total}, "planner": summary.planners}
+    for title, tallies in (tables | {"the model wrote": summary.model_answers}).items():
+        if set(tallies) - {"none"}:
             table = Table(title, *COLUMNS, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
             for column in table.columns:
                 column.justify, column.overflow = "right" if column.header != title else "left", "fold"
@@ -66,7 +67,8 @@ def remarks(run: Run) -> Iterator[str]:
         yield f"Text, chart or table as expected: {summary.formats_right} of {summary.formats_checked}."
     if cost := summary.cost:
         size = f", {cost.prompt_chars_per_call:,.0f} prompt characters a call" if cost.prompt_chars_per_call else ""
-        yield f"Model calls a turn: {cost.calls_per_turn:.2f}{size}."
+        reached = f" ({cost.calls_per_model_turn:.2f} where it is called)" if cost.calls_per_model_turn else ""
+        yield f"Model calls a turn: {cost.calls_per_turn:.2f}{reached}{size}."
         yield (
             f"Latency: median {cost.median_ms:,.0f} ms, 95th percentile {cost.p95_ms:,.0f} ms; "
             f"median {cost.median_own_ms:,.0f} ms outside the warehouse and the model."

@@ -1,5 +1,6 @@
 """What a run stores. These shapes are public: add fields only with defaults."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -28,11 +29,16 @@ class Shown(Stored):
     columns: tuple[str, ...] = ()
     rows: list[list[Any]] = []
     row_count: int | None = None  # None if it did not run.
+    marked: list[list[int]] = []  # For each of `rows`, the columns in which it differs from the other result.
 
     @classmethod
-    def of(cls, sql: str, result: Result) -> Self:
-        rows = [[plain(cell) for cell in row] for row in result.rows[:SHOWN_ROWS]]
-        return cls(sql=sql, columns=result.columns, rows=rows, row_count=len(result.rows))
+    def of(cls, sql: str, result: Result, marks: Mapping[int, list[int]] | None = None) -> Self:
+        """Of a long result, the rows with marks are kept first."""
+        marks, count = marks or {}, len(result.rows)
+        kept = sorted(list(dict.fromkeys((*sorted(marks), *range(min(count, SHOWN_ROWS)))))[:SHOWN_ROWS])
+        rows = [[plain(cell) for cell in result.rows[at]] for at in kept]
+        marked = [marks.get(at, []) for at in kept if marks]
+        return cls(sql=sql, columns=result.columns, rows=rows, row_count=count, marked=marked)
 
 
 class Opinion(Stored):
@@ -49,6 +55,7 @@ class Played(Stored):
     kind: str = ""
     text: str = ""
     planner: str | None = None
+    typed: bool | None = None  # Of an answer: whether it came of the query language, and not of raw SQL.
     gold: Shown | None = None
     answer: Shown | None = None
     exact: bool = False
@@ -98,6 +105,7 @@ class Cost(Stored):
     median_ms: float
     p95_ms: float
     median_own_ms: float  # Outside the warehouse and the model.
+    calls_per_model_turn: float | None = None  # For the turns that reached the model.
 
 
 class Summary(Stored):
@@ -111,6 +119,7 @@ class Summary(Stored):
     judged_right: int
     errors: int
     cost: Cost | None
+    model_answers: dict[str, Tally] = {}  # The cases that the model answered last: "query" and "raw SQL".
 
 
 class Run(Stored):

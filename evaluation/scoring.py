@@ -8,9 +8,10 @@ from sqlglot import exp
 
 from evaluation.cases import Step
 from evaluation.causes import cause_of_difference
-from evaluation.matching import holds_columns, holds_numbers
+from evaluation.marks import differing_cells
+from evaluation.matching import Places, holds_columns, holds_numbers
 from evaluation.results import Played, Shown
-from evaluation.trees import similarity
+from evaluation.trees import rounding, similarity
 from pipeline.reply import Reply
 from warehouse.protocol import Result
 
@@ -20,6 +21,10 @@ class Ran:
     sql: str
     tree: exp.Query | None  # None if only the engine can read it.
     result: Result
+
+    @property
+    def places(self) -> Places:
+        return rounding(self.tree) if self.tree else ()
 
 
 def score(step: Step, golds: Sequence[Ran], reply: Reply, answer: Ran | None, *, ignore_order: bool) -> Played:
@@ -60,20 +65,25 @@ def _compared(step: Step, golds: Sequence[Ran], answer: Ran, ignore_order: bool)
     def holds(gold: Ran) -> bool:
         sorts = bool(gold.tree and gold.tree.args.get("order"))
         ordered = not ignore_order and (sorts if step.ordered is None else step.ordered)
-        return holds_columns(gold.result, answer.result, ordered=ordered)
+        return holds_columns(gold.result, answer.result, ordered=ordered, places=gold.places)
 
     matched = [gold for gold in golds if holds(gold)]
     exact = [gold for gold in matched if len(gold.result.columns) == len(answer.result.columns)]
     if step.match == "numbers":
-        matched = [gold for gold in golds if holds_numbers(gold.result, answer.result)]
+        matched = [gold for gold in golds if holds_numbers(gold.result, answer.result, gold.places)]
     gold, likeness = max(((gold, alike(gold)) for gold in exact or matched or golds), key=lambda pair: pair[1] or 0)
     fields = {"gold": Shown.of(gold.sql, gold.result), "similarity": likeness}
     if matched:
         return fields | {"outcome": "right", "exact": bool(exact)}
+    in_gold, in_answer = differing_cells(gold.result, answer.result)
+    fields |= {
+        "gold": Shown.of(gold.sql, gold.result, in_gold),
+        "answer": Shown.of(answer.sql, answer.result, in_answer),
+    }
     return fields | {"outcome": "wrong", "cause": _cause(gold, answer)}
 
 
 def _cause(gold: Ran, answer: Ran) -> str:
-    if holds_columns(gold.result, answer.result, ordered=False):
+    if holds_columns(gold.result, answer.result, ordered=False, places=gold.places):
         return "ordering"
     return cause_of_difference(gold.tree, answer.tree) if gold.tree and answer.tree else "syntax"

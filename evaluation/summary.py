@@ -15,6 +15,7 @@ def summarise(cases: Sequence[Scored]) -> Summary:
     turns = [turn for case in valid for turn in case.turns]
     formats = [turn.format_right for turn in turns if turn.format_right is not None]
     opinions = [turn.judge.right for turn in turns if turn.judge]
+    by_model = [case for case in valid if case.last.planner == "model" and case.last.typed is not None]
     return Summary(
         total=_tally(valid),
         levels=_tallies(valid, lambda case: case.level),
@@ -26,6 +27,7 @@ def summarise(cases: Sequence[Scored]) -> Summary:
         judged_right=sum(opinions),
         errors=sum(case.last.error is not None for case in cases),
         cost=_cost(turns),
+        model_answers=_tallies(by_model, lambda case: "query" if case.last.typed else "raw SQL"),
     )
 
 
@@ -73,6 +75,7 @@ def _cost(turns: Sequence[Played]) -> Cost | None:
     times, calls = sorted(ms for _, ms in timed), sum(turn.model_calls for turn in turns)
     return Cost(
         calls_per_turn=calls / len(timed),
+        calls_per_model_turn=calls / sum(turn.model_calls > 0 for turn in turns) if calls else None,
         prompt_chars_per_call=sum(turn.prompt_chars for turn in turns) / calls if calls else None,
         median_ms=median(times),
         p95_ms=times[math.ceil(0.95 * len(times)) - 1],

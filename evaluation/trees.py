@@ -56,6 +56,21 @@ def _write_out_references(select: exp.Select) -> None:
                 node.replace(named[node.name.lower()].copy())
 
 
+def rounding(query: exp.Query) -> list[int | None]:
+    """For each result column, the decimals of the ROUND that is the last thing done to it."""
+    named = {alias.alias.lower(): alias.this for alias in query.find_all(exp.Alias, bfs=False)}
+
+    def places(node: exp.Expr, seen: frozenset[str] = frozenset()) -> int | None:
+        if isinstance(node, exp.Alias | exp.Paren | exp.Cast | exp.Coalesce):
+            return places(node.this, seen)
+        if isinstance(node, exp.Column) and (name := node.name.lower()) in named.keys() - seen:
+            return places(named[name], seen | {name})
+        decimals = node.args.get("decimals") or exp.Literal.number(0)
+        return int(decimals.to_py()) if isinstance(node, exp.Round) and decimals.is_int else None
+
+    return [places(select) for select in query.selects]
+
+
 def similarity(one: exp.Query, other: exp.Query) -> float:
     """The Dice coefficient of the two trees' edges, from 0 to 1."""
     ours, theirs = _edges(bare(one)), _edges(bare(other))

@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from askmart.cli import app
-from tests.support.model_server import Failure, ModelServer, written
+from tests.support.model_server import Failure, ModelServer, typed, written
 
 SCHEMA = """
 CREATE TABLE orders (id INTEGER PRIMARY KEY, city TEXT, email TEXT, amount INTEGER);
@@ -140,6 +140,14 @@ def test_a_service_error_is_run_again_and_a_result_is_kept_until_an_input_change
     assert len(model.requests) == 2
     bench.run(cases, "--without", "examples", status=4)
     bench.run(cases, "--fresh", status=4)
+
+
+def test_the_model_s_queries_and_its_raw_sql_are_counted_apart(bench, model):
+    model.script(written(SPREAD), typed(show=["orders.*"]))
+    run = bench.run([{"question": HARD, "sql": SPREAD}] * 2, "--concurrency", 1)
+    outcomes = {name: (tally["right"], tally["wrong"]) for name, tally in run["summary"]["model_answers"].items()}
+    assert outcomes == {"raw SQL": (1, 0), "query": (0, 1)}
+    assert "<mark>37</mark>" in (bench.out / "report.html").read_text("utf-8")
 
 
 def test_the_judge_sees_rows_only_when_asked_and_changes_no_outcome(bench, model):

@@ -5,8 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evaluation.marks import differing_cells
 from evaluation.matching import holds_columns, holds_numbers
+from evaluation.results import Shown
 from evaluation.summary import interval
+from evaluation.trees import parse, rounding
 from warehouse.protocol import Result
 
 
@@ -36,11 +39,42 @@ def result(rows, cut=False):
         ([(1517514900,)], [(1517514901,)], False),
         ([(float("nan"),)], [(float("nan"),)], True),
         ([(1.001, 9), (1.002, 3)], [(1.0, 3), (1.0, 9)], True),
+        ([("2025-05", 7)], [(date(2025, 5, 1), 7)], True),
+        ([("May 2025", 7)], [(date(2024, 5, 1), 7)], False),
+        ([("май", 7), ("июнь", 8)], [(date(2025, 5, 1), 7), (date(2025, 6, 1), 8)], True),
+        ([(5, 7), (6, 8)], [(date(2025, 5, 1), 8), (date(2025, 6, 1), 7)], False),
+        ([(date(2025, 5, 1), 7), (date(2025, 6, 1), 8)], [("05", 7), ("06", 8)], True),
+        ([(date(2024, 5, 1),)], [(date(2025, 5, 1),)], False),
+        ([(5,)], [(date(2025, 5, 1), 6)], False),
         ([(0,) * 14 + (1,)], [(0,) * 15], False),
     ],
 )
 def test_rows(gold, answer, same):
     assert holds_columns(result(gold), result(answer), ordered=False) is same
+
+
+@pytest.mark.parametrize(
+    ("sql", "figure", "same"),
+    [
+        ("SELECT ROUND(AVG(x)) FROM t", 33.4, True),
+        ("SELECT ROUND(AVG(x)) FROM t", 33.6, False),
+        ("SELECT a FROM (SELECT ROUND(AVG(x), 1) AS a FROM t)", 33.04, True),
+        ("SELECT a FROM (SELECT ROUND(AVG(x), 1) AS a FROM t)", 33.4, False),
+        ("SELECT SUM(ROUND(x)) FROM t", 33.4, False),
+    ],
+)
+def test_a_figure_may_differ_by_the_gold_query_s_own_rounding(sql, figure, same):
+    places = rounding(parse(sql, "duckdb"))
+    assert holds_columns(result([(33,)]), result([(figure,)]), ordered=False, places=places) is same
+
+
+def test_the_cells_that_differ_are_marked_and_shown_however_long_the_result():
+    gold = result([(f"shop {at}", at) for at in range(50)])
+    answer = result([(0.5 if at == 40 else at, "x", f"shop {at}") for at in reversed(range(50))])
+    in_gold, in_answer = differing_cells(gold, answer)
+    assert (in_gold, in_answer) == ({40: [1]}, {9: [0]})
+    shown = Shown.of("", gold, in_gold)
+    assert (len(shown.rows), shown.rows[-1], shown.marked[-1]) == (20, ["shop 40", 40], [1])
 
 
 def test_order_counts_only_when_asked():
