@@ -78,24 +78,44 @@ class Alias(Strict):
         return card.model_copy(update={"columns": {**card.columns, name: changed}})
 
 
-Addition = SentCard | Synonym | Alias
+class Redefinition(Strict):
+    """New SQL for a metric."""
+
+    kind: Literal["metric"] = "metric"
+    table: str
+    name: str
+    sql: str
+
+    def applied(self, card: Card) -> Card | None:
+        if not (name := match(self.name, card.metrics)):
+            return None
+        metric = card.metrics[name].model_copy(update={"sql": self.sql, "formula": None})
+        # A rollup still holds the figure as it was defined before.
+        rollups = tuple(
+            rollup.model_copy(update={"metrics": {key: sql for key, sql in rollup.metrics.items() if key != name}})
+            for rollup in card.rollups
+        )
+        return card.model_copy(update={"metrics": {**card.metrics, name: metric}, "rollups": rollups})
+
+
+Addition = SentCard | Synonym | Alias | Redefinition
 
 
 def lay_over(cards: Mapping[str, Card], additions: Iterable[Addition]) -> dict[str, Card]:
-    """The latest sent card of each table, then every synonym and alias whose target is still there."""
-    result, words = dict(cards), []
+    """The latest sent card of each table, then every smaller addition whose target is still there."""
+    result, changes = dict(cards), []
     for addition in additions:
         if isinstance(addition, SentCard):
             card = addition.card
             result.pop(match(card.table, result) or "", None)
             result[card.table] = card
         else:
-            words.append(addition)
-    for word in words:
-        if (table := match(word.table, result)) and (changed := word.applied(result[table])):
+            changes.append(addition)
+    for change in changes:
+        if (table := match(change.table, result)) and (changed := change.applied(result[table])):
             result[table] = changed
         else:
-            log.warning("addition_ignored", addition=repr(word), cause="what it names is no longer in the cards")
+            log.warning("addition_ignored", addition=repr(change), cause="what it names is no longer in the cards")
     return result
 
 

@@ -26,6 +26,7 @@ class Switches:
     columns: bool = True
     examples: bool = True
     masking: bool = True
+    rollups: bool = True
 
 
 @dataclass(frozen=True)

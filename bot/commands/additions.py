@@ -1,7 +1,8 @@
-"""Synonyms, aliases and cards that admins send from the chat. Each is checked before it takes effect."""
+"""Synonyms, aliases, metrics and cards that admins send from the chat. Each is checked before it takes effect."""
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.conversation.exchange import Declined, Exchange, Press
 from bot.conversation.messages import Document
@@ -9,25 +10,20 @@ from bot.runtime.errors import AccessError
 from bot.state.sessions import Action
 from bot.store import shared
 from bot.store.shared import Batch
-from knowledge.additions import Addition, SentCard, aliases_for, synonyms_for
+from knowledge.additions import Addition, Redefinition, SentCard, aliases_for, synonyms_for
 from knowledge.cards import CardError
+from knowledge.tables import Ref
+from pipeline.link.meanings import Meanings, meanings_of
 
 LISTED = 30
 
 
 async def synonym(exchange: Exchange, argument: str) -> None:
     word, target = _sides(argument, "synonym_usage")
-    tables = (await exchange.context()).knowledge.tables
-    found = synonyms_for(target, word, tables)
+    found = synonyms_for(target, word, (await exchange.context()).knowledge.tables)
     if not found:
         raise Declined("no_such_name", name=target)
-    taken = {(each.table, each.section, each.name) for each in synonyms_for(word, word, tables)}
-    meant = {(each.table, each.section, each.name) for each in found}
-    if taken >= meant:
-        raise Declined("known_already", word=word)
-    if taken - meant:
-        raise Declined("word_taken", word=word)
-    await _add(exchange, f"{word} = {target}", found)
+    await _add_word(exchange, word, target, found, {Ref(each.table, each.name) for each in found})
 
 
 async def alias(exchange: Exchange, argument: str) -> None:
@@ -37,9 +33,14 @@ async def alias(exchange: Exchange, argument: str) -> None:
     if not found:
         nearest = ", ".join(dict.fromkeys(str(hit.value) for hit in knowledge.values.nearest(value)))
         raise Declined("no_such_value_near" if nearest else "no_such_value", value=value, nearest=nearest)
-    if await asyncio.to_thread(aliases_for, word, word, knowledge):
-        raise Declined("word_taken", word=word)
-    await _add(exchange, f"{word} = {value}", found)
+    await _add_word(exchange, word, value, found, {each.value for each in found})
+
+
+async def redefine(exchange: Exchange, press: Press) -> None:
+    change = Redefinition.model_validate_json(press.value)
+    if change in exchange.services.live.stored.additions():
+        raise Declined("reviewed_already")
+    await _add(exchange, f"{change.table}.{change.name} = {change.sql}", [change])
 
 
 async def card(exchange: Exchange, document: Document) -> None:
@@ -88,10 +89,31 @@ async def undo(exchange: Exchange, press: Press) -> None:
     exchange.send(exchange.say("undone", label=stored.batches[key].label))
 
 
+async def _add_word(exchange: Exchange, word: str, target: str, items: Sequence[Addition], meant: Meanings) -> None:
+    """The word must be free now, and must be read as it is meant once it is added."""
+    live, context = exchange.services.live, await exchange.context()
+    sure, loose = meanings_of(word, context)
+    if sure - meant or (loose and not loose & meant):
+        raise Declined("word_taken", word=word)
+    if sure == meant:
+        raise Declined("known_already", word=word)
+    try:
+        knowledge = await (await live.load([*live.stored.additions(), *items])).library.view()
+    except (CardError, AccessError) as error:
+        raise Declined("not_added", cause=error) from None
+    if not meanings_of(word, replace(context, knowledge=knowledge))[0] & meant:
+        raise Declined("no_effect", word=word)
+    await _store(exchange, f"{word} = {target}", items)
+
+
 async def _add(exchange: Exchange, label: str, items: Sequence[Addition]) -> None:
-    services = exchange.services
-    if fault := await _fault(exchange, [*services.live.stored.additions(), *items]):
+    if fault := await _fault(exchange, [*exchange.services.live.stored.additions(), *items]):
         raise Declined("not_added", cause=fault)
+    await _store(exchange, label, items)
+
+
+async def _store(exchange: Exchange, label: str, items: Sequence[Addition]) -> None:
+    services = exchange.services
     batch = Batch(label=label, items=tuple(items))
     key = await shared.add_batch(services.store, batch, exchange.incoming.user, exchange.now)
     await services.live.store_changed()

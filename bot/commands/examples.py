@@ -11,7 +11,9 @@ from warehouse.translate import translate
 
 
 def as_card_examples(examples: Iterable[Example]) -> str:
-    return yaml.safe_dump({"examples": [each.model_dump() for each in examples]}, allow_unicode=True, sort_keys=False)
+    return yaml.safe_dump(
+        {"examples": [each.model_dump(exclude_none=True) for each in examples]}, allow_unicode=True, sort_keys=False
+    )
 
 
 def as_cases(examples: Mapping[int, Example], dialect: str) -> str:

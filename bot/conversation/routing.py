@@ -4,7 +4,7 @@ import re
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-from bot.commands import additions, admin, files, general, review
+from bot.commands import additions, admin, corrections, files, general, review
 from bot.conversation import feedback, questions
 from bot.conversation.exchange import LASTING, NOTHING, Declined, Exchange, Press
 from bot.conversation.typed import meant_by
@@ -58,8 +58,10 @@ ADMIN_ACTIONS: dict[str, Handler] = {
     "pass_reply": feedback.pass_reply,
     "approve": review.approve,
     "reject": review.reject,
-    "correct": review.correct,
-    "try_sql": review.try_sql,
+    "correct": corrections.begin,
+    "try_sql": corrections.receive,
+    "choose_correction": corrections.choose,
+    "redefine": additions.redefine,
     "forget_example": review.forget,
     "undo": additions.undo,
     "upload": files.proceed,

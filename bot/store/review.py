@@ -60,8 +60,7 @@ async def settle(store: Store, message_id: str, example: Example | None, admin: 
             return False
         if example:
             connection.execute(delete(examples).where(examples.c.question == example.question))
-            fields = example.model_dump(include={"question", "sql", "asked_on"})
-            connection.execute(insert(examples).values(at=at, admin_id=admin, **fields))
+            connection.execute(insert(examples).values(at=at, admin_id=admin, **example.model_dump()))
         return True
 
     return await store.run(write)

@@ -90,6 +90,7 @@ examples = Table(
     Column("question", Words, nullable=False),
     Column("sql", Words, nullable=False),
     Column("asked_on", Date, nullable=False),
+    Column("query", Words),
     sqlite_autoincrement=True,  # An old button must never name a newer row.
 )
 

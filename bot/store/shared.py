@@ -46,7 +46,7 @@ async def read(store: Store) -> Stored:
         return Stored(
             {row.subject_id: row.role for row in grants},
             my_values,
-            {row.id: Example(question=row.question, sql=row.sql, asked_on=row.asked_on) for row in examples},
+            {row.id: Example(**{name: row._mapping[name] for name in Example.model_fields}) for row in examples},
             {row.id: Batch.model_validate_json(row.body) for row in additions},
             {row.new_id: row.old_id for row in connection.execute(select(schema.moved_groups))},
         )

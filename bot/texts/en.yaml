@@ -84,6 +84,7 @@ button_approve: Approve
 button_correct: Correct
 button_reject: Reject
 button_undo: Undo
+button_redefine: Change the metric
 form_text: As text
 form_chart: As a chart
 form_table: In Excel
@@ -185,7 +186,8 @@ no_such_name: No card has the name “{name}”. /tables lists the names.
 no_such_value: The data has no value “{value}”.
 no_such_value_near: "The data has no value “{value}”. The nearest: {nearest}."
 known_already: I understand “{word}” that way already.
-word_taken: “{word}” already means something else. Please choose another word.
+word_taken: “{word}” already means something else, and questions that use it would change their meaning. Please choose another word.
+no_effect: Not added. Even with it, I would not read “{word}” that way in a question. Please choose another word.
 not_a_card: The only files that I take are table cards (.yaml). A spreadsheet cannot be loaded into the company's warehouse.
 added: "Added and in force: {label}."
 card_warnings: "Remarks on the card:\n{findings}"
@@ -202,10 +204,17 @@ review_up: "Waiting: {waiting}. 👍 from user {user}:\n“{question}”"
 review_down: "Waiting: {waiting}. 👎 from user {user}:\n“{question}”"
 review_forwarded: "Waiting: {waiting}. An unanswered question from user {user}:\n“{question}”"
 no_sql_yet: It has no query. Press “Correct” to write one.
-send_sql: Send the SQL for “{question}” in PostgreSQL's spelling, or /cancel.
+send_correction: What should change in the answer to “{question}”? Write it as you would a follow-up, such as “only paid orders”, or ask the question in other words, or send SQL in PostgreSQL's spelling. /cancel ends the correction.
+correct_again: Send another correction, or /cancel.
 sql_failed: "The query did not pass:\n{cause}"
 sql_ran: "The query ran. Rows: {rows}."
-approved: Approved. The example is in force.
+covers_question: The example answers “{question}”, and the same in synonyms.
+covers_parts: "These parts of it may be changed: {parts}."
+covers_no_more: Any other question, such as one with one more condition or breakdown, is answered as before.
+covers_nothing: This query cannot be reused as it is, so the example only guides the model. Write dates as literals, not from the clock, and read only the cards' tables.
+quoted: “{words}”
+approved: Approved.
+offer_redefinition: "This correction changes what “{metric}” means, and other questions still work it out as {old}. Shall I change the card to this?\n{new}\nMetrics with SQL of their own will stay as they are."
 rejected: Taken off the queue.
 reviewed_already: That one has been reviewed already. /review shows the next.
 no_examples: No approved examples were found. They come from /review.

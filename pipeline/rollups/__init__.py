@@ -13,7 +13,7 @@ from pipeline.run import Runner
 
 async def lower_with_rollups(query: Query, loaded: Loaded, context: Context, runner: Runner) -> exp.Select:
     """As `lower`. Only the rollups that the query would read are checked for being up to date."""
-    offered = context.knowledge.derived(summaries)
+    offered = context.knowledge.derived(summaries) if context.switches.rollups else []
     fresh: dict[Summary, bool] = {}
     while True:
         lowering = RollupLowering(context.knowledge, loaded, query, [it for it in offered if fresh.get(it, True)])

@@ -29,6 +29,7 @@ from pipeline.query import (
     count_of_rows,
     fits,
 )  # fmt: skip
+from pipeline.rawsql.checks.periods import reads_clock
 from pipeline.rawsql.days import grain_of, merged, uncast
 from pipeline.rawsql.formulas import bare, metric_tree, outline
 from pipeline.rawsql.lineage import Lineage, aggregates, conjuncts, groups
@@ -43,6 +44,7 @@ def lifted(tree: exp.Expr, context: Context) -> Query | None:
     try:
         require(isinstance(tree, exp.Select) and {name for name, part in tree.args.items() if part} <= CLAUSES)
         assert isinstance(tree, exp.Select)
+        require(not reads_clock(tree))
         query = _Lifting(Lineage(tree, context)).query()
     except (Uncertain, Refused):
         return None

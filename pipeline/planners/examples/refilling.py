@@ -1,11 +1,10 @@
 """Puts a new question's values, periods and numbers into an example's query, where that is certain to be right."""
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
-
-from pydantic import ValidationError
 
 from knowledge.cards import Example
 from knowledge.tables import card_sql
@@ -18,18 +17,18 @@ from pipeline.planners.examples.lifting import lifted
 from pipeline.planners.examples.slots import Uncertain, compared_periods, may_follow_from, new_value, paired, require
 from pipeline.query import Bound, ColumnKey, During, In, Node, Query, Threshold, Top, Values, When, fits
 from pipeline.query.keys import thing_of
+from pipeline.query.stored import from_json
 from pipeline.rawsql.formulas import for_engine
-from pipeline.spec import BadSpec, Spec, resolve
 
 NUMBER_FIELDS: dict[type, str] = {Top: "size", Threshold: "limit", Bound: "number"}
 
 
 def query_of(example: Example, context: Context) -> Query | None:
     """None where only its SQL can say it."""
-    if example.query:
-        with suppress(BadSpec, ValidationError):
-            day = example.asked_on or context.today
-            return resolve(Spec.model_validate_json(example.query), replace(context, today=day))
+    with suppress(ValueError):
+        stored = from_json(json.loads(example.query or "null"))
+        if isinstance(stored, Query) and fits(stored, context.knowledge):
+            return stored
     return lifted(card_sql(example.sql), context)
 
 

@@ -82,6 +82,15 @@ async def test_words_are_added_last_and_can_be_undone(office):
         "/synonym затраты = выручка",
         "/alias тропики = Восток",
         "/alias Север = Юг",
+        "/synonym севере = затраты",
+        "/synonym вчера = выручка",
+        "/synonym кроме = регион",
+        "/synonym по = регион",
+        "/synonym выручкой = выручка",
+        "/synonym ?! = выручка",
+        "/alias затраты = Юг",
+        "/alias май = Юг",
+        "/alias 10 = Юг",
     ],
 )
 async def test_a_bad_word_is_refused(app, command):
