@@ -40,7 +40,8 @@ def _paired_columns(wanted: Table, given: Table) -> list[tuple[int, int]]:
 
 
 def _without_equal(rows: Table, others: Table) -> dict[int, tuple[Value, ...]]:
-    spare, lone = Counter(tuple(map(_key, row)) for row in others), {}
+    spare = Counter(tuple(map(_key, row)) for row in others)
+    lone: dict[int, tuple[Value, ...]] = {}
     for number, row in enumerate(rows):
         spare[key := tuple(map(_key, row))] -= 1
         if spare[key] < 0 and len(lone) < COMPARED_ROWS:

@@ -1,8 +1,11 @@
 """Gives a message to the grammar."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
+from pipeline.dialog import Topic
+from pipeline.link import link
 from pipeline.link.mentions import Kind
 from pipeline.parse import parse
 from pipeline.parse.problems import READING, Ambiguous, NotUnderstood
@@ -36,18 +39,23 @@ async def parse_question(work: Work) -> Work:
     work = replace(work, query=parsed.query, readings=((0, parsed.reading),), question=" ".join(work.text.split()))
     if not (parsed.base and topic):
         return replace(work, explains=work.has(Kind.WHY))
-    query = (
-        parsed.query
-        if work.has(Kind.ONLY, Kind.ADD, Kind.THESE)
-        else await _without_replaced(parsed.query, parsed.base, work.probes)
-    )
+    replaceable = () if work.has(Kind.ONLY, Kind.ADD, Kind.THESE) else _asked_for(parsed.base, topic, work)
+    query = await _without_replaced(parsed.query, parsed.base, replaceable, work.probes)
     # A "why" that waited for its period is still a "why".
     explains = work.has(Kind.WHY) or (topic.explains and not parsed.base.when.periods)
     form = work.form or (topic.form if query.by == parsed.base.by else None)
     return replace(work, query=query, question=work.words.summary(query), form=form, explains=explains)
 
 
-async def _without_replaced(query: Query, base: Query, probes: Probes) -> Query:
+def _asked_for(base: Query, topic: Topic, work: Work) -> Sequence[Condition]:
+    """A condition that an admin's example adds to the question stays, whatever comes next."""
+    if topic.planner != "template":
+        return base.where
+    said = {hit.value for mention in link(topic.question, work.context) for hit in mention.hits}
+    return [it for it in base.where if isinstance(it, Values) and said.intersection(it.values)]
+
+
+async def _without_replaced(query: Query, base: Query, replaceable: Sequence[Condition], probes: Probes) -> Query:
     """ "And in Tatarstan?" after "in Samara" replaces the town, although it is another column. A brand would stay."""
     knowledge = probes.context.knowledge
     table = query.frame(knowledge).home
@@ -57,8 +65,7 @@ async def _without_replaced(query: Query, base: Query, probes: Probes) -> Query:
         return len(await probes.values(table, other.key, [replace(one, values=one.values[:1])], when, 2)) == 1
 
     named = [it for it in query.where if isinstance(it, Values) and isinstance(it.key, ColumnKey) and not it.negated]
-    inherited = [it for it in named if it in base.where]
-    for old, new in product(inherited, (it for it in named if it not in inherited)):
+    for old, new in product((it for it in named if it in replaceable), (it for it in named if it not in base.where)):
         if old in query.where and (await decides(old, new) or await decides(new, old)):
             query = Remove(old).applied(query, knowledge)
     return query

@@ -28,6 +28,8 @@ async def check_codes(query: Query, result: Result, probes: Probes) -> None:
             isinstance(condition, Values) and isinstance(condition.key, ColumnKey) and is_id(condition.key, knowledge)
         ):
             continue
+        if None in condition.values:
+            continue  # "Empty" is no code.
         if is_plain and len(condition.values) == 1 and not condition.negated and any(map(any, result.rows)):
             continue
         table, wanted = _home_of(condition.key.ref, query, probes), replace(condition, negated=False)
