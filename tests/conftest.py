@@ -88,12 +88,19 @@ def demo_path():
 
 
 @pytest.fixture
-def data_dir(tmp_path, demo_path):
-    """A new DATA_DIR in which the demo is already built."""
-    folder = tmp_path / "data"
-    folder.mkdir()
+def data_dir(tmp_path, tmp_path_factory, demo_path):
+    """A new DATA_DIR in which the demo is already built. Only the first test that gets one reads the demo's values.
+
+    The cache of values is keyed by the warehouse's path, so every test gets the same path.
+    """
+    folder, earlier = (tmp_path_factory.getbasetemp() / name for name in ("data_dir", "demo_cache"))
+    (folder / "cache").mkdir(parents=True)
     demo.location(folder).symlink_to(demo_path)
-    return folder
+    for name in ("values", "probes"):
+        (earlier / name).mkdir(parents=True, exist_ok=True)
+        (folder / "cache" / name).symlink_to(earlier / name)
+    yield folder
+    folder.rename(tmp_path / "data_dir")
 
 
 @pytest.fixture(scope="session")

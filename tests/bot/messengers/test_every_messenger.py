@@ -154,6 +154,7 @@ async def test_a_group_is_answered_once_allowed_and_only_the_asker_may_press(api
 
 async def test_a_slow_chat_holds_up_no_other_keeps_its_order_and_can_be_cancelled(api, settings, postgres_url):
     async with instance(api, settings):
+        await ask(api, ADMIN, question(3))  # Or both chats would share one query, which finds where the data ends.
         async with locked(postgres_url, "orders"):
             api.say(USER, question(1))
             api.say(OTHER, question(2))
