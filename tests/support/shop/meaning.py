@@ -465,6 +465,10 @@ def reads(figure, place, with_tests=False):
                 for it in (figure.figure, *choosing[: len(choosing) * with_tests])
                 for pair in reads(it, inner, with_tests)
             ]
+            if with_tests:  # The whole that a unit is compared with brings in no rows.
+                found = [(table, it) for table, it in found if set(figure.units) <= set(it.keys)] or [
+                    (at_home(figure, place).home, inner)
+                ]
             return (
                 [(table, it.without(figure.units)) for table, it in found]
                 if with_tests and set(figure.units) & set(place.keys)
