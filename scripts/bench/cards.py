@@ -1,22 +1,17 @@
-"""Linking the demo's questions with its own 5 cards, and with 195 more that share its cities and categories."""
+"""Whole answers with the demo's 5 cards, and with 495 more that share its date's title, cities and categories."""
 
 import itertools
-import time
 from collections.abc import Sequence
-from pathlib import Path
 from statistics import median
 
 import psycopg
 from psycopg.sql import SQL, Identifier
 
 from askmart import demo
-from knowledge.library import load_library
-from pipeline.context import Context
-from pipeline.link import link
 from scripts.bench import retail
 from scripts.bench.figure import Figure
+from scripts.bench.speaker import askmart
 from scripts.bench.stand import Stand
-from warehouse.connect import connect
 
 SUBJECTS = (
     "Заявки Проверки Отгрузки Претензии Инвентаризации Ремонты Звонки Перемещения Аудиты Замеры Опросы Рейсы Смены"
@@ -24,32 +19,37 @@ SUBJECTS = (
 OWNERS = """логистики маркетинга бухгалтерии охраны склада пекарни кулинарии эксплуатации аренды рекламы персонала
     юристов казначейства автопарка лаборатории"""
 SHARED = ("store_name", "retail_chain", "macroregion", "region", "city", "department", "category")
-TITLES = {
-    f"mart_{number}": " ".join(pair) for number, pair in enumerate(itertools.product(SUBJECTS.split(), OWNERS.split()))
-}
-ROUNDS = 5
+BRANCHES = ("", "филиала", "холдинга")
+NAMES = itertools.islice(itertools.product(BRANCHES, SUBJECTS.split(), OWNERS.split()), 495)
+TITLES = {f"mart_{at}": f"{subject} {owner} {branch}".strip() for at, (branch, subject, owner) in enumerate(NAMES)}
+ROUNDS = 2
 
 
 async def measure(stand: Stand) -> Sequence[Figure]:
     url = stand.database("marts", repr((demo.SCRIPT.read_bytes(), SHARED, TITLES)), _fill)
     own = retail.cards()
     losses = next(card for card in own if card["table"] == "losses")
-    shared = {name: losses["columns"][name] for name in SHARED}
+    receipts = next(card for card in own if card["table"] == "receipts")
+    shared = {"day": receipts["columns"][receipts["time"]], **{name: losses["columns"][name] for name in SHARED}}
     more = [_card(table, title, shared) for table, title in TITLES.items()]
-    few, many = [await _context(url, stand.cards(*cards), stand.folder()) for cards in (own, own + more)]
+    settings = [
+        stand.settings(url, stand.cards(*cards)) | {"DATA_DIR": str(stand.folder())} for cards in (own, own + more)
+    ]
 
-    questions = [case.question for case in retail.cases("routine")]
-    pairs = [(_ms(text, few), _ms(text, many)) for _ in range(1 + ROUNDS) for text in questions]
-    quick, slow = map(median, zip(*pairs[len(questions) :], strict=True))
-    what = f"linking, {len(many.knowledge.tables)} cards against {len(few.knowledge.tables)}"
-    return [Figure(what, slow / quick, "≤", 2, "×", f"{slow:.2f} ms against {quick:.2f} ms, medians")]
+    questions = [case.question for case in retail.cases("routine", "text")]
+    async with askmart(stand, settings[0]) as few, askmart(stand, settings[1]) as many:
+        pairs = [(await few.ask(text), await many.ask(text)) for _ in range(1 + ROUNDS) for text in questions]
+    answered = [pair for pair in pairs[len(questions) :] if all(timed.reply["kind"] == "answer" for timed in pair)]
+    quick, slow = (median(timed.ms for timed in side) for side in zip(*answered, strict=True))
+    what = f"a whole answer, {len(own + more)} cards against {len(own)}"
+    detail = f"{slow:.1f} ms against {quick:.1f} ms, medians over {len(answered) // ROUNDS} questions"
+    return [Figure(what, slow / quick, "≤", 2, "×", detail)]
 
 
 def _fill(connection: psycopg.Connection) -> None:
     retail.fill(connection, receipts=20_000)
-    mart = SQL(
-        "CREATE TABLE {} AS SELECT loss_date AS day, loss_amount AS amount, {} || store_id AS kind, {} FROM losses"
-    )
+    columns = "loss_date AS day, loss_amount AS amount, {} || store_id AS kind, {}"
+    mart = SQL("CREATE TABLE {} AS SELECT " + columns + " FROM losses LIMIT 2000")
     for table, title in TITLES.items():
         connection.execute(mart.format(Identifier(table), f"{title} ", SQL(", ").join(map(Identifier, SHARED))))
 
@@ -64,23 +64,8 @@ def _card(table: str, title: str, shared: dict[str, object]) -> dict[str, object
             "cost": {"title": f"{title}, стоимость", "sql": "SUM(amount)"},
         },
         "columns": {
-            "day": {"title": "Дата документа", "role": "time"},
             "amount": {"title": "Сумма документа", "role": "measure"},
             "kind": {"title": f"{title}, вид", "role": "dimension"},
             **shared,
         },
     }
-
-
-async def _context(url: str, cards: Path, cache: Path) -> Context:
-    warehouse = connect(url)
-    try:
-        return Context(await (await load_library(cards, warehouse, cache)).view(), demo.TODAY, "ru")
-    finally:
-        await warehouse.close()
-
-
-def _ms(text: str, context: Context) -> float:
-    started = time.perf_counter()
-    link(text, context)
-    return (time.perf_counter() - started) * 1000

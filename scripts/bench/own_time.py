@@ -19,7 +19,7 @@ SAMPLES = 100
 
 
 async def text(stand: Stand) -> Sequence[Figure]:
-    return [await _routine(stand, "text", target=2)]
+    return [await _routine(stand, "text", target=1.5)]
 
 
 async def chart(stand: Stand) -> Sequence[Figure]:
@@ -40,7 +40,7 @@ async def model(stand: Stand) -> Sequence[Figure]:
             # The compiler takes some of these, and the checks send back some gold SQL that was written for DuckDB.
             tried = [(case, (await ask(case)).reply) for case in retail.cases("complex")]
             cases = [case for case, reply in tried if (reply["planner"], reply["format"]) == ("model", "text")]
-            return [await _compare(stand, url, "own time, model path", cases, ask, target=6)]
+            return [await _compare(stand, url, "own time, model path", cases, ask, target=4)]
 
 
 async def _routine(stand: Stand, form: str, target: float) -> Figure:

@@ -17,6 +17,8 @@ from askmart import demo
 from scripts import services
 from scripts.bench.stand import Stand
 
+CASES = (demo.CASES, Path(__file__).with_name("analyst.jsonl"))  # All are model-written.
+
 
 @dataclass(frozen=True)
 class Case:
@@ -26,7 +28,7 @@ class Case:
 
 def cases(level: str, form: str | None = None) -> list[Case]:
     """Those of one turn that expect an answer."""
-    found = [json.loads(line) for line in demo.CASES.read_text(encoding="utf-8").splitlines()]
+    found = [json.loads(line) for path in CASES for line in path.read_text(encoding="utf-8").splitlines()]
     return [
         Case(turn["say"], sqlglot.transpile(turn["sql"], "duckdb", "postgres")[0])
         for case in found

@@ -1,7 +1,8 @@
-"""The compiler's SQL against the gold SQL of the demo's routine cases, on PostgreSQL and with no rollup."""
+"""askmart's SQL against the gold SQL of the demo's cases, on PostgreSQL and with no rollup."""
 
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import psycopg
@@ -12,21 +13,14 @@ from scripts.bench.speaker import askmart
 from scripts.bench.stand import Stand
 
 
-async def measure(stand: Stand) -> Sequence[Figure]:
-    url, cases = retail.warehouse(stand), retail.cases("routine")
-    cards = stand.cards(*(card | {"rollups": []} for card in retail.cards()))
-    async with askmart(stand, stand.settings(url, cards)) as bot:
-        written = [((await bot.ask(case.question)).reply["sql"], case.sql) for case in cases]
-    pairs = [(ours, gold) for ours, gold in written if ours]  # A list of values needs no query.
-
-    with psycopg.connect(url, autocommit=True, prepare_threshold=None) as connection:
-        ours, gold = map(sum, zip(*(_best_times(connection, pair) for pair in pairs), strict=True))
+async def routine(stand: Stand) -> Sequence[Figure]:
+    pairs = await _pairs(stand, "routine")
+    with psycopg.connect(retail.warehouse(stand), autocommit=True, prepare_threshold=None) as connection:
+        speed = _compared(connection, pairs, "routine questions' SQL", target=1.1)
         connection.execute("SET enable_seqscan = off")
         indexed = [_ranged(connection, sql) >= wanted for sql, other in pairs if (wanted := _ranged(connection, other))]
     return [
-        Figure(
-            "the compiler's SQL", ours / gold, "≤", 1.1, "×", f"{ours:.2f} s against {gold:.2f} s, {len(pairs)} queries"
-        ),
+        speed,
         Figure(
             "date filters that can use an index",
             100 * sum(indexed) / len(indexed),
@@ -36,6 +30,33 @@ async def measure(stand: Stand) -> Sequence[Figure]:
             f"of the {len(indexed)} queries whose gold SQL can",
         ),
     ]
+
+
+async def analyst(stand: Stand) -> Sequence[Figure]:
+    pairs = await _pairs(stand, "analyst")
+    with psycopg.connect(retail.warehouse(stand), autocommit=True, prepare_threshold=None) as connection:
+        runnable = [(ours, gold) for ours, gold in pairs if _runs(connection, gold)]
+        return [_compared(connection, runnable, "analyst's questions' SQL", target=1.2)]
+
+
+async def _pairs(stand: Stand, level: str) -> list[tuple[str, str]]:
+    """Our SQL and the gold, for each case that is answered by a query."""
+    cards = stand.cards(*(card | {"rollups": []} for card in retail.cards()))
+    async with askmart(stand, stand.settings(retail.warehouse(stand), cards)) as bot:
+        written = [((await bot.ask(case.question)).reply["sql"], case.sql) for case in retail.cases(level)]
+    return [(ours, gold) for ours, gold in written if ours]
+
+
+def _runs(connection: psycopg.Connection, sql: str) -> bool:
+    """The gold SQL was written for DuckDB, and some of it has no translation."""
+    with suppress(psycopg.ProgrammingError):
+        return bool(connection.execute(f"EXPLAIN {sql}".encode()))
+    return False
+
+
+def _compared(connection: psycopg.Connection, pairs: Sequence[tuple[str, str]], what: str, target: float) -> Figure:
+    ours, gold = map(sum, zip(*(_best_times(connection, pair) for pair in pairs), strict=True))
+    return Figure(what, ours / gold, "≤", target, "×", f"{ours:.2f} s against {gold:.2f} s, {len(pairs)} queries")
 
 
 def _best_times(connection: psycopg.Connection, pair: Sequence[str]) -> list[float]:
