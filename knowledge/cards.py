@@ -60,9 +60,20 @@ class Strict(BaseModel):
         return {key: value for key, value in data.items() if value is not None or key not in cls.model_fields}
 
 
+class Titles(Strict):
+    ru: str = ""
+    en: str = ""
+
+    @property
+    def given(self) -> dict[str, str]:
+        return {language: title for language, title in vars(self).items() if title}
+
+
 class Named(Strict):
     title: str = Field(min_length=1)
     """What users call it."""
+    titles: Titles = Titles()
+    """Its title for users of another language. They may ask by it, too."""
     synonyms: Words = ()
     """Other words for it, in any language."""
     description: str = ""
@@ -70,7 +81,10 @@ class Named(Strict):
 
     @property
     def names(self) -> tuple[str, ...]:
-        return (self.title, *self.synonyms)
+        return (self.title, *self.titles.given.values(), *self.synonyms)
+
+    def title_in(self, language: str) -> str:
+        return self.titles.given.get(language, self.title)
 
 
 class DateParts(Strict):

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from sqlglot import exp
 
-from knowledge.cards import Card, CardError, Column, Entity, Filter, Join, JoinRole, Named
+from knowledge.cards import Card, CardError, Column, Entity, Filter, Join, JoinRole, Named, Titles
 from knowledge.expressions import card_named, match, parse
 from knowledge.morphology import inflect, is_russian
 from knowledge.tables import Table, Tables
@@ -66,13 +66,14 @@ def _copy(table: Table, role: JoinRole, aliases: Mapping[str, str], tables: Tabl
     for name, entity in entities.items():
         if is_target and (entity.key,) == card.key:
             entities[name] = entity.model_copy(
-                update={"title": role.title, "synonyms": (*role.synonyms, *entity.names)}
+                update={"title": role.title, "titles": role.titles, "synonyms": (*role.synonyms, *entity.names)}
             )
     joins = [Join(table=aliases[name], using=card.joins[at].using) for at, name in _onward(card, tables).items()]
     named = role if is_target else _in_role(card, role)
     copy = Card.model_validate({"table": alias, "title": named.title, "columns": {}}, context={"file": card.file})
     copy = copy.changed(
         (),
+        titles=named.titles,
         synonyms=role.synonyms if is_target else (),
         description=role.description if is_target else "",
         kind="directory",
@@ -93,9 +94,11 @@ def _in_role(thing: N, role: JoinRole, **keys: object) -> N:
     """ "City" becomes "Sender city". It keeps its plain names, so that "city" offers a choice between the roles."""
     names = [_phrase(name, part) for name in thing.names for part in role.names if _is_ru(name) == _is_ru(part)]
     title = _phrase(thing.title, role.title)
+    languages = thing.titles.given | role.titles.given
+    titles = Titles(**{it: _phrase(thing.title_in(it), role.title_in(it)) for it in languages})
     synonyms = tuple(name for name in dict.fromkeys([*names, *thing.names]) if name != title)
     unlinked = {"same_as": None} if isinstance(thing, Column | Filter) else {}
-    return thing.model_copy(update={"title": title, "synonyms": synonyms, **unlinked, **keys})
+    return thing.model_copy(update={"title": title, "titles": titles, "synonyms": synonyms, **unlinked, **keys})
 
 
 def _phrase(name: str, role: str) -> str:

@@ -160,6 +160,7 @@ def grammar(word: str) -> frozenset[str]:
     return frozenset(trait for trait, true in holds.items() if true)
 
 
+@lru_cache(maxsize=20_000)
 def inflect(phrase: str, *grammemes: str) -> str:
     """A Russian noun phrase in another case or number. What follows its first noun stays as it is."""
     parts = phrase.split()
@@ -171,6 +172,18 @@ def inflect(phrase: str, *grammemes: str) -> str:
         if parse.tag.POS == "NOUN":
             break
     return " ".join(parts)
+
+
+@lru_cache(maxsize=20_000)
+def gender(phrase: str) -> str | None:
+    """ "masc", "femn", "neut" or "plur" for a Russian noun phrase in the nominative, and None for any other text."""
+    for word in phrase.split():
+        if word.isupper() and is_russian(word.lower()):
+            return "masc"
+        tag = next((parse.tag for parse in _parses(word.lower().rstrip(",")) if parse.tag.case == "nomn"), None)
+        if not tag or tag.POS == "NOUN":
+            return tag and ("plur" if tag.number == "plur" else str(tag.gender or "masc"))
+    return None
 
 
 def is_russian(word: str) -> bool:

@@ -207,10 +207,10 @@ def _words(tables: Tables) -> set[str]:
     """The names and titles by which a sentence could point at the tables or anything in them."""
     words = set()
     for name, table in tables.items():
-        words |= {name, table.card.title}
+        words |= {name, table.card.title, *table.card.titles.given.values()}
         for group in (table.columns, table.card.metrics, table.card.filters):
             for key, item in group.items():
-                words |= {key, f"{name}.{key}", item.title}
+                words |= {key, f"{name}.{key}", item.title, *item.titles.given.values()}
     return {word.casefold() for word in words}
 
 

@@ -2,8 +2,10 @@
 
 from knowledge.scope import Scope
 from pipeline.context import Context
-from pipeline.period import distance_of, moved_back
-from pipeline.query import Back, ColumnKey, Measure, Query, Threshold, TimeKey, Versus, count_of_rows, fits
+from pipeline.period import Period, distance_of, moved_back
+from pipeline.phrase import capitalised
+from pipeline.present.formats import period_name
+from pipeline.query import Back, ColumnKey, Measure, Query, Threshold, TimeKey, Versus, When, count_of_rows, fits
 from pipeline.query.edits import Add, Edit, Put, edited
 from pipeline.query.probes import Probes
 from pipeline.query.wording import Words
@@ -24,11 +26,8 @@ async def next_steps(query: Query, probes: Probes) -> tuple[Option, ...]:
     frame = query.frame(knowledge)
     scope, period = knowledge.scope(frame.home), query.when.span
     is_dated = len(query.when.periods) == 1 and not period.is_open and not query.when.column
-    is_plain, is_measured = not query.by, all(isinstance(figure, Measure) for figure in query.show)
+    is_measured = all(isinstance(figure, Measure) for figure in query.show)
     steps: dict[str, Edit] = {}
-    if is_dated and is_plain and period.days > 1:
-        key = TimeKey("day" if period.days <= LONGEST_DAILY else "month")
-        steps[say(f"by_{key.grain}", language)] = Put("by", (key,))
     if not frame.time_key and not query.keep and (level := next_level(query, scope)):
         steps[by(level.column(knowledge), language)] = Put("by", (level,))
     if is_dated and is_measured and scope.time and period.first.year > 1:
@@ -38,9 +37,24 @@ async def next_steps(query: Query, probes: Probes) -> tuple[Option, ...]:
             steps[say("against_last_year", language)] = Put("show", compared)
     options = [Option(label, label, (edit,)) for label, edit in steps.items()]
     options = [option for option in options if fits(edited(query, option.edits, knowledge), knowledge)]
-    if is_dated and is_plain and len(query.measures) == 1:
+    if is_dated and query.measures and len(query.by) < 2:
         options.append(Option(say("why", language), say("why", language)))
-    return tuple(options)
+    return (*over_time(query, probes.context), *options)
+
+
+def over_time(query: Query, context: Context) -> tuple[Option, ...]:
+    """A total by day, or by month if its period is long."""
+    period = query.when.span
+    if query.by or len(query.when.periods) != 1 or period.is_open or period.days == 1:
+        return ()
+    key = TimeKey("day" if period.days <= LONGEST_DAILY else "month")
+    label, edit = say(f"by_{key.grain}", context.language), Put("by", (key,))
+    return (Option(label, label, (edit,)),) if fits(edit.applied(query, context.knowledge), context.knowledge) else ()
+
+
+def to_period(query: Query, period: Period, context: Context) -> Option:
+    label = capitalised(period_name(period, context.language))
+    return Option(label, label, (Put("when", When((period,), query.when.column)),))
 
 
 def only_with_rows(query: Query, context: Context) -> Option:

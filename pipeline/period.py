@@ -15,6 +15,7 @@ DAY = timedelta(days=1)
 DAYS: dict[Grain, int] = {"day": 1, "week": 7}
 MONTHS: dict[Grain, int] = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 GRAINS: tuple[Grain, ...] = ("day", "week", *MONTHS)  # From fine to coarse.
+LIKE_LENGTHS = 0.02  # Periods that differ in length by no more than this part, as by a leap day, are alike.
 USUAL_CALENDAR = Calendar()
 
 

@@ -9,6 +9,7 @@ from sqlglot import exp
 from knowledge.cards import Scalar
 from pipeline.period import Grain, Period
 from pipeline.query import Node, Query
+from pipeline.query.loaded import Loaded
 
 Planner = Literal["compiler", "template", "model"]
 # "chart" leaves the kind of chart to the result's shape.
@@ -41,3 +42,5 @@ class Plan:
     sentence: str = ""  # A model's sentence for a one-row result, with `{0}`, `{1}` in place of its cells.
     notes: tuple[str, ...] = ()  # What the reader must know before acting on the figures.
     query: Query | None = None  # As it is read: with the periods that were really compared. Raw SQL has none.
+    loaded: Loaded | None = None  # The days that its tables have.
+    days: tuple[Period, ...] = ()  # Where only balances are read, the day of each.

@@ -126,8 +126,9 @@ class Runner:
 
 @contextmanager
 def _metered(context: Context) -> Iterator[None]:
-    started = time.perf_counter()
+    """Of queries that start together, only the longest counts."""
+    meter, started, before = context.meter, time.perf_counter(), context.meter.warehouse_ms
     try:
         yield
     finally:
-        context.meter.warehouse_ms += (time.perf_counter() - started) * 1000
+        meter.warehouse_ms = max(meter.warehouse_ms, before + (time.perf_counter() - started) * 1000)

@@ -9,6 +9,8 @@ from typing import Any
 import yaml
 from babel import Locale
 
+from pipeline.phrase import Phrase
+
 LANGUAGES = ("ru", "en")
 
 
@@ -22,7 +24,7 @@ class Texts:
         if isinstance(text, Mapping):
             count: Any = fields["count"]
             text = text.get(Locale(language).plural_form(count), text["other"])
-        return str(text).format(**fields)
+        return str(text).format(**{name: Phrase(it) if isinstance(it, str) else it for name, it in fields.items()})
 
     def entry(self, key: str, language: str) -> Any:
         return _load(self.package, language)[key]

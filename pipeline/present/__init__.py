@@ -1,5 +1,1 @@
-"""A result as text, a chart or a file, with one line that says what was counted."""
-
-from pipeline.present.answer import present
-
-__all__ = ["present"]
+"""A result as a sentence with text, a chart or a file, and one line that says what was counted. Start at `answer`."""

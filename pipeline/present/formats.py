@@ -9,11 +9,11 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 
 from babel import Locale
-from babel.dates import format_date
+from babel.dates import format_date, get_day_names, get_month_names
 from babel.numbers import format_compact_decimal, format_decimal, format_scientific
 
 from pipeline.period import Grain, Period, whole
-from pipeline.texts import Texts
+from pipeline.texts import LANGUAGES, Texts
 
 Number = int | float | Decimal
 
@@ -109,6 +109,39 @@ def period(period: Period, language: str) -> str:
     return first if first == last else f"{first} – {last}"
 
 
+def period_name(span: Period, language: str) -> str:
+    """As people say it: "May 2025", "9–15 June 2025"."""
+    first, last, grain = span.first, span.last, span.grain
+    if span.is_open:
+        return period(span, language)
+    if grain in ("month", "half"):
+        return moment(first, grain, language)
+    if grain and grain != "week":
+        return _pattern(first, f"long_{grain}", language)
+    end = _pattern(last, "long_day", language)
+    if (first.year, first.month) == (last.year, last.month):
+        return f"{first.day}–{end}"
+    return f"{_pattern(first, 'day_and_month' if first.year == last.year else 'long_day', language)} – {end}"
+
+
+def place_in_calendar(name: str) -> int | None:
+    """Of a weekday or a month by its name, counting from 1."""
+    return _calendar_names().get(name.casefold().rstrip("."))
+
+
+@cache
+def _calendar_names() -> dict[str, int]:
+    return {
+        name.casefold().rstrip("."): number + shift
+        for names, shift in ((get_day_names, 1), (get_month_names, 0))
+        for language in LANGUAGES
+        for number, name in (
+            *names("wide", "stand-alone", language).items(),
+            *names("abbreviated", "stand-alone", language).items(),
+        )
+    }
+
+
 def moment(day: date, grain: Grain | None, language: str) -> str:
     """The day, week, month and so on that starts on a day. With no grain, a timestamp keeps its time and zone."""
     if grain is None and isinstance(day, datetime) and (day.tzinfo or day.time() != datetime.min.time()):
@@ -127,6 +160,10 @@ def short_moment(day: date, grain: Grain | None, language: str) -> str:
     if grain in ("day", "week", "month"):
         return _pattern(day_of(day), "short_month" if grain == "month" else "short_day", language)
     return moment(day, grain, language)
+
+
+def month_alone(day: date, language: str) -> str:
+    return _pattern(day_of(day), "month_alone", language)
 
 
 def day_of(day: date) -> date:

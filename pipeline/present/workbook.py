@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -20,6 +20,7 @@ from xlsxwriter.exceptions import FileCreateError
 from pipeline.plan import Heading
 from pipeline.present.cells import cell, finite, is_figure, is_number, typed, verbatim
 from pipeline.present.formats import moment, number, say, zone
+from pipeline.present.pivot import Pivot
 from pipeline.present.shape import Shape
 from warehouse.protocol import Result, Row
 
@@ -30,6 +31,7 @@ SMALLEST, LARGEST = 0.01, 10 ** (MAX_DIGITS - 2)  # Of the numbers that two fixe
 FIRST_DAY = date(1900, 3, 1)  # Excel's calendar is wrong before it.
 ROWS_AT_A_TIME = 50  # About a millisecond of writing.
 SAMPLE = 200  # Rows that decide the columns' widths and decimals.
+HEADER = {"bold": True, "bg_color": "#E8EEF9", "bottom": 1}
 
 More = Callable[[], AsyncGenerator[Result]]
 
@@ -40,10 +42,10 @@ class Written:
     notes: tuple[str, ...]  # What did not fit.
 
 
-async def export(shape: Shape, footer: Sequence[str], path: Path, more: More | None) -> Written:
+async def export(shape: Shape, footer: Sequence[str], path: Path, more: More | None, pivot: Pivot | None) -> Written:
     """Writes the whole result, fetching it again through `more` if it was cut."""
     if not (shape.result.cut and more):
-        return await asyncio.to_thread(_write, shape, shape.rows, shape.result.cut, footer, path)
+        return await asyncio.to_thread(_write, shape, shape.rows, shape.result.cut, footer, path, pivot)
     # The warehouse is far quicker than the writer. Spooling frees it early and keeps the query within its deadline.
     with TemporaryFile(dir=path.parent) as spool:
         count, cut = 0, False
@@ -72,9 +74,13 @@ def _workbook(path: Path) -> Iterator[Any]:
         raise error.args[0] from None  # The OSError that it wraps.
 
 
-def _write(shape: Shape, rows: Iterable[Row], cut: bool, footer: Sequence[str], path: Path) -> Written:
+def _write(
+    shape: Shape, rows: Iterable[Row], cut: bool, footer: Sequence[str], path: Path, pivot: Pivot | None = None
+) -> Written:
     language, rows, count = shape.language, iter(rows), 0
     with _workbook(path) as book:
+        if pivot:
+            _write_pivot(book, pivot)
         sheet = _Sheet(book, shape)
         for count, row in enumerate(islice(rows, MAX_ROWS), 1):
             sheet.write(count, row)
@@ -95,6 +101,41 @@ def _write(shape: Shape, rows: Iterable[Row], cut: bool, footer: Sequence[str], 
     return Written(count, tuple(notes))
 
 
+def _titles(headings: Sequence[Heading]) -> list[str]:
+    """With their units, and no two alike: Excel's tables and filters need that."""
+    titles: dict[str, str] = {}
+    for heading in headings:
+        own = f"{heading.title}, {heading.unit}" if heading.unit not in heading.title else heading.title
+        numbered = (f"{own} ({place})" for place in range(2, len(headings) + 2))
+        title = next(it for it in chain([own], numbered) if it.casefold() not in titles)
+        titles[title.casefold()] = title
+    return list(titles.values())
+
+
+def _write_pivot(book: Any, pivot: Pivot) -> None:
+    """A table for each figure, one under another."""
+    shape, sheet = pivot.shape, book.add_worksheet(say("pivot_sheet", pivot.shape.language))
+    header, names, lines = book.add_format(HEADER), pivot.names(pivot.down), list(pivot.lines())
+    sheet.set_column(0, 0, min(60, max(24, *map(len, names)) + 4))
+    sheet.set_column(1, len(lines[0]), 18)
+    sheet.freeze_panes(1, 1)
+    for block, column in enumerate(column for metric in shape.metrics for column in metric.columns):
+        top, pattern = (
+            block * (len(lines) + 2),
+            _number_pattern(shape.headings[column], [it[column] for it in shape.rows]),
+        )
+        plain, bold = (book.add_format({"num_format": pattern, "bold": is_total}) for is_total in (False, True))
+        for at, text in enumerate((_titles(shape.headings)[column], *pivot.names(pivot.across))):
+            _write_text(sheet, top, at, text, header)
+        for place, (name, cells) in enumerate(zip(names, lines, strict=True), 1):
+            is_last = bool(pivot.totals) and place == len(lines)
+            _write_text(sheet, top + place, 0, name, bold if is_last else None)
+            for at, row in enumerate(cells, 1):
+                if row and (value := finite(row[column])) is not None:
+                    is_total = is_last or (pivot.totals and at == len(cells))
+                    sheet.write_number(top + place, at, value, bold if is_total else plain)
+
+
 class _Sheet:
     """The rows under their header, each cell of its own type."""
 
@@ -106,10 +147,9 @@ class _Sheet:
         self._style = cache(lambda pattern: book.add_format({"num_format": pattern}))
         self._numbers = []
         self._exact_types = [_exact_types(heading) for heading in shape.headings]
-        bold = book.add_format({"bold": True, "bg_color": "#E8EEF9", "bottom": 1})
-        for column, heading in enumerate(shape.headings):
+        bold = book.add_format(HEADER)
+        for column, (heading, title) in enumerate(zip(shape.headings, _titles(shape.headings), strict=True)):
             sample = [row[column] for row in shape.rows[:SAMPLE]]
-            title = f"{heading.title}, {heading.unit}" if heading.unit not in heading.title else heading.title
             widest = max(len(title), *(len(cell(value, heading, shape.language)) for value in sample))
             self.cells.set_column(column, column, min(60, max(10, widest + 4)))
             self._numbers.append(self._style(_number_pattern(heading, sample)))
@@ -126,7 +166,7 @@ class _Sheet:
     def _write_cell(self, place: int, column: int, value: Any) -> None:
         heading = self._shape.headings[column]
         value = typed(value, heading)
-        if value is None and (is_figure(heading) or not self._shape.measures):
+        if value is None and (is_figure(heading) or not self._shape.metrics):
             return
         if is_number(value) and _holds(value, heading):
             # Fixed decimals would show a tiny figure as zero, and a huge one as a row of hashes.

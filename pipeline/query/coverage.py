@@ -1,12 +1,27 @@
 """Tells the reader where a period reaches past the data, whoever planned the query."""
 
+import math
+from dataclasses import replace
 from datetime import date
 
-from pipeline.period import Period
+from pipeline.period import LIKE_LENGTHS, Period
 from pipeline.plan import Plan
 from pipeline.present import formats
+from pipeline.query.figures.at import At
+from pipeline.query.loaded import Loaded
 from pipeline.query.probes import Probes
-from pipeline.query.wording import say
+from pipeline.query.wording import Words, say
+
+
+async def with_loaded_days(plan: Plan, probes: Probes) -> Plan:
+    """Raw SQL is not planned against the data, so the days that its table has are looked up afterwards."""
+    knowledge, today = probes.context.knowledge, probes.context.today
+    dated = [(name, it) for name, it in plan.periods if knowledge.tables[name].card.kind != "directory"]
+    if plan.loaded or not dated or not any(heading.grain for heading in plan.headings):
+        return plan
+    extent = await probes.extent(dated[0][0], dated[0][1].last)
+    days = Period(extent.first, extent.last) if extent.first and extent.last else None
+    return replace(plan, loaded=Loaded(today, days, extent.loaded_until))
 
 
 async def coverage_notes(plan: Plan, probes: Probes) -> tuple[str, ...]:
@@ -30,14 +45,23 @@ async def coverage_notes(plan: Plan, probes: Probes) -> tuple[str, ...]:
             else None,
         }
         notes += (
-            say(key, language, table=card.title, day=formats.moment(day, "day", language))
+            say(key, language, table=card.title_in(language), day=formats.moment(day, "day", language))
             for key, day in limits.items()
             if day
         )
         if card.period != "snapshot":
             lengths[period] = max(0, (min(period.last, extent.last) - max(period.first, extent.first)).days + 1)
-    roles = {heading.role for heading in plan.headings}
-    if "change" in roles and "time" not in roles and len(set(lengths.values())) == 2:
+    if _compares_sums(plan, probes) and len(set(lengths.values())) == 2:
         first, second = list(lengths.values())[:2]
-        notes.append(say("unequal", language, first=first, second=second))
+        if not math.isclose(first, second, rel_tol=LIKE_LENGTHS):
+            notes.append(say("unequal", language, first=first, second=second))
     return tuple(dict.fromkeys(notes))
+
+
+def _compares_sums(plan: Plan, probes: Probes) -> bool:
+    """Row by row, and with no total: a total's own sentence tells its change per day."""
+    query, words = plan.query, Words(probes.context.knowledge, probes.context.language)
+    if not (query and query.by) or any(heading.role == "time" for heading in plan.headings):
+        return False
+    sums = (it for it in plan.headings if isinstance(it.node, At) and words.adds_over_days(it.node.figure))
+    return any(not heading.additive or query.top for heading in sums)

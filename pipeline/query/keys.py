@@ -89,7 +89,7 @@ class ColumnKey(Key):
         return source.column(self.ref)
 
     def title(self, words: Words) -> str:
-        return self.column(words.knowledge).title
+        return words.title(self.column(words.knowledge))
 
     def labels(self, words: Words) -> Mapping[Scalar, str]:
         column = self.column(words.knowledge)
@@ -121,7 +121,7 @@ class FilterKey(Key):
         return trees.coalesce(source.filter(self.ref), exp.false())
 
     def title(self, words: Words) -> str:
-        return words.knowledge.tables[self.ref.table].card.filters[self.ref.name].title
+        return words.title(words.knowledge.tables[self.ref.table].card.filters[self.ref.name])
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ def _periods(query: Query) -> list[Period]:
 def _on_table(read: Read, query: Query, loaded: Loaded, words: Words) -> Iterator[str]:
     card, calendar = words.knowledge.tables[read.table].card, words.knowledge.calendar
     if not read.is_dated and card.kind != "directory" and query.when.periods:
-        yield words.say("timeless", table=card.title)
+        yield words.say("timeless", table=words.title(card))
     is_partial = any(
         (it.first > date.min and whole(card.grain, it.first, calendar).first != it.first)
         or (it.last < date.max and whole(card.grain, it.last, calendar).last != it.last)
@@ -58,7 +58,7 @@ def _on_table(read: Read, query: Query, loaded: Loaded, words: Words) -> Iterato
     if is_partial and not read.frame.when.column:
         is_prorated = loaded.prorates and is_plan(read.figure, words.knowledge)
         yield words.say(
-            "prorated" if is_prorated else "whole_rows", table=card.title, grain=words.say(card.grain).lower()
+            "prorated" if is_prorated else "whole_rows", table=words.title(card), grain=words.say(card.grain).lower()
         )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from knowledge.tables import Ref
-from pipeline.gate import approve
+from pipeline.gate import Approved, approve
 from pipeline.plan import Plan
 from pipeline.query.conditions import Values
 from pipeline.query.figures.across import Across
@@ -17,6 +17,17 @@ from pipeline.query.query import Query
 from pipeline.query.threshold import Threshold
 from pipeline.query.unfit import Reason, Unfit
 from warehouse.protocol import Result
+
+
+async def run_query(query: Query, probes: Probes) -> tuple[Plan, Result]:
+    """For a query that the user did not ask for in so many words. Raises Unfit."""
+    plan = await plan_query(query, probes)
+    return plan, (await fetch_plan(plan, probes))[1]
+
+
+async def fetch_plan(plan: Plan, probes: Probes) -> tuple[Approved, Result]:
+    approved = approve(plan.tree, probes.context.knowledge)
+    return approved, await probes.runner.fetch(approved, probes.context, moment=await probes.moment(plan.periods))
 
 
 async def check_codes(query: Query, result: Result, probes: Probes) -> None:
@@ -53,9 +64,8 @@ async def count_zeros(plan: Plan, result: Result, probes: Probes) -> int:
     # Two bounds rather than "equals zero", which would bring in members that are no longer active.
     at_zero = (Threshold(top.by, "<=", 0), Threshold(top.by, ">=", 0))
     counting = Query((Across("count", query.by, top.by, (*query.keep, *at_zero)),), (), query.when, query.where)
-    approved = approve((await plan_query(counting, probes)).tree, knowledge)
-    [(count,)] = (await probes.runner.fetch(approved, probes.context, moment=await probes.moment(plan.periods))).rows
-    return int(count or 0)
+    _, counted = await run_query(counting, probes)
+    return int(counted.rows[0][0] or 0)
 
 
 def _home_of(code: Ref, query: Query, probes: Probes) -> str:

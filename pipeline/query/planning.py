@@ -41,6 +41,8 @@ async def plan_query(asked: Query, probes: Probes, planner: Planner = "compiler"
         periods=tuple(dict.fromkeys(_periods(reads, knowledge))),
         notes=await notes_on_reading(asked, query, loaded, probes, names_days=bool(days)),
         query=query,
+        loaded=loaded,
+        days=tuple(days),
     )
 
 

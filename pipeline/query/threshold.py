@@ -81,8 +81,10 @@ class Threshold(Node):
 
     def phrase(self, words: Words) -> str:
         if self.is_about_having_rows and isinstance(self.figure, Measure) and self.operator in ("=", ">"):
-            table = words.knowledge.tables[self.figure.ref.table].card.title
+            table = words.title(words.knowledge.tables[self.figure.ref.table].card)
             return words.say("without_rows" if self.asks_for_none else "with_rows", table=table)
+        if movement := words.movement(self):
+            return movement
         if isinstance(self.limit, int | float):
             limit = words.number(self.limit, self.figure)
         else:

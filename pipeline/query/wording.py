@@ -1,31 +1,36 @@
 """A query in the user's words: its column headings, the line that says what was counted, and why it was refused."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from babel.dates import get_day_names, get_month_names
 
-from knowledge.cards import Scalar
+from knowledge.cards import Named, Scalar
 from knowledge.knowledge import Knowledge
 from pipeline.period import Period
+from pipeline.phrase import lowered
 from pipeline.plan import Heading, Role
 from pipeline.present import formats
 from pipeline.query.conditions import Values
 from pipeline.query.figures.at import At
 from pipeline.query.figures.detail import Detail
 from pipeline.query.figures.figure import Figure
+from pipeline.query.figures.measure import Measure
+from pipeline.query.figures.running import counts_events
 from pipeline.query.figures.versus import POINTS, Versus
 from pipeline.query.frame import Frame
 from pipeline.query.keys import ColumnKey, Key, TimeKey
 from pipeline.query.moves import All, Move, is_in_time
 from pipeline.query.node import Node
 from pipeline.query.query import Query
-from pipeline.query.top import choosers
+from pipeline.query.threshold import Threshold
+from pipeline.query.top import Top, choosers
 from pipeline.query.unfit import Unfit
 from pipeline.texts import Texts
 from warehouse.protocol import Kind
 
-SIGNS = {">=": "≥", "<=": "≤", "<>": "≠"}
+OPERATORS = {">": "above", ">=": "at_least", "<": "below", "<=": "at_most", "=": "equals", "<>": "differs"}
 ROLES: dict[Kind, Role] = {"date": "time", "timestamp": "time", "text": "label"}
 MEDIAN = 50
 CHANGES = ("difference", "change")
@@ -43,12 +48,22 @@ class Words:
     def say(self, text: str, /, **fields: object) -> str:
         return say(text, self.language, **fields)
 
+    def title(self, thing: Named) -> str:
+        return thing.title_in(self.language)
+
     def summary(self, query: Query, separator: str = " · ", days: Sequence[Period] = ()) -> str:
         """`days` are those that were really read, where a balance was read on the last day of its period."""
         return separator.join(filter(None, self._clauses(query, days)))
 
     def headings(self, query: Query) -> Iterator[Heading]:
-        """One for each column of the result."""
+        """One for each column of the result. Where two would be called "Change", each says of what."""
+        headings = list(self._headings(query))
+        uses = Counter(heading.title for heading in headings)
+        for heading in headings:
+            is_unclear = uses[heading.title] > 1 and isinstance(heading.node, Figure)
+            yield replace(heading, title=heading.node.title(self)) if is_unclear else heading  # type: ignore[union-attr]
+
+    def _headings(self, query: Query) -> Iterator[Heading]:
         frame, outputs = query.frame(self.knowledge), query.outputs(self.knowledge)
         yield from map(self._key_heading, frame.keys)
         compared = {it.figure for it in outputs if isinstance(it, At) and is_in_time(it.move)}
@@ -67,7 +82,8 @@ class Words:
             )
 
     def refusal(self, unfit: Unfit) -> str:
-        names = (it.title(self) if isinstance(it, Key | Figure) else str(it) for it in unfit.about)
+        tables = {table.card.title: self.title(table.card) for table in self.knowledge.tables.values()}
+        names = (it.title(self) if isinstance(it, Key | Figure) else tables.get(str(it), it) for it in unfit.about)
         return str(say.entry(f"unfit_{unfit.reason}", self.language)).format(*names)
 
     def titles(self, keys: Iterable[Key]) -> str:
@@ -76,7 +92,10 @@ class Words:
     def unit_title(self, key: Key) -> str:
         """A receipt's number counts receipts."""
         found = self.knowledge.scope(key.ref.table).entity(key.ref) if isinstance(key, ColumnKey) else None
-        return found[1].title if found else key.title(self)
+        if not (found and isinstance(key, ColumnKey)):
+            return key.title(self)
+        is_untranslated = self.language in key.column(self.knowledge).titles.given.keys() - found[1].titles.given.keys()
+        return key.title(self) if is_untranslated else self.title(found[1])
 
     def label(self, key: Key, value: Scalar | None) -> str:
         if value is None:
@@ -88,13 +107,40 @@ class Words:
         return self.say("median" if is_median else how, title=title, percentile=f"{percentile:g}")
 
     def comparison(self, subject: str, operator: str, limit: str) -> str:
-        if operator == "beyond":
-            return self.say("beyond", subject=subject, limit=limit)
-        return f"{subject} {SIGNS.get(operator, operator)} {limit}"
+        return self.say(OPERATORS.get(operator, operator), subject=subject, limit=limit)
+
+    def movement(self, test: Threshold) -> str | None:
+        """ "Revenue down more than 10%" reads better than a change that is below −10%."""
+        change, limit = test.figure, test.limit
+        if not (isinstance(change, Versus) and isinstance(change.other, Move) and _is_over_time(change)):
+            return None
+        if (
+            not isinstance(limit, int | float)
+            or test.operator not in ("<", ">")
+            or (limit
+            and (limit > 0) != (test.operator == ">"))
+        ):
+            return None
+        by = self.say("by_more_than", size=self.number(abs(limit), change)) if limit else ""
+        way = "went_up" if test.operator == ">" else "went_down"
+        return self.say(way, figure=change.figure.title(self), by=by, other=change.other.phrase(self))
+
+    def tests(self, parts: Iterable[Threshold | Top]) -> str:
+        return self.say("and").join(lowered(part.phrase(self)) for part in parts)
 
     def unit(self, figure: Figure) -> str:
         unit = figure.unit(self.knowledge)
-        return self.say("points") if unit == POINTS else unit
+        usual: Mapping[str, str] = say.entry("units", self.language)
+        return self.say("points") if unit == POINTS else "/".join(usual.get(part, part) for part in unit.split("/"))
+
+    def is_lower_better(self, figure: Figure) -> bool:
+        measure = next(figure.find_all(Measure), None)
+        entry = measure and measure.entry(self.knowledge)
+        return bool(entry and entry.better == "lower")
+
+    def adds_over_days(self, figure: Figure) -> bool:
+        """Whether it grows with the length of its period, as revenue and receipts do, and customers do not."""
+        return figure.is_additive(self.knowledge) or counts_events(figure, self.knowledge)
 
     def number(self, value: float, figure: Figure) -> str:
         return formats.number(value, self.unit(figure), self.language)
@@ -125,7 +171,8 @@ class Words:
         frame = query.frame(self.knowledge)
         # The dates at the end already say that two periods are compared.
         shown = (it.figure if _is_over_time(it) and isinstance(it, Versus) else it for it in query.show)
-        yield ", ".join(dict.fromkeys(it.title(self) for it in shown)) or self.knowledge.tables[frame.home].card.title
+        titles = ", ".join(dict.fromkeys(it.title(self) for it in shown))
+        yield titles or self.title(self.knowledge.tables[frame.home].card)
         named = {it.key for it in query.where if isinstance(it, Values) and not it.negated}
         if keys := self.titles(key for key in frame.keys if key not in named):
             yield self.say("split_by", columns=keys) if query.show else keys
@@ -147,7 +194,8 @@ class Words:
 
     def _moved(self, move: Node, frame: Frame) -> str:
         assert isinstance(move, Move)
-        return (not frame.time_key and self.periods(move.applied(frame).when.periods)) or move.phrase(self)
+        days = not frame.time_key and self.periods(move.applied(frame).when.periods)
+        return days or self.say("against_move", move=move.phrase(self))
 
     def _key_heading(self, key: Key, node: Node | None = None) -> Heading:
         is_time = key.kind(self.knowledge) in ("date", "timestamp")

@@ -27,10 +27,10 @@ def repeat(work: Work) -> Work:
     work = replace(work, planner=topic.planner)
     if request.edits:
         query = edited(topic.query, request.edits, knowledge)
-        return replace(work, query=query, question=work.words.summary(query))
+        explains = topic.explains and not query.by  # A button under an explanation drills on, or shows the days.
+        return replace(work, query=query, question=work.words.summary(query), explains=explains)
     query = topic.query if request.form else as_of_today(topic.query, work.context)
-    explains = topic.explains and not request.form
-    return replace(work, query=query, question=topic.question, form=request.form or topic.form, explains=explains)
+    return replace(work, query=query, question=topic.question, form=request.form or topic.form, explains=topic.explains)
 
 
 def as_of_today(query: Query, context: Context) -> Query:

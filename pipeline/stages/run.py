@@ -1,10 +1,12 @@
 """Through the gate and into the warehouse."""
 
+import asyncio
 import math
 from dataclasses import replace
 
 from sqlglot import exp
 
+from pipeline.asides import figures_before, optional
 from pipeline.gate import Approved, approve
 from pipeline.parse.problems import choose
 from pipeline.plan import Plan
@@ -22,7 +24,13 @@ async def run(work: Work) -> Work:
     if work.query and (listed := known_values(work.query, work)):
         return replace(work, result=listed)
     approved = approve(work.plan.tree, work.context.knowledge)
-    result = await execute(work, work.plan, approved)
+    earlier = asyncio.create_task(optional(figures_before(work.plan, work.probes)))
+    try:
+        await asyncio.sleep(0)  # Lets it be planned first, so that its planning is not metered as the warehouse's time.
+        result = await execute(work, work.plan, approved)
+        work = replace(work, earlier=await earlier)
+    finally:
+        earlier.cancel()
     if work.query:
         await check_codes(work.query, result, work.probes)
     return replace(work, approved=approved, result=result)

@@ -11,6 +11,7 @@ from pipeline.gate import Approved
 from pipeline.link.mentions import Kind, Reading
 from pipeline.parse.problems import NotUnderstood
 from pipeline.plan import Form, Plan, Planner
+from pipeline.present.lead import Earlier
 from pipeline.query import Query
 from pipeline.query.probes import Probes
 from pipeline.query.wording import Words
@@ -49,6 +50,7 @@ class Work:
     plan: Plan | None = None
     approved: Approved | None = None
     result: Result | None = None
+    earlier: Earlier | None = None  # The same figures for the period before.
     turn: Turn | None = None  # Once it is set, the remaining stages do nothing.
 
     @property

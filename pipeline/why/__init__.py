@@ -1,51 +1,54 @@
-"""«Почему упало?»: finds where a figure changed between two periods. It never claims a cause."""
+"""«Почему упало?»: finds where a figure changed between two periods, or left its plan. It never claims a cause."""
 
 from dataclasses import replace
 from pathlib import Path
 
-from pipeline.parse.problems import NotUnderstood, Unanswerable
-from pipeline.query import Back, ColumnKey, In, Move, Query, Values, Versus
+from pipeline.asides import nearest_days, optional
+from pipeline.parse.problems import Unanswerable
+from pipeline.plan import Form
+from pipeline.query import ColumnKey, Query, Values, Versus
 from pipeline.query.coverage import coverage_notes
+from pipeline.query.edits import Add, edited
 from pipeline.query.probes import Probes
 from pipeline.query.wording import Words
 from pipeline.reply import Reply
-from pipeline.why.report import Explanation, report, say
-from pipeline.why.search import breakdowns, measure, sides, strongest
+from pipeline.why.question import comparison
+from pipeline.why.report import Explanation, say
+from pipeline.why.search import breakdowns, in_sides, measure, search
 
 
-async def explain(asked: Query, way: int | None, probes: Probes, folder: Path) -> tuple[Query, Reply]:
-    """The comparison that was explained, and the reply. `way` is 1 if a rise is asked about, and -1 for a fall."""
+async def explain(
+    asked: Query, by: ColumnKey | None, probes: Probes, *, form: Form | None, folder: Path
+) -> tuple[Query, Reply]:
+    """The comparison that was explained, and the reply. With `by`, no other breakdown is tried."""
     context, knowledge = probes.context, probes.context.knowledge
-    if len(asked.measures) != 1 or not 1 <= len(asked.when.periods) <= 2 or asked.when.span.is_open:
-        raise NotUnderstood
-    (figure,) = asked.measures
-    *earlier, latest = sorted(asked.when.periods, key=lambda period: period.first)
-    moves = (it.other for it in asked.show if isinstance(it, Versus) and isinstance(it.other, In | Back))
-    move: Move = next(moves, In(tuple(earlier)) if earlier else Back())
-    if isinstance(move, In) and move.periods[0].first > latest.first:
-        latest, move = move.periods[0], In((latest,))
-    compared = Query((Versus(figure, move),), when=replace(asked.when, periods=(latest,)), where=asked.where)
-    title = figure.title(Words(knowledge, context.language))
-    query = replace(compared, show=tuple(Versus(side, move) for side in sides(figure, knowledge)))
-    if not query.show:
-        raise Unanswerable(say("cannot_split", context.language, metric=title))
+    words, compared = Words(knowledge, context.language), await comparison(asked, probes)
+    (versus,) = compared.show
+    assert isinstance(versus, Versus)
+    sides = in_sides(versus, knowledge)
+    query = replace(compared, show=sides or compared.show)
     total = await measure(query, probes)
+    assert total.plan.query
+    if total.plan.query.by:
+        raise Unanswerable(say("name_one", context.language, keys=words.titles(total.plan.query.by)))
     notes = (*total.plan.notes, *await coverage_notes(total.plan, probes))
-    whole = total.rows[0]
-    if not all(whole.base or whole.amount):
+    if not total.is_known:
         raise Unanswerable(" ".join([say("nothing_to_compare", context.language), *notes]))
-    before, now = (value or 0 for value in whole.value)
-    way = way or (1 if now >= before else -1)
-    named = [key.ref for key in asked.by if isinstance(key, ColumnKey)][:1]
-    finding = await strongest(query, whole, way, named or breakdowns(query, knowledge), probes)
-    if not finding:
-        raise Unanswerable(say("cannot_split", context.language, metric=title))
 
-    first, deeper = finding.segments[0].measured, None
-    if finding.segments[0].stands_out(whole) and first.label is not None and all(first.base or [True]):
-        inside = replace(query, where=(*query.where, Values(ColumnKey(finding.column), (first.label,))))
-        deeper = await strongest(inside, first, way, breakdowns(inside, knowledge, finding.column), probes)
+    (whole,) = total.rows
+    keys = [] if not sides or None in whole.value else [by] if by else breakdowns(query, knowledge)
+    finding, deeper = await search(query, total, keys, probes), None
+    if finding and finding.stands_out:
+        inside = edited(query, [Add(Values(finding.key, (finding.segments[0].measured.label,)))], knowledge)
+        part = await measure(inside, probes)
+        if part.is_known and len(part.rows) == 1 and all(part.rows[0].base or part.rows[0].amount):
+            deeper = await search(inside, part, breakdowns(inside, knowledge, finding.key), probes)
+    is_gone = not (whole.base or whole.amount).now and not query.when.span.is_open
+    nearest = await optional(nearest_days(query, probes)) if is_gone else None
+    last_seen = nearest[0] if nearest else None
+
     read = total.plan.query
-    assert read and isinstance(read.show[0], Versus)
-    explained = replace(read, show=(Versus(figure, read.show[0].other),))
-    return compared, await report(Explanation(explained, whole, finding, deeper, notes), context, folder)
+    shown = replace(read, show=tuple(replace(it, figure=versus.figure) for it in read.find_all(Versus))[:1])
+    plan = replace(total.plan, query=shown, notes=notes, counted=words.summary(shown, days=total.plan.days))
+    reply = await Explanation(plan, whole, finding, deeper, last_seen, context).reply(form, folder)
+    return replace(compared, by=(by,) if by else ()), replace(reply, sql=finding.sql if finding else total.sql)

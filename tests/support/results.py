@@ -2,7 +2,10 @@
 
 from datetime import date, timedelta
 
+from knowledge.tables import Ref
+from pipeline.period import Period
 from pipeline.plan import Heading
+from pipeline.query import At, Back, ColumnKey, Measure, Versus, When
 
 COUNTED = "Выручка · 01.05.2025 – 31.05.2025"
 CITY = Heading("Город", "label")
@@ -11,11 +14,15 @@ MONTH = Heading("Месяц", "time", grain="month")
 SALES = Heading("Выручка", "figure", "₽", additive=True)
 COUNT = Heading("Чеки", "figure")
 RATE = Heading("Доля", "figure", "%")
+
+# A comparison is told from its query's nodes, here over the demo's cards.
+CITY_KEY, REVENUE = ColumnKey(Ref("receipts", "city")), Measure(Ref("receipts", "rto"))
+MAY = When((Period(date(2025, 5, 1), date(2025, 5, 31)),))
 COMPARISON = (
-    Heading("Выручка, май 2025", "figure", "₽", additive=True),
-    Heading("Выручка, апрель 2025", "figure", "₽", additive=True),
-    Heading("Изменение", "change", "₽"),
-    Heading("Изменение, %", "change", "%"),
+    Heading("Выручка, май 2025", "figure", "₽", additive=True, node=REVENUE),
+    Heading("Выручка, апрель 2025", "figure", "₽", additive=True, node=At(REVENUE, Back())),
+    Heading("Изменение", "change", "₽", node=Versus(REVENUE, Back())),
+    Heading("Изменение, %", "change", "%", node=Versus(REVENUE, Back(), "change")),
 )
 
 

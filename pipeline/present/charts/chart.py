@@ -12,23 +12,28 @@ class Series:
     name: str
     values: tuple[float | None, ...]  # One for each label. None is a gap.
     texts: tuple[str, ...] = ()  # What is written beside each bar or slice.
-    muted: bool = False  # The period compared with.
+    muted: bool = False  # What the others are compared with: an earlier period, or a plan.
+    signed: bool = False  # The values are changes, so they are coloured as good or bad.
 
 
 @dataclass(frozen=True)
 class Panel:
-    """One metric on its own scale."""
+    """Figures on one scale."""
 
     title: str
     unit: str
     series: tuple[Series, ...]
+    lower_is_better: bool = False
 
 
 @dataclass(frozen=True)
 class Chart:
-    kind: Literal["bars", "lines", "columns", "pie", "waterfall"]
+    kind: Literal["bars", "lines", "columns", "pie", "waterfall", "table"]
     labels: tuple[str, ...]
     panels: tuple[Panel, ...]
     language: str
-    footer: str = ""  # Stays with the picture when it is forwarded.
+    footer: str = ""
     positions: tuple[float, ...] = ()  # Of the labels along the axis, for lines and columns.
+    subtitle: str = ""  # Whose figures these are and for when, since a picture may be forwarded alone.
+    unfinished: tuple[int, ...] = ()  # The labels of the days, weeks or months that are counted only in part.
+    has_totals: bool = False  # A table's last line and last column are totals.

@@ -16,8 +16,9 @@ def cascade(
     end: Step,
     unit: str,
     language: str,
-    footer: str = "",
+    subtitle: str = "",
     step_unit: str | None = None,
+    lower_is_better: bool = False,
 ) -> Chart:
     """Whatever the steps leave unexplained becomes one more, so that they always reach the end."""
     reached = math.fsum(float(value) for _, value in (start, *steps))
@@ -29,4 +30,5 @@ def cascade(
     changes = (compact(change, step_unit or unit, language, signed=True, peers=peers) for _, change in steps)
     texts = (first, *changes, last)
     series = Series(title, tuple(float(value) for _, value in bars), texts)
-    return Chart("waterfall", tuple(label for label, _ in bars), (Panel(title, unit, (series,)),), language, footer)
+    panel = Panel(title, unit, (series,), lower_is_better)
+    return Chart("waterfall", tuple(label for label, _ in bars), (panel,), language, subtitle=subtitle)

@@ -98,11 +98,11 @@ class Across(Figure):
         if self.how == "count":
             text = words.say("distinct", title=units)
         else:
-            is_time = len(self.units) == 1 and isinstance(self.units[0], TimeKey) and self.how == "avg"
-            text = words.say(f"per_{self.units[0].name}", figure=figure) if is_time else ""
-            text = text or words.say("across", figure=words.aggregated(self.how, figure, self.percentile), unit=units)
-        chosen = [part.phrase(words) for part in choosers(self.keep, self.top)]
-        return words.say("where", figure=text, tests=", ".join(chosen)) if chosen else text
+            per = words.say("per_time" if isinstance(self.units[0], TimeKey) else "per_unit", unit=units)
+            how = "median" if (self.how, self.percentile) == ("percentile", 50) else self.how
+            text = words.say(f"across_{how}", figure=figure, per=per, percentile=f"{self.percentile:g}")
+        text = words.say("where", figure=text, tests=words.tests(self.keep)) if self.keep else text
+        return words.say("at", figure=text, move=self.top.phrase(words)) if self.top else text
 
     def unit(self, knowledge: Knowledge) -> str:
         return "" if self.how == "count" else self.figure.unit(knowledge)

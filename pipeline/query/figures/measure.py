@@ -133,10 +133,11 @@ class Measure(Aggregate):
     def title(self, words: Words) -> str:
         entry = self.entry(words.knowledge)
         if not entry:
-            return words.say("rows", table=words.knowledge.tables[self.ref.table].card.title)
+            return words.say("rows", table=words.title(words.knowledge.tables[self.ref.table].card))
         if self.how == "distinct":
             return words.say("distinct", title=words.unit_title(ColumnKey(self.ref)))
-        return entry.title if self.how == "metric" else words.aggregated(self.how, entry.title, self.percentile)
+        title = words.title(entry)
+        return title if self.how == "metric" else words.aggregated(self.how, title, self.percentile)
 
     def unit(self, knowledge: Knowledge) -> str:
         entry = self.entry(knowledge)

@@ -79,7 +79,7 @@ class Running(Figure):
         while isinstance(measure, At):
             measure = measure.figure
         over_days = all(isinstance(key, TimeKey) for key in along)
-        return over_days and isinstance(measure, Measure) and _counts_events(measure, knowledge)
+        return over_days and counts_events(measure, knowledge)
 
     def _of_sides(self, frame: Frame, knowledge: Knowledge) -> Figure:
         """A running ratio is the ratio of its running sides. A side that is the same for every point does not run."""
@@ -106,8 +106,10 @@ class Running(Figure):
         return (self.figure.outputs(knowledge)[0], self) if self.order == "size" else (self,)
 
 
-def _counts_events(measure: Measure, knowledge: Knowledge) -> bool:
-    if not measure.is_count(knowledge) or len(columns := measure.columns(knowledge)) != 1:
+def counts_events(measure: Figure, knowledge: Knowledge) -> bool:
+    if not (isinstance(measure, Measure) and measure.is_count(knowledge)):
+        return False
+    if len(columns := measure.columns(knowledge)) != 1:
         return False
     found = knowledge.scope(measure.ref.table).entity(columns.pop())
     return bool(found and found[1].event)

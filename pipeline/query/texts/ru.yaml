@@ -20,30 +20,32 @@ flag_off: нет
 # Figures
 rows: "{table} (число строк)"
 sum: "{title} (сумма)"
-avg: "{title} (в среднем)"
+avg: "{title} в среднем"
 min: "{title} (минимум)"
 max: "{title} (максимум)"
 median: "{title} (медиана)"
 percentile: "{title} ({percentile}-й перцентиль)"
-distinct: "{title} (количество)"
+distinct: "Количество {title:gent plur}"
 at: "{figure} ({move})"
-versus_difference: "{figure}, разница с «{other}»"
-versus_change: "{figure}, % изменения к «{other}»"
-versus_share: "{figure} в % от «{other}»"
-versus_ratio: "{figure} ÷ {other}"
-share_of_all: "{figure}, доля в итоге по «{keys}»"
-across: "{figure} по итогам на «{unit}»"
-per_day: "{figure} в среднем за день"
-per_week: "{figure} в среднем за неделю"
-per_month: "{figure} в среднем за месяц"
-per_quarter: "{figure} в среднем за квартал"
-per_half: "{figure} в среднем за полугодие"
-per_year: "{figure} в среднем за год"
+versus_difference: "Разница {figure:gent} к {other:datv}"
+versus_change: "Изменение {figure:gent} к {other:datv}"
+versus_share: "{figure} в % от {other:gent}"
+versus_ratio: "Отношение {figure:gent} к {other:datv}"
+share_of_all: "Доля в {figure:loct} ({keys:lower})"
+across_sum: "{figure} в сумме"
+across_avg: "{figure} в среднем {per}"
+across_min: "Минимум {figure:gent} {per}"
+across_max: "Максимум {figure:gent} {per}"
+across_median: "Медиана {figure:gent} {per}"
+across_percentile: "Перцентиль {percentile} {figure:gent} {per}"
+per_time: за {unit:accs}
+per_unit: на {unit:accs}
 where: "{figure}, где {tests}"
 running: "{figure} нарастающим итогом"
-moving: "{figure}, скользящее среднее по {count} точкам"
+moving: "Скользящее среднее {figure:gent} (окно {count})"
 band: "Класс ({ranges})"
 points: п. п.
+units: {pcs: шт., kg: кг, min: мин, m²: м²}  # As a card in another language may write them.
 difference_heading: Изменение
 change_heading: Изменение, %
 difference_from_heading: Разница
@@ -52,45 +54,77 @@ share_heading: Доля
 
 # Moves
 back_one_period: предыдущий период
-back_one_day: днём раньше
-back_one_week: неделей раньше
-back_one_month: месяцем раньше
-back_one_quarter: кварталом раньше
-back_one_half: полугодием раньше
-back_one_year: годом раньше
-back_period: {one: "на {count} период раньше", few: "на {count} периода раньше", other: "на {count} периодов раньше"}
-back_day: {one: "на {count} день раньше", few: "на {count} дня раньше", other: "на {count} дней раньше"}
-back_week: {one: "на {count} неделю раньше", few: "на {count} недели раньше", other: "на {count} недель раньше"}
-back_month: {one: "на {count} месяц раньше", few: "на {count} месяца раньше", other: "на {count} месяцев раньше"}
-back_quarter: {one: "на {count} квартал раньше", few: "на {count} квартала раньше", other: "на {count} кварталов раньше"}
-back_half: {one: "на {count} полугодие раньше", few: "на {count} полугодия раньше", other: "на {count} полугодий раньше"}
-back_year: {one: "на {count} год раньше", few: "на {count} года раньше", other: "на {count} лет раньше"}
+back_one_day: предыдущий день
+back_one_week: предыдущая неделя
+back_one_month: предыдущий месяц
+back_one_quarter: предыдущий квартал
+back_one_half: предыдущее полугодие
+back_one_year: прошлый год
+back_period:
+  one: период на {count} период раньше
+  few: период на {count} периода раньше
+  other: период на {count} периодов раньше
+back_day:
+  one: период на {count} день раньше
+  few: период на {count} дня раньше
+  other: период на {count} дней раньше
+back_week:
+  one: период на {count} неделю раньше
+  few: период на {count} недели раньше
+  other: период на {count} недель раньше
+back_month:
+  one: период на {count} месяц раньше
+  few: период на {count} месяца раньше
+  other: период на {count} месяцев раньше
+back_quarter:
+  one: период на {count} квартал раньше
+  few: период на {count} квартала раньше
+  other: период на {count} кварталов раньше
+back_half:
+  one: период на {count} полугодие раньше
+  few: период на {count} полугодия раньше
+  other: период на {count} полугодий раньше
+back_year:
+  one: период на {count} год раньше
+  few: период на {count} года раньше
+  other: период на {count} лет раньше
 all: "итог по «{keys}»"
 
 # Conditions and rankings
-except: "кроме — {what}"
+except: "кроме: {what:lower}"
 contains: "{key} содержит «{text}»"
 among: "{key} из списка ({query})"
 total: "{unit}, где всего {test}"
-with_rows: "есть строки в «{table}»"
-without_rows: "нет строк в «{table}»"
+with_rows: "есть данные «{table}»"
+without_rows: "нет данных «{table}»"
+above: "{subject} больше {limit:gent}"
+at_least: "{subject} не меньше {limit:gent}"
+below: "{subject} меньше {limit:gent}"
+at_most: "{subject} не больше {limit:gent}"
+equals: "{subject} = {limit}"
+differs: "{subject} ≠ {limit}"
+went_up: "{figure} {figure:вырос/выросла/выросло/выросли}{by} к {other:datv}"
+went_down: "{figure} {figure:снизился/снизилась/снизилось/снизились}{by} к {other:datv}"
+by_more_than: " больше чем на {size}"
+and: " и "
 beyond: "{subject} за пределами ±{limit}"
-top_sorted_highest: "по убыванию: {by}"
-top_sorted_lowest: "по возрастанию: {by}"
-top_one_highest: "наибольшее значение: {by}"
-top_one_lowest: "наименьшее значение: {by}"
-top_rows_highest: "первые {size} по убыванию: {by}"
-top_rows_lowest: "первые {size} по возрастанию: {by}"
-top_percent_highest: "верхние {size}%: {by}"
-top_percent_lowest: "нижние {size}%: {by}"
-top_reach_highest: "крупнейшие, которые набирают {size}%: {by}"
-top_reach_lowest: "наименьшие, которые набирают {size}%: {by}"
-top_within_highest: "крупнейшие, вместе не больше {size}%: {by}"
-top_within_lowest: "наименьшие, вместе не больше {size}%: {by}"
+top_sorted_highest: "по убыванию {by:gent}"
+top_sorted_lowest: "по возрастанию {by:gent}"
+top_one_highest: "максимум по {by:datv}"
+top_one_lowest: "минимум по {by:datv}"
+top_rows_highest: "топ-{size} по {by:datv}"
+top_rows_lowest: "{size} с конца по {by:datv}"
+top_percent_highest: "верхние {size}% по {by:datv}"
+top_percent_lowest: "нижние {size}% по {by:datv}"
+top_reach_highest: "крупнейшие, которые набирают {size}% {by:gent}"
+top_reach_lowest: "наименьшие, которые набирают {size}% {by:gent}"
+top_within_highest: "крупнейшие, вместе не больше {size}% {by:gent}"
+top_within_lowest: "наименьшие, вместе не больше {size}% {by:gent}"
 top_skip: "{top}, без первых {skip}"
-top_per: "{top}, отдельно на «{keys}»"
+top_per: "{top} внутри каждой группы ({keys:lower})"
 split_by: "разбивка: {columns}"
 against: " против "
+against_move: "{move:gent}"
 all_time: за всё время
 
 # Notes under an answer
@@ -106,7 +140,8 @@ prorated: "В «{table}» одна строка на период «{grain}», �
 missing_members: "Нет строки за {day}, поэтому не учтены: {members}."
 missing_on_some_days: "За некоторые дни нет строк, там не учтены: {members}."
 and_more: "{members} и другие"
-zeros: "Нулевой результат у {count}."
+zeros: "Всего с нулевым результатом: {count}."
+not_ranked: "Период «{period}» ещё не закончен, поэтому в рейтинге не участвует."
 only_with_rows: Только где есть данные
 
 # Why a query is refused. The holes are the nodes that the reason names.

@@ -6,17 +6,23 @@ import sqlglot
 
 from pipeline.context import Context
 from pipeline.plan import Plan
-from pipeline.present import present
+from pipeline.present.answer import Asides, present
 from pipeline.present.shape import Shape
-from tests.support.results import COUNTED, plain
+from pipeline.query import Query
+from pipeline.query.wording import Words
+from tests.support.results import CITY, CITY_KEY, COUNTED, MAY, plain
 from warehouse.protocol import Result
 
 
 @pytest.fixture(scope="session")
-def shape():
-    def make(headings, rows, *, language="ru", cut=False, sql="SELECT a FROM t", planner="compiler", **plan):
+def shape(demo_knowledge):
+    def make(headings, rows, *, language="ru", cut=False, sql="SELECT a FROM t", planner="compiler", top=None, **plan):
+        if compared := tuple(it.node for it in headings if it.role == "change" and it.unit == "%"):
+            plan = {"query": Query(compared, (CITY_KEY,) * (CITY in headings), MAY, top=top), **plan}
         plan = Plan(sqlglot.parse_one(sql), planner, tuple(headings), **{"counted": COUNTED, **plan})
-        return Shape(plan, Result(tuple(heading.title for heading in headings), rows, cut), language)
+        return Shape(
+            plan, Result(tuple(heading.title for heading in headings), rows, cut), Words(demo_knowledge, language)
+        )
 
     return make
 
@@ -29,7 +35,7 @@ def show(shape, demo_knowledge, tmp_path_factory):
     async def answer(headings, rows, wanted=None, *, restricted=False, more=None, **options):
         made = shape(headings, rows, **options)
         context = Context(replace(demo_knowledge, restricted=restricted), date(2025, 6, 19), made.language)
-        reply = await present(made.plan, made.result, context, wanted=wanted, folder=folder, more=more)
+        reply = await present(made.plan, made.result, context, wanted=wanted, folder=folder, asides=Asides(more))
         return replace(reply, text=plain(reply.text))
 
     return answer

@@ -17,7 +17,21 @@ from pipeline.present.charts.painter import paint
 from pipeline.present.charts.waterfall import cascade
 from pipeline.present.choice import choose
 from pipeline.present.prose import CAPTION, MESSAGE, length
-from tests.support.results import CITY, COMPARISON, COUNT, COUNTED, DAY, MONTH, RATE, SALES, cities, days, plain
+from pipeline.query import Top
+from tests.support.results import (
+    CITY,
+    COMPARISON,
+    COUNT,
+    COUNTED,
+    DAY,
+    MONTH,
+    RATE,
+    REVENUE,
+    SALES,
+    cities,
+    days,
+    plain,
+)
 
 BLUE, RED = (0x2F, 0x6B, 0xED), (0xD9, 0x45, 0x3D)
 
@@ -73,7 +87,10 @@ def test_a_waterfall_reaches_its_end(end, values):
 
 def test_the_steps_of_a_percentage_have_a_unit_of_their_own():
     chart = cascade("Margin", ("April", 23.5), [("Meat", -0.25)], ("May", 23.25), "%", "en", "Volga", "pp")
-    assert ([*map(plain, chart.panels[0].series[0].texts)], chart.footer) == (["23.50%", "−0.25 pp", "23.25%"], "Volga")
+    assert ([*map(plain, chart.panels[0].series[0].texts)], chart.subtitle) == (
+        ["23.50%", "−0.25 pp", "23.25%"],
+        "Volga",
+    )
 
 
 def test_dates_are_labelled_at_even_steps():
@@ -98,17 +115,21 @@ async def test_bars_are_as_long_as_their_values(show):
 
 async def test_the_caption_gives_the_gist(show):
     reply = await show([CITY, SALES], cities(12))
-    assert reply.text == f"Выручка\nМаксимум: 111 ₽ — Город 11\nМинимум: 100 ₽ — Город 0\nВ сумме: 1 266 ₽\n\n{COUNTED}"
+    assert reply.text == (
+        f"Выручка — всего 1 266 ₽.\nБольше всего — Город 11 (111 ₽), меньше всего — Город 0 (100 ₽).\n\n{COUNTED}"
+    )
 
 
 @pytest.mark.parametrize(
-    ("sql", "last"),
-    [("SELECT a FROM t", "В сумме: 85 ₽ против 107 ₽"), ("SELECT a FROM t LIMIT 3", "Наибольшее снижение: Омск")],
+    ("top", "first"),
+    [
+        (None, "РТО за май 2025 — всего 85 ₽. Это на 22 ₽"),
+        (Top(REVENUE, 3), "Города с наибольшим РТО за май 2025: Омск"),
+    ],
 )
-async def test_a_comparison_is_totalled_unless_rows_were_left_out(show, sql, last):
-    rows = [("Омск", 80, 100, -20, -20.0), ("Уфа", 5, None, None, None), ("Тула", None, 7, None, None)]
-    reply = await show([CITY, *COMPARISON], rows, "bar", sql=sql)
-    assert reply.text.splitlines()[-3].startswith(last)
+async def test_a_comparison_is_totalled_unless_rows_were_left_out(show, top, first):
+    rows = [("Омск", 80, 100, -20, -20.0), ("Уфа", 5, 0, 5, None), ("Тула", 0, 7, -7, -100.0)]
+    assert (await show([CITY, *COMPARISON], rows, "bar", top=top)).text.startswith(first)
 
 
 async def test_the_gist_gives_way_to_a_long_counted_line(show):
@@ -117,8 +138,8 @@ async def test_the_gist_gives_way_to_a_long_counted_line(show):
 
 
 async def test_the_tallest_chart_fits_telegram(show):
-    rows = [("очень длинное название " * 9 + name, 1, 2, 3) for name, _ in cities(40)]
-    reply = await show([CITY, SALES, COUNT, COUNT], rows, "bar")
+    rows = [("очень длинное название " * 9 + name, *range(1, 8)) for name, _ in cities(40)]
+    reply = await show([CITY, *[SALES] * 3, *[COUNT] * 3, RATE], rows, "bar")
     with Image.open(reply.file) as image:
         assert sum(image.size) <= 10_000
     assert "не все показатели" in reply.text
@@ -137,7 +158,7 @@ async def test_drawing_survives_the_death_of_its_process(show):
 
 
 async def test_presenting_does_not_import_matplotlib():
-    check = "import sys, pipeline.present; sys.exit('matplotlib' in sys.modules)"
+    check = "import sys, pipeline.present.answer; sys.exit('matplotlib' in sys.modules)"
     assert await (await asyncio.create_subprocess_exec(sys.executable, "-c", check)).wait() == 0
 
 

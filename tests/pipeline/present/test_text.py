@@ -1,4 +1,3 @@
-from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
@@ -31,18 +30,19 @@ FLAG = Heading("Акция", "label", labels={True: "по акции", False: "�
         (
             COMPARISON,
             [(1200, 1000, 200, 20.0)],
-            "Выручка, май 2025: 1 200 ₽\nВыручка, апрель 2025: 1 000 ₽\nИзменение: +200 ₽ (+20,0 %)",
+            "РТО за май 2025 — 1 200 ₽. Это на 200 ₽, или 20,0 %, больше, чем за апрель 2025 (1 000 ₽).",
         ),
         (
             [CITY, *COMPARISON],
             [("Омск", 80, 100, -20, -20.0), ("Уфа", 5, None, None, None)],
-            "Выручка, май 2025 и апрель 2025:\n• Омск: 80 ₽ против 100 ₽, −20 ₽ (−20,0 %)\n"
-            "• Уфа: 5 ₽, сравнить не с чем",
+            "РТО за май 2025 меньше, чем за апрель 2025, в 1 случае из 1.\n\n"
+            "• Омск: 80 ₽ против 100 ₽, −20 ₽ (−20,0 %)\n• Уфа: 5 ₽, сравнить не с чем",
         ),
         (
-            [CITY, SALES, RATE],
-            [("Омск", 30, 75.0), ("Уфа", 10, 25.0)],
-            "Выручка (Доля):\n• Омск: 30 ₽ (75 %)\n• Уфа: 10 ₽ (25 %)",
+            [CITY, COUNT],
+            [("Омск", 9), ("Уфа", 5), ("Тула", 2), ("Тверь", 2)],
+            "Наибольшее число чеков — Омск (9), наименьшее — Тула и ещё 1 (2).\n\n"
+            "Чеки:\n• Омск: 9\n• Уфа: 5\n• Тула: 2\n• Тверь: 2",
         ),
         (
             [CITY, SALES, Heading("Маржа", "figure", "%")],
@@ -103,18 +103,6 @@ async def test_warnings_come_before_the_counted_line(show):
     assert (note, counted) == ("A note.", COUNTED)
 
 
-async def test_the_periods_of_several_metrics_are_named_once(show):
-    margin = [replace(heading, title=heading.title.replace("Выручка", "Маржа")) for heading in COMPARISON]
-    rows = [(name, 80, 100, -20, -20.0, 3, 2, 1, 50.0) for name in ("Омск", "Уфа")]
-    assert (await show([CITY, *COMPARISON, *margin], rows, "text")).text.splitlines()[:5] == [
-        "Май 2025 и апрель 2025",
-        "",
-        "Омск",
-        "• Выручка: 80 ₽ против 100 ₽, −20 ₽ (−20,0 %)",
-        "• Маржа: 3 ₽ против 2 ₽, +1 ₽ (+50,0 %)",
-    ]
-
-
 async def test_a_templates_answer_is_marked(show):
     assert "по образцу" in (await show([SALES], [(1,)], planner="template")).text
 
@@ -122,8 +110,9 @@ async def test_a_templates_answer_is_marked(show):
 async def test_a_month_counted_in_part_is_named(show):
     periods = (("t", Period(date(2025, 5, 1), date(2025, 6, 19))),)
     reply = await show([MONTH, SALES], [("2025-05-01", 9), ("2025-06-01", 5)], "text", periods=periods)
-    assert reply.text.splitlines()[-3:] == [
+    assert reply.text.splitlines()[-4:] == [
+        "• июнь 2025*: 5 ₽",
         "",
-        "Период «июнь 2025» учтён не целиком: 01.06.2025 – 19.06.2025.",
+        "* Неполный период: только 1–19 июня 2025.",
         COUNTED,
     ]

@@ -68,13 +68,13 @@ async def test_a_file_has_its_header_and_what_was_counted(show):
     data, about = sheets(reply)
     assert data == [("Город", "Выручка, ₽"), *cities(41)]
     assert about == [("Учтены только данные, к которым у вас есть доступ.",), (COUNTED,)]
-    assert reply.text.startswith("В файле 41 строка.\n")
+    assert "В файле 41 строка." in reply.text.splitlines()
 
 
 async def test_a_cut_result_is_fetched_whole(show):
     reply = await show([CITY, SALES], cities(200), cut=True, more=stream(3))
     assert len(sheets(reply)[0]) == 3001
-    assert reply.text == f"В файле 3 000 строк.\nСтолбцы: Город; Выручка.\n\n{COUNTED}"
+    assert reply.text == f"Столбцы: Город; Выручка.\n\nВ файле 3 000 строк.\n{COUNTED}"
 
 
 async def test_a_file_that_stays_cut_says_so(show):

@@ -13,7 +13,10 @@ async def test_the_demo_shortage_is_named_first(shop):
     reply = await shop.say("почему упал РТО в макрорегионе Волга в мае")
     assert reply.result.rows[0][0] == "Мясо и птица"
     assert reply.format == "chart" and "Мясо и птица" in reply.options[0].label
-    assert "Товарное направление: Мясо и птица" in (await shop.say(reply.options[0].says)).text
+    assert (
+        "Товарное направление: Мясо и птица"
+        in (await shop.say(about=shop.turn.topic, edits=reply.options[0].edits)).text
+    )
 
 
 @pytest.mark.parametrize("metric", ["рто", "средний чек", "маржинальность", "трафик", "уровень потерь", "остатки"])
@@ -21,7 +24,7 @@ async def test_contributions_add_up_to_the_change(shop, metric):
     [(_, _, change, *_)] = (await shop.say(f"{metric} за июнь к маю")).result.rows
     result = (await shop.say("почему?")).result
     assert sum(row[3] for row in result.rows) == pytest.approx(float(change))
-    assert ("mix" in result.columns) == (metric in ("средний чек", "маржинальность", "уровень потерь"))
+    assert all(row[3] == pytest.approx(sum(row[4:])) for row in result.rows if "mix" in result.columns)
 
 
 async def test_a_planted_drop_is_found_first(demo_path, tmp_path, make_knowledge, chat_with):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from pipeline.present.charts.chart import Chart
-from pipeline.present.charts.drawing import axis, bars, pie
+from pipeline.present.charts.drawing import axis, bars, pie, table
 from pipeline.present.charts.drawing.canvas import Canvas
 
 KINDS: dict[str, Callable[[Canvas, Chart], None]] = {
@@ -17,6 +17,7 @@ KINDS: dict[str, Callable[[Canvas, Chart], None]] = {
     "lines": axis.plot,
     "columns": axis.plot,
     "pie": pie.pie,
+    "table": table.table,
 }
 
 
@@ -25,7 +26,7 @@ def main() -> None:
     with suppress(EOFError, BrokenPipeError):
         while True:
             chart, path = pickle.load(sys.stdin.buffer)
-            canvas = Canvas()
+            canvas = Canvas(chart.subtitle)
             KINDS[chart.kind](canvas, chart)
             canvas.footer(chart.footer)
             try:

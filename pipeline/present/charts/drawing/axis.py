@@ -1,7 +1,7 @@
 """Lines, or upright columns, along time."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
 
 from babel.numbers import format_compact_decimal, format_decimal, format_scientific
@@ -11,6 +11,7 @@ from pipeline.present.charts.chart import Chart, Panel
 from pipeline.present.charts.drawing.canvas import FAINT, GRID, MARGIN, MUTED, RIGHT, SMALL, Box, Canvas, colour, width
 
 DOTTED = 40  # With more points than this, only those that no line reaches get a dot.
+PALE = "66"  # The opacity of a column that is counted only in part.
 
 Scale = Callable[[float], float]
 
@@ -25,9 +26,9 @@ def plot(canvas: Canvas, chart: Chart) -> None:
         canvas.legend(panel.series)
         y = _grid(canvas, values, texts, left, 400 if len(chart.panels) == 1 else 240)
         if chart.kind == "lines":
-            _lines(canvas, panel, xs, y)
+            _lines(canvas, panel, xs, y, chart.unfinished)
         else:
-            _columns(canvas, panel, xs, slot, y)
+            _columns(canvas, panel, xs, slot, y, chart.unfinished)
         _dates(canvas, chart.labels, xs)
 
 
@@ -78,21 +79,30 @@ def _grid(canvas: Canvas, ticks: Sequence[float], names: Sequence[str], left: fl
     return y
 
 
-def _lines(canvas: Canvas, panel: Panel, xs: Sequence[float], y: Scale) -> None:
+def _lines(canvas: Canvas, panel: Panel, xs: Sequence[float], y: Scale, unfinished: Collection[int] = ()) -> None:
+    """A point that is counted only in part is hollow, and the line to it is dotted."""
     for place, series in reversed(list(enumerate(panel.series))):
-        ys = [math.nan if value is None else y(value) for value in series.values]
-        canvas.line(xs, ys, colour(series, place), 3.5 if len(xs) <= 120 else 2)
+        ys, ink = [math.nan if value is None else y(value) for value in series.values], colour(series, place)
+        thickness = 3.5 if len(xs) <= 120 else 2
+        canvas.line(xs, [math.nan if at in unfinished else own for at, own in enumerate(ys)], ink, thickness)
+        for at in unfinished:
+            canvas.line(xs[max(at - 1, 0) : at + 2], ys[max(at - 1, 0) : at + 2], ink, thickness, ":")
         padded = (None, *series.values, None)
         dotted = [at for at in range(len(xs)) if len(xs) <= DOTTED or padded[at] is padded[at + 2] is None]
-        canvas.dots([xs[at] for at in dotted], [ys[at] for at in dotted], colour(series, place))
+        canvas.dots([xs[at] for at in dotted], [ys[at] for at in dotted], ink)
+        if unfinished:
+            canvas.dots([xs[at] for at in unfinished], [ys[at] for at in unfinished], ink, hollow=True)
 
 
-def _columns(canvas: Canvas, panel: Panel, xs: Sequence[float], slot: float, y: Scale) -> None:
+def _columns(
+    canvas: Canvas, panel: Panel, xs: Sequence[float], slot: float, y: Scale, unfinished: Collection[int] = ()
+) -> None:
     thickness = max(1, min(0.8 * slot, 120) / len(panel.series))
     for place, series in enumerate(panel.series):
-        shift = thickness * (place - len(panel.series) / 2)
-        points = ((x + shift, value) for x, value in zip(xs, series.values, strict=True) if value is not None)
-        canvas.boxes([(x, y(value), x + thickness, y(0)) for x, value in points], colour(series, place))
+        shift, ink = thickness * (place - len(panel.series) / 2), colour(series, place)
+        points = [(at, xs[at] + shift, value) for at, value in enumerate(series.values) if value is not None]
+        inks = [ink + PALE if at in unfinished else ink for at, _, _ in points]
+        canvas.boxes([(x, y(value), x + thickness, y(0)) for _, x, value in points], inks)
 
 
 def _dates(canvas: Canvas, labels: Sequence[str], xs: Sequence[float]) -> None:

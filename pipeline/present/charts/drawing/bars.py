@@ -7,17 +7,16 @@ from pipeline.present.charts.chart import Chart, Panel
 from pipeline.present.charts.drawing.canvas import (
     COLOURS,
     FAINT,
-    FALL,
     INK,
     MARGIN,
     MUTED,
     NORMAL,
     RIGHT,
-    RISE,
     SMALL,
     Box,
     Canvas,
     colour,
+    verdict,
     width,
     wrap,
 )
@@ -49,7 +48,8 @@ def _panel(canvas: Canvas, labels: Sequence[str], panel: Panel) -> None:
             y = middle + thickness * (place - (len(panel.series) - 1) / 2)
             if value:
                 boxes.append(_bar(x(0), x(value), y, thickness - 2))
-                colours.append(FALL if value < 0 and len(panel.series) == 1 else colour(series, place))
+                is_judged = series.signed or (value < 0 and len(panel.series) == 1)
+                colours.append(verdict(value, panel.lower_is_better) if is_judged else colour(series, place))
             canvas.text(x(max(value or 0, 0)) + GAP, y, text, SMALL, FAINT if series.muted or value is None else INK)
         canvas.boxes(boxes, colours)
 
@@ -69,7 +69,7 @@ def waterfall(canvas: Canvas, chart: Chart) -> None:
         if place:
             canvas.line([x(start), x(start)], [middles[place - 1], y], MUTED, 1.5)
         boxes.append(_bar(x(start) - 4, x(start) + 4, y, 38) if total else _bar(x(start), x(end), y, 32))
-        colours.append(COLOURS[0] if total else RISE if end > start else FALL)
+        colours.append(COLOURS[0] if total else verdict(end - start, panel.lower_is_better))
         canvas.text(x(max(start, end)) + GAP, y, text, SMALL, bold=total)
     canvas.boxes(boxes, colours)
     canvas.y += 24

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from matplotlib import get_data_path
 from matplotlib.artist import Artist
@@ -85,8 +85,14 @@ def colour(series: Series, place: int) -> str:
     return MUTED if series.muted else COLOURS[place]
 
 
+def verdict(change: float, lower_is_better: bool) -> str:
+    """The colour of a change: a rise in losses is as red as a fall in sales."""
+    return RISE if (change > 0) != lower_is_better else FALL
+
+
 class Canvas:
-    def __init__(self) -> None:
+    def __init__(self, subtitle: str = "") -> None:
+        self._subtitle = subtitle  # Goes under the first title.
         self.y: float = MARGIN  # Where the next thing goes.
         self._artists: list[Artist] = []
         self._letters: list[tuple[str, tuple[int, int], Image.Image]] = []
@@ -104,11 +110,14 @@ class Canvas:
             self._letters.append((colour, (round(x) + glyph.left, round(y) + glyph.top), glyph.mask))
             x += glyph.advance
 
-    def line(self, xs: Sequence[float], ys: Sequence[float], colour: str, thickness: float) -> None:
-        self.add(Line2D(xs, ys, color=colour, linewidth=thickness, solid_capstyle="round"))
+    def line(
+        self, xs: Sequence[float], ys: Sequence[float], colour: str, thickness: float, style: Literal["-", ":"] = "-"
+    ) -> None:
+        self.add(Line2D(xs, ys, color=colour, linewidth=thickness, linestyle=style, solid_capstyle="round"))
 
-    def dots(self, xs: Sequence[float], ys: Sequence[float], colour: str) -> None:
-        self.add(Line2D(xs, ys, color=colour, linestyle="none", marker="o", markersize=9))
+    def dots(self, xs: Sequence[float], ys: Sequence[float], colour: str, *, hollow: bool = False) -> None:
+        fill = "white" if hollow else colour
+        self.add(Line2D(xs, ys, color=colour, linestyle="none", marker="o", markersize=9, mfc=fill, mew=1 + hollow))
 
     def boxes(self, boxes: Sequence[Box], colours: str | Sequence[str]) -> None:
         corners = [[(left, top), (right, top), (right, bottom), (left, bottom)] for left, top, right, bottom in boxes]
@@ -118,6 +127,8 @@ class Canvas:
         for line in wrap(text, RIGHT - MARGIN, TITLE, 2, bold=True):
             self.text(MARGIN, self.y + TITLE / 2, line, TITLE, bold=True)
             self.y += TITLE * 1.3
+        self.footer(self._subtitle)
+        self._subtitle = ""
         self.y += 14
 
     def legend(self, series: Sequence[Series]) -> None:
