@@ -114,12 +114,7 @@ class Words:
         change, limit = test.figure, test.limit
         if not (isinstance(change, Versus) and isinstance(change.other, Move) and _is_over_time(change)):
             return None
-        if (
-            not isinstance(limit, int | float)
-            or test.operator not in ("<", ">")
-            or (limit
-            and (limit > 0) != (test.operator == ">"))
-        ):
+        if not (isinstance(limit, int | float) and {">": limit >= 0, "<": limit <= 0}.get(test.operator)):
             return None
         by = self.say("by_more_than", size=self.number(abs(limit), change)) if limit else ""
         way = "went_up" if test.operator == ">" else "went_down"
