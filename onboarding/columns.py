@@ -33,7 +33,7 @@ from onboarding.shape import Shape
 from onboarding.sketch import Fit, Sketch
 from onboarding.things import Thing, column_thing, identified_by, named_by, table_thing, thing_called
 from onboarding.units import CURRENCIES, UNITS, split_unit
-from onboarding.vocabulary import aliases_of, concept, first_in, head_of, held_in, named
+from onboarding.vocabulary import aliases_of, concept, first_in, head_of, held_in, named, unabridged
 from pipeline.texts import LANGUAGES
 
 _SAMPLES = 3
@@ -172,7 +172,7 @@ def _claim_words(sketch: Sketch, name: str) -> None:
         return
     written = split_unit(table.titles[name])[0] if role == "measure" else table.titles[name]
     header = split_unit(table.declared.titles.get(name, name))[0]
-    sketch.claim("columns", name, [spelled(written), spelled(header)], Fit.OWN)
+    sketch.claim("columns", name, [spelled(written), spelled(header), unabridged(written)], Fit.OWN)
     if role == "flag":
         sketch.claim("columns", name, [without("yes_or_no", title)], Fit.OWN)
         sketch.claim_concept("columns", name, named("states", without("yes_or_no", title)))

@@ -1,17 +1,16 @@
 """First cards for surveyed tables, as plain data. Nothing here reads the warehouse."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from knowledge.cards import Card, Join
-from knowledge.tables import paths_from
 from onboarding.columns import add_columns, add_entities
 from onboarding.entities import find_hierarchies
 from onboarding.filters import add_filters
 from onboarding.measures import measure_by_name
 from onboarding.memory import Draft
 from onboarding.metrics import add_metrics
-from onboarding.naming import capital, own, spelled, suggests, thing_in, without, wording
+from onboarding.naming import capital, spelled, suggests, thing_in, without, wording
+from onboarding.neighbours import hand_over_links, name_namesakes, prefer_places
 from onboarding.profile import COUNTED_ROWS
 from onboarding.questions import Interview
 from onboarding.revenue import pair_plans
@@ -34,11 +33,15 @@ def draft_cards(survey: Survey, interviews: Mapping[str, Interview]) -> dict[str
     for name in _targets_first(survey):
         sketches[name] = _sketch(survey, name, cards, interviews[name])
         cards.setdefault(name, _card(sketches[name]))
-    _name_namesakes(sketches, {**cards, **{name: _card(it) for name, it in sketches.items()}})
+
+    def all_cards() -> dict[str, Card]:
+        return {**cards, **{name: _card(it) for name, it in sketches.items()}}
+
+    hand_over_links(sketches)
+    prefer_places(sketches, all_cards())
+    name_namesakes(sketches, all_cards())
     pair_plans(sketches)
-    settle_synonyms(
-        sketches, {**cards, **{name: _card(it) for name, it in sketches.items()}}, {*sketches, *survey.drafted}
-    )
+    settle_synonyms(sketches, all_cards(), {*sketches, *survey.drafted})
     for sketch in sketches.values():
         sketch.card = _filled(sketch.card)
     return {name: sketches[name] for name in survey.tables}
@@ -82,7 +85,7 @@ def _outline(shape: Shape) -> Draft:
         "table": table.name,
         "title": table.title,
         "description": wording(table.node.name, table.declared.title, table.declared.comment)[1],
-        "kind": shape.is_directory and "directory",
+        "kind": "directory" if shape.is_directory else bool(shape.key and time and shape.document) and "events",
         "key": list(shape.key),
         "time": time,
         "period": time and ("snapshot" if shape.is_snapshot else table.rows > COUNTED_ROWS and "required"),
@@ -141,22 +144,6 @@ def _has_lines(survey: Survey, name: str) -> bool:
     return is_event and any(
         join.table == name and "average_order" in card.metrics for card in card_lines for join in card.joins
     )
-
-
-def _name_namesakes(sketches: Mapping[str, Sketch], cards: Mapping[str, Card]) -> None:
-    """Where one question could reach two columns of one title, each joined table's takes its table's name."""
-    reaches = [set(paths_from(cards, name)) for name in cards]
-    joined = {join.table for card in cards.values() for join in card.joins}
-    for table, sketch in sketches.items():
-        shape = sketch.shape
-        others = {other for reach in reaches if table in reach for other in reach if other != table}
-        uses = Counter(column.title.casefold() for other in others for column in cards[other].visible.values())
-        labels = {name for entity in shape.entities for name in (entity.key, entity.name)}
-        owner = (shape.row.thing if shape.row else table_thing(shape.table)).noun
-        for name in shape.visible("dimension", "id", "measure", "time", "flag") if table in joined else ():
-            title = sketch.card["columns"][name]["title"]
-            if uses[title.casefold()] and name not in (*labels, *shape.key) and not shape.is_linked(name):
-                sketch.retitle(name, own(title, owner))
 
 
 def _card(sketch: Sketch) -> Card:

@@ -12,7 +12,7 @@ from onboarding.questions import Interview
 from onboarding.revenue import add_ratios, add_sales_figures
 from onboarding.sketch import Fit, Sketch, summed
 from onboarding.things import Thing, table_thing
-from onboarding.vocabulary import concept, named
+from onboarding.vocabulary import concept, unabridged, units_named
 
 _MOST_SUMS = 20
 
@@ -64,16 +64,11 @@ def _add_sum(sketch: Sketch, name: str) -> str:
     elif not measure.is_a("amount"):
         is_best = measure.is_exact and measure.meaning != "revenue" and not sketch.shape.is_directory
         sketch.claim_concept("metrics", metric, measure.concept, is_exact=is_best)
-    sketch.claim("metrics", metric, _units_named(column["title"]), Fit.NEAR)
+    sketch.claim("metrics", metric, [unabridged(column["title"])], Fit.OWN)
+    sketch.claim("metrics", metric, units_named(column["title"]), Fit.NEAR)
     if suggests("planned", column["title"]) and measure.meaning == "money":
         _mark_plan(sketch, metric)
     return metric
-
-
-def _units_named(title: str) -> list[str]:
-    """People ask for "Volume sold (liters)" as "liters" or "liters sold"."""
-    units = filter(None, (named("units", word) for word in spelled(title).split()))
-    return [word for unit in units for word in unit.words]
 
 
 def _mark_plan(sketch: Sketch, metric: str) -> None:

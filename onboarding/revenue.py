@@ -6,12 +6,13 @@ from sqlglot import exp
 
 from knowledge.cards import Card
 from onboarding.amounts import Amount, cost_of_goods, the_quantity
-from onboarding.counts import count_of, row_thing
+from onboarding.counts import ROW_COUNT, count_of, row_thing
+from onboarding.entities import Entity
 from onboarding.measures import measure_by_name
-from onboarding.naming import filled_in, slug, suggests, texts, without
+from onboarding.naming import filled_in, language_of, plural_of, slug, suggests, texts, without
 from onboarding.sketch import Fit, Sketch, summed
 from onboarding.things import EVENTS, document_of_lines
-from onboarding.vocabulary import concept, ratios
+from onboarding.vocabulary import concept, ratios, units_named
 
 
 def add_sales_figures(sketch: Sketch, revenue: str, amount: Amount, cards: Mapping[str, Card]) -> None:
@@ -24,14 +25,20 @@ def add_sales_figures(sketch: Sketch, revenue: str, amount: Amount, cards: Mappi
     if not is_first_hand:
         return
     sketch.revenue = revenue
-    if amount.column and shape.measures[amount.column].is_a("amount") and suggests("selling", shape.table.title):
+    is_vague = amount.column and shape.measures[amount.column].is_a("amount", "worth")
+    if is_vague and (quantity or suggests("selling", shape.table.title)):
         _call_it_revenue(sketch, revenue)
     _name_orders_and_goods(sketch)
     _add_average_order(sketch, revenue, amount)
     if units := sketch.sums.get(quantity or ""):
-        sketch.claim_concept("metrics", units, concept("figures", "units_sold"))
+        _call_it_units_sold(sketch, units)
+        # «Цена за упаковку» tells what the quantity counts.
+        for price in shape.meaning("price"):
+            sketch.claim("metrics", units, units_named(shape.table.titles[price]), Fit.NEAR)
         if not shape.meaning("price"):
             _add(sketch, "average_price", formula=f"{revenue} / {units}", unit=amount.unit)
+    elif not amount.column and not shape.meaning("quantity"):
+        _call_it_units_sold(sketch, ROW_COUNT)  # Each row sells one.
 
 
 def add_ratios(sketch: Sketch) -> None:
@@ -75,6 +82,22 @@ def _call_it_revenue(sketch: Sketch, metric: str) -> None:
     entry["title"] = concept("figures", "revenue").title(language)
 
 
+def _call_it_units_sold(sketch: Sketch, metric: str) -> None:
+    sketch.claim_concept("metrics", metric, concept("figures", "units_sold"))
+    if goods := _goods(sketch):
+        nouns = (goods.thing.noun, *(goods.thing.concept.words if goods.thing.concept else ()))
+        phrases = (texts("sold", language_of(noun), things=plural_of(noun)) for noun in nouns)
+        sketch.claim("metrics", metric, phrases, Fit.NEAR)
+
+
+def _goods(sketch: Sketch) -> Entity | None:
+    """Where no product is named, the pizzas or the tracks are the goods."""
+    things = [it for it in sketch.shape.entities if not it.is_row]
+    products = [it for it in things if it.thing.is_a("product")]
+    others = [it for it in things if it.thing.kind in ("", "goods")]
+    return products[0] if products else others[0] if len(others) == 1 else None
+
+
 def _add_profit(sketch: Sketch, revenue: str, worked_out: Amount | None) -> None:
     shape = sketch.shape
     cost, profit = (next(filter(None, map(sketch.sums.get, shape.meaning(it))), None) for it in ("cost", "profit"))
@@ -105,11 +128,11 @@ def _add_average_order(sketch: Sketch, revenue: str, amount: Amount) -> None:
 
 
 def _name_orders_and_goods(sketch: Sketch) -> None:
-    """What is sold at once is an order, whatever it is called. Where no product is named, the pizzas are the goods."""
+    """What is sold at once is an order, and what is sold is a product, whatever they are called."""
     shape = sketch.shape
     if shape.document:
         sketch.claim("entities", slug(shape.document.thing.noun), concept("things", "sale").near, Fit.NEAR)
-    unknown = [it for it in shape.entities if not it.thing.kind and not it.is_row]
-    if len(unknown) == 1 and not any(it.thing.is_a("product") for it in shape.entities):
-        sketch.claim("entities", slug(unknown[0].thing.noun), concept("things", "product").words, Fit.NEAR)
-        sketch.claim("columns", unknown[0].label, concept("things", "product").words, Fit.NEAR)
+    if (goods := _goods(sketch)) and not goods.thing.is_a("product"):
+        sketch.claim("entities", slug(goods.thing.noun), concept("things", "product").words, Fit.NEAR)
+        if not shape.is_linked(goods.key):
+            sketch.claim("columns", goods.label, concept("things", "product").words, Fit.NEAR)

@@ -23,7 +23,9 @@ class _Entry:
 
 def settle_synonyms(sketches: Mapping[str, Sketch], cards: Mapping[str, Card], drafts: Collection[str]) -> None:
     """`cards` are all the cards. Those that are not `drafts` were written by hand, and share none of their words."""
-    reach = {name: set(paths_from(cards, name)) for name in cards}
+    ways = [set(paths_from(cards, name)) for name in cards]
+    # The tables that one question may read beside each.
+    reach = {name: {other for tables in ways if name in tables for other in tables} for name in cards}
     entries = {(it.table, it.section, it.name): (it, names) for card in cards.values() for it, names in _entries(card)}
     fits: defaultdict[Phrase, dict[_Entry, Fit]] = defaultdict(dict)
     for entry, names in entries.values():

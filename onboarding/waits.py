@@ -15,7 +15,7 @@ def add_waits(sketch: Sketch) -> None:
     for sign, figure in (("delivered", "lead_time"), ("shipped", "shipping_time")):
         ends = [name for name, title in titles.items() if suggests(sign, title) and not suggests("promised", title)]
         if len(ends) == 1 and figure not in shape.table.kinds:
-            known, days = concept("figures", figure), _day(ends[0]) - _day(time)
+            known, days = concept("figures", figure), exp.cast(_day(ends[0]) - _day(time), "int")
             sketch.put(
                 "columns",
                 figure,

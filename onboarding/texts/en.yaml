@@ -1,6 +1,7 @@
 # In a card.
 number_of: Number of {things}
 rows_of: Number of rows in {table}
+sold: "{things} sold"
 own: "{thing} {attribute}"
 number: number
 whole_key: whole key

@@ -1,5 +1,6 @@
 number_of: Количество {things}
 rows_of: Количество строк в таблице «{table}»
+sold: продано {things}
 own: "{attribute} {of_thing}"
 number: номер
 whole_key: полный ключ

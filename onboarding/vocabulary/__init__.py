@@ -19,6 +19,14 @@ Phrase = tuple[str, ...]
 _REGIONS = {"EU", "EZ", "UN", "QO", "XA", "XB", "ZZ"}  # The CLDR lists these among the countries.
 # Besides the vocabulary's, the words that names of columns are made of.
 _OTHER_WORDS = "id no in on key name first last number code detail ordered required contact phone postal zip due stock"
+_SHORT_WORDS = {
+    "disc": "discount",
+    "amt": "amount",
+    "qty": "quantity",
+    "cnt": "count",
+    "pct": "percent",
+    "rev": "revenue",
+}
 
 
 @dataclass(frozen=True)
@@ -91,6 +99,17 @@ def parted(name: str) -> str:
 def in_full(name: str) -> str:
     """What an abbreviation stands for. Any other name stays as it is."""
     return _abbreviations().get(lemmatised(name), name)
+
+
+def unabridged(title: str) -> str:
+    """ "Coupon discount" for "Coupon disc"."""
+    return " ".join(_SHORT_WORDS.get(word, word) for word in spelled(title).split())
+
+
+def units_named(title: str) -> list[str]:
+    """People ask for "Volume sold (liters)" as "liters"."""
+    units = filter(None, (named("units", word) for word in spelled(title).split()))
+    return [word for unit in units for word in unit.words]
 
 
 def aliases_of(values: Iterable[str]) -> dict[str, list[str]]:

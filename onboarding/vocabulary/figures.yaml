@@ -17,7 +17,7 @@ profit:
   is: profit
   words: [profit, прибыль, маржа]
   also: [gross profit, gross income, валовая прибыль, валовой доход, маржинальная прибыль, earnings]
-  near: [gross profit, валовая прибыль]
+  near: [gross profit, profitable, валовая прибыль, прибыльный]
 net_profit: {is: profit, words: [net profit, net income, чистая прибыль], near: [profit, прибыль]}
 ebitda: {is: money, words: [ebitda]}
 cost:
@@ -32,7 +32,7 @@ budget: {is: money, words: [budget, бюджет]}
 plan: {is: money, words: [plan, target, план], also: [goal, quota, цель]}
 actual: {is: money, words: [actual, факт], also: [fact]}
 forecast: {is: money, words: [forecast, прогноз]}
-payout: {is: money, words: [payout, выплата], also: [к перечислению]}
+payout: {is: money, words: [payout, выплата, к перечислению]}
 payments: {is: money, words: [payments, оплаты, платежи], also: [оплачено]}
 purchases: {is: money, words: [purchases, закупки]}
 inflow: {is: money, words: [inflow, приход], also: [поступление]}
@@ -46,8 +46,8 @@ commission: {is: money, better: lower, words: [commission, fee, комиссия
 freight:
   is: money
   better: lower
-  words: [shipping cost, freight, delivery cost, стоимость доставки, расходы на доставку]
-  also: [shipping, shipping fee, delivery fee, freight cost, логистика, доставка]
+  words: [shipping cost, freight, delivery cost, стоимость доставки, расходы на доставку, логистика]
+  also: [shipping, shipping fee, delivery fee, freight cost, доставка]
 storage: {is: money, better: lower, words: [storage cost, хранение]}
 refunds: {is: money, better: lower, words: [refunds, returns, возвраты]}
 losses: {is: money, better: lower, words: [losses, write offs, потери, списания], also: [shrink, shrinkage, waste, убыток]}
@@ -62,8 +62,8 @@ charges: {is: money, words: [charges, сборы]}
 
 quantity:
   is: quantity
-  words: [quantity, units, qty, штуки]
-  also: [pieces, pcs, количество, кол во, колво, кол, шт, продано, заказано]
+  words: [quantity, units, qty, количество, штуки]
+  also: [pieces, pcs, кол во, колво, кол, шт, продано, заказано]
 volume: {is: count, words: [volume], also: [объем продаж, объем закупок, объем производства, объем поставок], near: [sales, продажи]}
 count: {is: count, words: [count], also: [cnt, num, число]}
 output: {is: count, words: [output, выпуск, выработка]}
@@ -136,7 +136,8 @@ mrr: {is: balance, words: [mrr]}
 # These are worked out from other figures.
 units_sold:
   is: quantity
-  words: [units sold, items sold, quantity sold, sales in units, продано штук, продажи в штуках, проданные штуки, продано единиц, количество проданных товаров]
+  words: [units sold, items sold, quantity sold, sales in units, продано штук, продажи в штуках, проданные штуки, продано единиц, продано товаров, товаров продано,
+    количество проданных товаров]
 average_order:
   is: average
   words: [average order, average order value, aov, average check, average basket, average ticket, average order size, средний чек, средний заказ]

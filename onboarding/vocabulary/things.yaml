@@ -2,7 +2,8 @@
 #   words: what people call it. A column named by one of them gets the others as synonyms. The first of each language is a title
 #   also:  other names of such a column, which nobody would ask by, or which are narrower
 #   near:  what people say for it when the table has nothing closer
-#   is:    event (happens once, on one day), sale (an event that brings revenue), staff, customer, thing, or attribute
+#   is:    event (happens once, on one day), sale (an event that brings revenue), staff, customer,
+#          goods (stands in for the product where there is none), thing, or attribute
 
 order:
   is: sale
@@ -19,7 +20,7 @@ invoice:
   words: [invoice, счет, накладная, инвойс]
   also: [inv, счет фактура, упд, реализация, документ реализации]
   near: [order, receipt, transaction, purchase, заказ, чек, покупка]
-sale: {is: sale, words: [sale, продажа], near: [order, transaction, deal, receipt, заказ, сделка, чек, покупка]}
+sale: {is: sale, words: [sale, продажа], near: [order, transaction, deal, receipt, invoice, заказ, сделка, чек, покупка, накладная, отгрузка]}
 deal: {is: event, words: [deal, opportunity, сделка]}
 booking: {is: sale, words: [booking, reservation, бронирование, бронь]}
 rental: {is: sale, words: [rental, аренда, прокат]}
@@ -96,8 +97,8 @@ product:
   words: [product, item, sku, товар, продукт, номенклатура]
   also: [drug, medicine, препарат, лекарство, prod, item purchased, product detail, goods, article, артикул, артикул продавца, артикул поставщика, nm, asin, продукция, изделие]
   near: [позиция]
-service: {is: thing, words: [service, услуга]}
-dish: {is: thing, words: [dish, блюдо], also: [menu item], near: [product, item, товар]}
+service: {is: goods, words: [service, услуга]}
+dish: {is: goods, words: [dish, блюдо], also: [menu item], near: [product, item, товар]}
 store:
   is: thing
   words: [store, shop, outlet, магазин, торговая точка, точка]
@@ -131,12 +132,12 @@ campaign: {is: thing, words: [campaign, кампания], also: [ad campaign, �
 promotion: {is: thing, words: [promotion, promo, акция]}
 vehicle: {is: thing, words: [vehicle, car, автомобиль, машина], also: [truck, транспортное средство]}
 route: {is: thing, words: [route, маршрут]}
-course: {is: thing, words: [course, учебный курс]}
+course: {is: goods, words: [course, учебный курс]}
 vacancy: {is: thing, words: [vacancy, вакансия]}
-book: {is: thing, words: [book, книга]}
-film: {is: thing, words: [film, movie, фильм]}
-game: {is: thing, words: [game, игра]}
-track: {is: thing, words: [track, song, трек, песня, композиция]}
+book: {is: goods, words: [book, книга]}
+film: {is: goods, words: [film, movie, фильм]}
+game: {is: goods, words: [game, игра]}
+track: {is: goods, words: [track, song, трек, песня, композиция]}
 album: {is: thing, words: [album, альбом]}
 playlist: {is: thing, words: [playlist, плейлист]}
 artist: {is: thing, words: [artist, артист], also: [performer], near: [band, исполнитель, группа]}
@@ -168,7 +169,7 @@ subcategory:
 group: {is: attribute, words: [group, группа], near: [category, категория]}
 type: {is: attribute, words: [type, kind, тип, вид]}
 product_type: {is: attribute, words: [product type, item type, тип товара, вид товара], near: [type, тип, category, категория]}
-genre: {is: attribute, words: [genre, жанр]}
+genre: {is: attribute, words: [genre, жанр], near: [category, категория]}
 brand: {is: attribute, words: [brand, бренд, марка, торговая марка], also: [make]}
 model: {is: attribute, words: [model, модель]}
 color: {is: attribute, words: [color, цвет], also: [colour]}

@@ -14,7 +14,7 @@ superstore:
   metrics.margin.formula: 100 * total_profit / total_sales
   metrics.average_order.formula: total_sales / order_count
   filters.returned.synonyms: {has: [возвращенный]}
-  columns.shipping_time.sql: CAST("Ship Date" AS DATE) - CAST("Order Date" AS DATE)
+  columns.shipping_time.sql: CAST(CAST("Ship Date" AS DATE) - CAST("Order Date" AS DATE) AS INT)
   columns.Discount.fraction: true
   columns.Freight.hidden: true
   columns.Customer Name.hidden: true
@@ -112,7 +112,7 @@ market_sales:
 ads: {metrics.click_rate.formula: 100 * total_clicks / total_impressions, metrics.click_cost.formula: total_spend / total_clicks}
 guests: {entities.guest.key: guest_unique_id, joins: [{table: addresses, using: [address_id]}]}
 addresses: {columns.address.hidden: true}
-bookings: {entities.guest: null}
+bookings: {kind: events, entities.guest: null}
 booking_items: {time: null, entities.booking_item: null, metrics.booking_item_count: null}
 films:
   entities.film.name: english_film_name
