@@ -143,7 +143,7 @@ def _title(shape: Shape, name: str) -> str:
         return title if is_plain and not suggests("own_name", title) else capital(entity.thing.noun)
     if title.lower() == "title" and person_in(shape.table):
         return concept("things", "job").title("en")
-    if name == shape.dating.time and suggests("restated", title):  # "By month" must not mean "by this column".
+    if _is_named_after_its_grain(shape, name):
         return texts("date", language_of(title))
     if _is_a_code_of_a_name(shape, name) and not entity:
         return own(texts("number", "en"), title)
@@ -153,6 +153,12 @@ def _title(shape: Shape, name: str) -> str:
     if is_owned and (suggests("own_name", title) or suggests("generic", title)):
         return own(title, (entity.thing if entity else owner).noun)
     return title
+
+
+def _is_named_after_its_grain(shape: Shape, name: str) -> bool:
+    """ "By month" must not mean by a column of dates that is called "Month"."""
+    title = shape.table.titles[name]
+    return name == shape.dating.time and suggests("restated", title) and not suggests("day", title)
 
 
 def _is_a_code_of_a_name(shape: Shape, name: str) -> bool:
@@ -168,7 +174,7 @@ def _other_titles(shape: Shape, name: str) -> set[str]:
 def _claim_words(sketch: Sketch, name: str) -> None:
     shape, title = sketch.shape, sketch.card["columns"][name]["title"]
     table, role = shape.table, shape.roles[name]
-    if (role == "time" and suggests("restated", table.titles[name])) or _is_a_code_of_a_name(shape, name):
+    if _is_named_after_its_grain(shape, name) or _is_a_code_of_a_name(shape, name):
         return
     written = split_unit(table.titles[name])[0] if role == "measure" else table.titles[name]
     header = split_unit(table.declared.titles.get(name, name))[0]

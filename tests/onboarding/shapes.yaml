@@ -37,6 +37,8 @@ employees:
 products: {kind: directory, columns.cost.aggregate: avg, columns.name.title: Product}
 orders:
   time: order_date
+  prefer: [ship_country]
+  entities.employee: null
   metrics.total_total.title: Order total
   metrics.total_total.synonyms: null
   metrics.row_count.title: Number of orders
@@ -113,7 +115,11 @@ ads: {metrics.click_rate.formula: 100 * total_clicks / total_impressions, metric
 guests: {entities.guest.key: guest_unique_id, joins: [{table: addresses, using: [address_id]}]}
 addresses: {columns.address.hidden: true}
 bookings: {kind: events, entities.guest: null}
-booking_items: {time: null, entities.booking_item: null, metrics.booking_item_count: null}
+booking_items:
+  time: null
+  entities: null
+  metrics.booking_item_count: null
+  metrics.row_count.synonyms: {has: [units sold, films sold]}
 films:
   entities.film.name: english_film_name
   columns.spanish_film_name.hidden: true

@@ -27,7 +27,7 @@ CREATE TABLE products AS
 SELECT i AS product_id, 'Tea ' || i AS name, 20 + i AS unit_price, 10 + i AS cost, r(i, 1, 90) AS units_in_stock FROM range(20) t(i);
 CREATE TABLE orders AS
 SELECT i AS order_id, r(i, 1, 30) AS customer_id, r(i, 2, 9) AS employee_id, day_of(i) + 5 AS shipped_date, day_of(i) AS order_date,
-  r(i, 3, 900) + 0.5 AS total, ['Delivered', 'Cancelled'][i % 2 + 1] AS status
+  r(i, 3, 900) + 0.5 AS total, ['Delivered', 'Cancelled'][i % 2 + 1] AS status, ['France', 'USA'][r(i, 4, 2) + 1] AS ship_country
 FROM range(200) t(i);
 CREATE TABLE order_details AS
 SELECT i // 3 AS order_id, r(i, 1, 20) AS product_id, 20 + r(i, 1, 20) AS unit_price, 1 + r(i, 2, 9) AS quantity, r(i, 3, 3) / 20 AS discount
