@@ -16,7 +16,7 @@ class _Thing(NamedTuple):
     file: str
     key: str
     names: tuple[str, ...]
-    column: str | None = None  # The one column that a metric or a filter is made of.
+    stands_for: frozenset[str] = frozenset()  # The keys of the columns, or the value, whose name it may have.
 
 
 def collisions(tables: Tables) -> list[Finding]:
@@ -42,16 +42,15 @@ def _shared_names(things: Iterable[_Thing]) -> Iterator[Finding]:
 
 
 def _are_one(first: _Thing, second: _Thing) -> bool:
-    """A metric or a filter may go by the name of the column that it is made of."""
-    return second.key == f"columns.{first.column}"
+    return second.key in first.stands_for or (".aliases." in first.key and first.stands_for == second.stands_for)
 
 
 def _metrics(card: Card) -> list[_Thing]:
-    return [_Thing(card.file, f"metrics.{name}", it.names, _only_column(it.sql)) for name, it in card.metrics.items()]
+    return [_Thing(card.file, f"metrics.{name}", it.names, _made_of(it.sql, card)) for name, it in card.metrics.items()]
 
 
 def _filters(card: Card) -> list[_Thing]:
-    return [_Thing(card.file, f"filters.{name}", it.names, _only_column(it.sql)) for name, it in card.filters.items()]
+    return [_Thing(card.file, f"filters.{name}", it.names, _made_of(it.sql, card)) for name, it in card.filters.items()]
 
 
 def _columns(card: Card) -> list[_Thing]:
@@ -59,13 +58,16 @@ def _columns(card: Card) -> list[_Thing]:
 
 
 def _aliases(card: Card) -> list[_Thing]:
+    """A value that two columns hold may have the same alias in both."""
     return [
-        _Thing(card.file, f"columns.{name}.aliases.{value}", said)
+        _Thing(card.file, f"columns.{name}.aliases.{value}", said, frozenset([str(value)]))
         for name, column in card.visible.items()
         for value, said in column.aliases.items()
     ]
 
 
-def _only_column(sql: str | None) -> str | None:
+def _made_of(sql: str | None, card: Card) -> frozenset[str]:
+    """A metric or a filter may go by the name of its only column, or of a flag that picks its rows."""
     names = {column.name for column in card_sql(sql).find_all(exp.Column)} if sql else set()
-    return names.pop() if len(names) == 1 else None
+    flags = {name for name, column in card.visible.items() if column.role == "flag"}
+    return frozenset(f"columns.{name}" for name in names if len(names) == 1 or name in flags)

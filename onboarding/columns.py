@@ -141,6 +141,9 @@ def _title(shape: Shape, name: str) -> str:
     if entity and shape.roles[name] == "dimension" and not identified_by(title) and not suggests("generic", title):
         is_plain = column_thing(title).noun == spelled(title) and column_thing(title).concept
         return title if is_plain and not suggests("own_name", title) else capital(entity.thing.noun)
+    person = next((it.thing.noun for it in shape.entities if name in it.name_parts), None)
+    if person and not without("first_name", without("last_name", title)):
+        return own(title, person)
     if title.lower() == "title" and person_in(shape.table):
         return concept("things", "job").title("en")
     if _is_named_after_its_grain(shape, name):
@@ -248,5 +251,5 @@ def _values(shape: Shape, name: str) -> dict[str, Any]:
     texts = sorted(value for value in commonest[:_MOST_ALIASED] if isinstance(value, str) and value.isprintable())
     return {
         "samples": [it for it in samples if it is not None and str(it).isprintable()][:_SAMPLES],
-        "aliases": not is_a_name and aliases_of(texts),
+        "aliases": not is_a_name and aliases_of(texts, column_thing(shape.table.titles[name]).concept),
     }

@@ -112,21 +112,21 @@ def units_named(title: str) -> list[str]:
     return [word for unit in units for word in unit.words]
 
 
-def aliases_of(values: Iterable[str]) -> dict[str, list[str]]:
-    """Other ways to say a column's values. None of them is another of its values."""
+def aliases_of(values: Iterable[str], held: Concept | None) -> dict[str, list[str]]:
+    """Other ways to say the values of a column that holds such things. None of them is another of its values."""
     stored = {value: words(value) for value in values}
     taken = set(stored.values())
-    found = {
-        value: [other for other in _values()[phrase][1] if words(other) not in taken and other != "US"]
-        for value, phrase in stored.items()
-        if phrase in _values()
-    }
+    found = {}
+    for value, phrase in stored.items():
+        lines = _values().get(phrase, {})
+        ways = lines.get(held.name if held else "") or next(iter(lines.values()), [])
+        found[value] = [other for other in ways if words(other) not in taken and other != "US"]
     return {value: others for value, others in found.items() if others}
 
 
 def held_in(values: Collection[str]) -> Concept | None:
     """What a column is, if most of its values are known to be cities, countries or the like."""
-    sections = [_values()[phrase][0] for value in values if (phrase := words(value)) in _values()]
+    sections = [section for value in values for section in _values().get(words(value), ())]
     section = max(sections, key=sections.count, default="")
     return _concepts("things").get(section) if sections.count(section) > max(len(values) / 2, 1) else None
 
@@ -165,13 +165,17 @@ def _english_words() -> frozenset[str]:
 
 
 @cache
-def _values() -> Mapping[Phrase, tuple[str, list[str]]]:
-    """Each way to say a value, with its section and all the ways."""
+def _values() -> Mapping[Phrase, Mapping[str, list[str]]]:
+    """Each way to say a value, with all the ways in each section that has it: New York is a city and a state."""
     english, russian = Locale("en").territories, Locale("ru").territories
     codes = (code for code in english if str(code).isalpha() and code not in _REGIONS)
     lines = [("country", [english[code], russian[code]]) for code in codes if code in russian]
     lines += [(section, line) for section, own in _read("values").items() for line in own]
-    return {words(way): (section, line) for section, line in lines for way in line}
+    index: dict[Phrase, dict[str, list[str]]] = {}
+    for section, line in lines:
+        for way in line:
+            index.setdefault(words(way), {})[section] = line
+    return index
 
 
 def _read(name: str) -> Any:

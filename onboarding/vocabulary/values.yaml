@@ -78,6 +78,7 @@ country:
 
 state:
   - [California, Калифорния]
+  - [New York, New York State, Нью-Йорк]
   - [Texas, Техас]
   - [Florida, Флорида]
   - [Illinois, Иллинойс]
