@@ -119,6 +119,7 @@ def _table(key: str, selection: Selection, context: Context) -> Iterator[str]:
     yield f"\nTable {key}{f' (in SQL, {spelled})' if spelled != key else ''}{_beside(table.node.name, card)}"
     facts = [f"Date: {card.time}{period}."] if card.time else []
     facts += [f"Dated by {card.dated_by}."] if card.dated_by else []
+    facts += ["It keeps versions: a query reads only those in force."] if card.versions else []
     facts += [f"Key: {', '.join(card.key)}."] if card.key else []
     for join in card.joins:
         pairs = " AND ".join(f"{ours} = {join.table}.{theirs}" for ours, theirs in join.pairs.items())
@@ -126,6 +127,9 @@ def _table(key: str, selection: Selection, context: Context) -> Iterator[str]:
         undated = join.table in selection.tables and knowledge.tables[join.table].card.period == "required"
         facts.append(f"Many-to-one: {pairs}{f' (joined so, {join.table} needs no period)' if undated else ''}.")
     yield from filter(None, [" ".join(facts)])
+    if table.copy_of in selection.tables:
+        yield f"It is {table.copy_of} in this role, with the same columns and filters."
+        return
     yield from _formulas(key, selection, knowledge)
     rest = []
     for name, column in table.columns.items():

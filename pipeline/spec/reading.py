@@ -16,6 +16,7 @@ from pipeline.query import (
     At,
     Band,
     Bound,
+    CalendarKey,
     ColumnKey,
     Condition,
     Contains,
@@ -41,9 +42,10 @@ from pipeline.query import (
     When,
     check,
     count_of_rows,
+    fits,
 )  # fmt: skip
 from pipeline.query.check import MOST_NODES, all_reads
-from pipeline.query.edits import Add, edited
+from pipeline.query.edits import Add, Swap, edited
 from pipeline.query.figures.figure import Read
 from pipeline.query.node import N
 from pipeline.query.normal import normalised
@@ -64,6 +66,7 @@ def resolve(spec: Spec, context: Context, last: Query | None = None) -> Query:
         query = _with_same_slots(_Reader(spec, context, last).query(spec), spec.same, last, knowledge)
         query = _with_keys_for_details(query, knowledge)
         check(query, knowledge)
+        query = _with_own_weekdays(query, knowledge)
     except Unfit as unfit:
         raise BadSpec(Words(knowledge, "en").refusal(unfit)) from unfit
     for read in all_reads(normalised(query, knowledge), knowledge):
@@ -259,6 +262,16 @@ def _with_keys_for_details(query: Query, knowledge: Knowledge) -> Query:
     if query.by or all(it.key.column(knowledge).role == "measure" for it in details):
         return query
     return replace(query, by=tuple(it.key for it in keys), show=tuple(it for it in query.show if it not in keys))
+
+
+def _with_own_weekdays(query: Query, knowledge: Knowledge) -> Query:
+    """A table that names its weekdays is split by those names, as it is when the parser reads the question."""
+    table, weekday = query.frame(knowledge).home, CalendarKey("weekday")
+    own = [name for name, column in knowledge.tables[table].columns.items() if column.calendar == "weekday"]
+    if weekday not in query.by or not own:
+        return query
+    swapped = Swap(weekday, ColumnKey(Ref(table, own[0]))).applied(query, knowledge)
+    return swapped if fits(swapped, knowledge) else query
 
 
 def _check_detail(read: Read, knowledge: Knowledge) -> None:

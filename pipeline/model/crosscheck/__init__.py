@@ -8,7 +8,7 @@ from pipeline.model.crosscheck.conditions import differing_flags, differing_valu
 from pipeline.model.crosscheck.facts import Facts, facts_of
 from pipeline.model.crosscheck.figures import differing_figures, differing_shape
 from pipeline.model.crosscheck.message import Message, read_message
-from pipeline.model.crosscheck.numbers import differing_direction, differing_numbers
+from pipeline.model.crosscheck.numbers import differing_direction, differing_numbers, differing_signs
 from pipeline.model.crosscheck.periods import differing_periods
 from pipeline.model.crosscheck.sql_facts import facts_of_sql
 
@@ -20,6 +20,7 @@ CHECKS = (
     differing_flags,
     differing_periods,
     differing_numbers,
+    differing_signs,
     differing_direction,
     differing_shape,
 )

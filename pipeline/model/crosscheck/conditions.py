@@ -8,7 +8,7 @@ from pipeline.link import values_meant
 from pipeline.link.mentions import Mention
 from pipeline.model.crosscheck.facts import Facts, Test, Things, key_things, value_text
 from pipeline.model.crosscheck.figures import named_things
-from pipeline.model.crosscheck.message import REMOVALS, Message
+from pipeline.model.crosscheck.message import EXCLUDING, REMOVALS, Message
 from pipeline.query import ColumnKey
 
 CALENDAR = {"@weekday", "@weekend", "@hour", "@time_of_day"}  # A query may test any of these for another.
@@ -63,7 +63,13 @@ def _is_test_of(test: Test, mention: Mention) -> bool:
 
 def _turned(mention: Mention, tests: Sequence[Test], message: Message, facts: Facts) -> Iterator[str]:
     negated, polarities = message.is_negated(mention), {test.negated for test in tests}
-    if negated is not None and polarities == {not negated} and not (negated and "absence" in facts.features):
+    if "absence" in facts.features:
+        # "Stores with no sales of beer" counts the beer: a lone negation is spent on the absence.
+        is_spent = sum(it.kind in EXCLUDING for it in message.best) == 1 and not facts.is_raw
+        negated = (
+            False if is_spent and not message.is_prose and not message.last.tests else None if negated else negated
+        )
+    if negated is not None and polarities == {not negated}:
         does, says = ("keeps only", "excludes") if negated else ("excludes", "asks for")
         yield f"The message {says} «{mention.text}», but the query {does} it."
 

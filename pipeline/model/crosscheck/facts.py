@@ -35,6 +35,7 @@ from pipeline.query import (
     Running,
     Threshold,
     Top,
+    Total,
     Values,
     Versus,
     When,
@@ -44,7 +45,7 @@ from pipeline.query.normal import normalised
 
 # A column stands here as its `same_as`, so that it is one thing in every table.
 Things = frozenset[str]
-Feature = Literal["ranks", "cuts", "compares", "divides", "averages", "tests", "accumulates", "absence"]
+Feature = Literal["ranks", "cuts", "compares", "divides", "averages", "tests", "accumulates", "counts", "absence"]
 
 
 class Test(NamedTuple):
@@ -72,7 +73,7 @@ class Facts:
     periods: frozenset[Period] = frozenset()  # With those that moves back in time lead to.
     backs: frozenset[Back] = frozenset()
     numbers: frozenset[float] = frozenset()
-    comparisons: frozenset[tuple[str, float]] = frozenset()  # An operator, and the number on its right.
+    comparisons: frozenset[tuple[str, float | None]] = frozenset()  # An operator, and any number on its right.
     rankings: frozenset[Ranking] = frozenset()
     features: frozenset[Feature] = frozenset()
     reads_balance: bool = False
@@ -94,8 +95,8 @@ def facts_of(query: Query, knowledge: Knowledge) -> Facts:
     columns += [when.column for when in query.find_all(When) if when.column]
     dated = (node for node in query.find_all(Node) if isinstance(node, When | In | During))
     stated = frozenset(Period(it.first, it.last) for node in dated for it in node.periods)
-    comparisons: set[tuple[str, float]] = {(it.operator, it.number) for it in query.find_all(Bound)}
-    comparisons |= {(it.operator, it.limit) for it in query.find_all(Threshold) if isinstance(it.limit, int | float)}
+    comparisons: set[tuple[str, float | None]] = {(it.operator, it.number) for it in query.find_all(Bound)}
+    comparisons |= {(it.operator, None if isinstance(it.limit, Node) else it.limit) for it in query.find_all(Threshold)}
     return Facts(
         measures=measures,
         tables=frozenset(read.table for read in reads),
@@ -184,9 +185,10 @@ def _features(node: Node) -> Iterator[Feature]:
         "compares": isinstance(node, At | Versus),
         "divides": how in ("share", "ratio", "change"),
         "averages": isinstance(node, Moving) or (isinstance(node, Across) and how in ("avg", "percentile")),
-        "tests": isinstance(node, Threshold | Bound | Among),
+        "tests": isinstance(node, Threshold),
         "accumulates": isinstance(node, Running | Moving),
+        "counts": how in ("count", "distinct", "rows"),
         "absence": (isinstance(node, Threshold) and node.limit in (0, 1) and node.operator in ("=", "<", "<="))
-        or (isinstance(node, Among) and node.negated),
+        or (isinstance(node, Among | Total) and node.negated),
     }
     return (feature for feature, true in holds.items() if true)

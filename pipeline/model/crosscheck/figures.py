@@ -23,10 +23,11 @@ from pipeline.query import CalendarKey, ColumnKey, FilterKey, Key, Measure, Time
 from pipeline.query.wording import Words
 
 SHORTEST_WORD = 3
+COUNTING = ("count", "number_of")
 # An operation, and the words of which one must be there for a query to have it.
 CALLED_FOR: dict[Feature, tuple[str, ...]] = {
     "cuts": (*RANKING, "number", "which", "when"),
-    "compares": (*COMPARING, *SIGNS, *NEGATIONS, "against", "share", "of_total", "why", "avg", "relative"),
+    "compares": (*COMPARING, *SIGNS, *NEGATIONS, "against", "share", "of_total", "why", "avg", "relative", "unit"),
     "averages": ("avg", "grain", "every"),
     "tests": (*SIGNS, *NEGATIONS, "=", "or_more", "or_less", "change", "same", "only", "which", "count", "number_of"),
     "accumulates": ("total", "overall", "avg"),
@@ -36,7 +37,7 @@ CALLED_FOR: dict[Feature, tuple[str, ...]] = {
 def differing_figures(message: Message, facts: Facts) -> Iterator[str]:
     named = [it for it in message.sure("metric", "measure") if not it.traits & {"loose", "counted"}]
     unmet = [it for it in named if not _is_met(it, message, facts) and not _is_figure_of_speech(it, message, facts)]
-    unasked = [measure for measure in facts.measures if not _has_source(measure, message)]
+    unasked = [it for it in facts.measures if not (_has_source(it, message) or _is_per_unit(it, message, facts))]
     title = ", ".join(sorted(it.title(Words(message.context.knowledge, "en")) for it in unasked))
     if unasked and (unmet or not message.has_unknown_words):
         said = ", ".join(f"«{mention.text}»" for mention in unmet)
@@ -55,7 +56,14 @@ def _is_figure_of_speech(mention: Mention, message: Message, facts: Facts) -> bo
         return True
     metrics = [Measure(name.ref) for name in mention.names if name.kind == "metric"]
     is_count = any(metric.is_count(message.context.knowledge) for metric in metrics)
-    return message.has_unknown_words and ("verb" in mention.traits or is_count)
+    is_near = any(name.ref.table in facts.tables for name in mention.names)
+    return message.has_unknown_words and (("verb" in mention.traits and is_near) or is_count)
+
+
+def _is_per_unit(measure: Measure, message: Message, facts: Facts) -> bool:
+    """ "Per square metre" names a directory's figure by its unit."""
+    is_of_directory = message.context.knowledge.tables[measure.ref.table].card.kind == "directory"
+    return is_of_directory and "divides" in facts.features and message.has("unit")
 
 
 def _is_listed(mention: Mention, named: Sequence[Mention], message: Message) -> bool:
@@ -116,7 +124,8 @@ def _is_named_by(measure: Measure, name: Name, knowledge: Knowledge) -> bool:
 
 
 def _is_met(mention: Mention, message: Message, facts: Facts) -> bool:
-    knowledge, names = message.context.knowledge, _names(message.around(mention))
+    knowledge = message.context.knowledge
+    names = [name for name in _names(message.covering(mention)) if name.kind != "table"]
     is_swapped_out = message.has(*REMOVALS) and any(
         _is_named_by(it, name, knowledge) for it in message.last.measures for name in names
     )
@@ -125,7 +134,9 @@ def _is_met(mention: Mention, message: Message, facts: Facts) -> bool:
 
 def _is_read(mention: Mention, message: Message, facts: Facts) -> bool:
     """The median receipt does not count receipts, and "without returns" does not add them up, but both read them."""
-    knowledge = message.context.knowledge
+    knowledge, before = message.context.knowledge, message.before(mention)
+    if before and before.kind in COUNTING and not facts.is_raw and "counts" not in facts.features:
+        return False
     each = [_things(name, knowledge) for name in _names(message.around(mention))]
     is_tested = any(test.things & things for test in facts.tests for things in each)
     return is_tested or any(things <= facts.things for things in each)
@@ -133,8 +144,11 @@ def _is_read(mention: Mention, message: Message, facts: Facts) -> bool:
 
 def _has_source(measure: Measure, message: Message) -> bool:
     knowledge = message.context.knowledge
-    if any(_is_named_by(measure, name, knowledge) for name in _names(message.possible)):
+    names = _names(message.possible)
+    if any(_is_named_by(measure, name, knowledge) for name in names):
         return True
+    if message.has("meet") and any(leaf.ref == name.ref for leaf in measure.leaves(knowledge) for name in names):
+        return True  # "Met the plan" is a ratio to the plan.
     if measure in (message.last if message.is_fragment else message.earlier).measures:
         is_kept = message.has("add", "same", "only", "against", *COMPARING, *SIGNS)
         return is_kept or message.has_unknown_words or not message.sure("metric")
@@ -153,6 +167,8 @@ def _goes_without_saying(measure: Measure, message: Message) -> bool:
     tables = {name.ref.table for name in _names(message.sure("metric", "measure"))}
     if (measure.how != "rows" and measure.ref.name != first) or (tables and measure.ref.table not in tables):
         return False
+    if message.has(*COUNTING) and not (tables or message.has(*SIGNS, *RANKING) or message.has_unknown_words):
+        return measure.is_count(message.context.knowledge)
     is_needed = message.has(*RANKING, *SIGNS, *NEGATIONS, "share", "avg") or message.has_unknown_words
     return is_needed or not (tables or message.is_fragment)
 
@@ -183,7 +199,11 @@ def _is_grain(key: Key, grain: str, knowledge: Knowledge) -> bool:
 def _is_key_named(key: Key, message: Message) -> bool:
     knowledge = message.context.knowledge
     if isinstance(key, TimeKey):
-        return message.has(*OF_TIME, "form", "time", "earlier") or len(message.sure("period")) > 1
+        return (
+            message.has(*OF_TIME, "form", "time", "earlier")
+            or bool(message.sure("avg"))
+            or len(message.sure("period")) > 1
+        )
     things = key_things(key, knowledge)
     held = (key_things(ColumnKey(hit.column), knowledge) for mention in message.possible for hit in mention.hits)
     if things & named_things(message.possible, message).union(*held, *(it.things for it in message.last.tests)):

@@ -12,11 +12,12 @@ from pipeline.model.crosscheck.facts import Facts
 
 CLOSE = 2  # A reading that costs no more than this over the best is as likely.
 SHORT_NAME = 3  # Words.
+PROSE_WORDS, PROSE_UNKNOWN = 20, 3
 OPENING_QUOTES = "\"'«“"
 
 # The classes of words that the checks rely on.
-NEGATIONS = ("not", "without", "minus", "none")
-EXCLUDING = (*NEGATIONS, "rather_than", "remove")
+NEGATIONS = ("not", "without", "none")
+EXCLUDING = (*NEGATIONS, "minus", "rather_than", "remove")
 REMOVALS = (*EXCLUDING, "everywhere", "total", "anew", "back", "correction")
 SIGNS = (">", ">=", "<", "<=")
 DESCENDING = ("highest", "max", "descending")
@@ -58,6 +59,11 @@ class Message:
         return len(self.likely) < len(self.best) or self.last.is_raw or bool(self.sure(*ANALYTIC))
 
     @cached_property
+    def is_prose(self) -> bool:
+        """A long text that the linker half knows has definitions and asides, so a word in it need not be asked for."""
+        return len(words(self.text)) >= PROSE_WORDS and len(self.best) - len(self.likely) >= PROSE_UNKNOWN
+
+    @cached_property
     def is_fragment(self) -> bool:
         """It names nothing to count, so it leans on the last question."""
         counts = ("metric", "measure", "table", "count", "number_of", "list", "which")
@@ -67,12 +73,16 @@ class Message:
         return any(mention.kind in kinds for mention in self.possible)
 
     def sure(self, *kinds: str) -> list[Mention]:
-        found = (it for it in self.likely if it.kind in kinds)
+        found = (it for it in self.likely if it.kind in kinds and not (self.is_prose and self._is_aside(it)))
         return [it for it in found if not self._is_rival(it) and not self._is_corrected(it)]
 
     def around(self, mention: Mention) -> list[Mention]:
         """What the same words may be in any reading, itself included."""
         return [other for other in self.possible if other.start < mention.end and mention.start < other.end]
+
+    def covering(self, mention: Mention) -> list[Mention]:
+        """Those of them that are no shorter: "May" alone is no way to read "May 2024"."""
+        return [other for other in self.possible if other.start <= mention.start and mention.end <= other.end]
 
     def before(self, mention: Mention) -> Mention | None:
         at = self.best.index(mention)
@@ -83,6 +93,9 @@ class Message:
         if self._negation_of(mention):
             return None if "verb" in mention.lead else True
         spent = [self._negation_of(it) for it in self.best if it.kind in ("value", "flag", "filter")]
+        spent += [
+            word for it in self.best if it.kind == "metric" and (word := self.before(it)) and word.detail == "plain"
+        ]
         is_loose = any(it.kind in EXCLUDING and it not in spent for it in self.best)
         before = self.before(mention) if not mention.lead or mention.lead & {"origin", "of"} else None
         after = next((it for it in self.best if self.before(it) is mention and not it.lead), None)
@@ -99,6 +112,15 @@ class Message:
         is_listed = bool(mention.lead & {"and", "comma"}) and any(hit.column in columns for hit in before.hits)
         is_named = not mention.lead and any(name.ref in columns for name in before.names)
         return self._negation_of(before) if is_listed or is_named else None
+
+    def _is_aside(self, mention: Mention) -> bool:
+        return bool(mention.names) or (mention.kind == "value" and not self._is_name(mention))
+
+    def _is_name(self, mention: Mention) -> bool:
+        """It is in quotes, or has a capital letter in the middle of a sentence."""
+        opening = self.text[: mention.start].rstrip(" ")
+        is_capital = mention.text[0].isupper() and opening[-1:] not in ".!?\n"
+        return is_capital or (bool(opening) and opening[-1] in OPENING_QUOTES)
 
     def _is_corrected(self, mention: Mention) -> bool:
         """As April is in "for April, oops, May"."""
@@ -126,10 +148,7 @@ class Message:
 
     def _fitting(self, mention: Mention) -> Iterator[bool]:
         """Nearly any word is somewhere in some stored text, so a loose match must also be written as a name."""
-        opening = self.text[: mention.start].rstrip(" ")
-        is_capital = mention.text[0].isupper() and opening[-1:] not in ".!?\n"
-        is_name = is_capital or (bool(opening) and opening[-1] in OPENING_QUOTES)
-        said = words(mention.text)
+        is_name, said = self._is_name(mention), words(mention.text)
         is_common = "adjective" in mention.traits or len(said[0]) <= 2  # "Lower", or "for removal".
         for hit in mention.hits if len(mention.text) > 1 else ():
             own = words(str(hit.value))

@@ -9,6 +9,7 @@ from pipeline.model.crosscheck.facts import Facts, Ranking, value_text
 from pipeline.model.crosscheck.message import ASCENDING, DESCENDING, NEGATIONS, RANKING, SIGNS, Message
 
 NEUTRAL = (0, 1, 50, 100)  # They come of "none", "the best", "median" and "met the plan".
+FROM_THE_TOP = ("top", "most", "nth")  # Unless another word says otherwise.
 USUAL_TOP = 10  # "The top stores", with no number.
 
 
@@ -19,13 +20,10 @@ def differing_numbers(message: Message, facts: Facts) -> Iterator[str]:
     added = [] if facts.is_raw else [it for it in facts.numbers if not any(_is_alike(it, other) for other in known)]
     for mention in message.sure("number"):
         before = message.before(mention)
-        sign = before.kind if before and before.kind in SIGNS and not mention.lead - {"preposition"} else None
         if not _is_used(mention, message, facts):
             is_bound = before and before.kind in (*SIGNS, *RANKING) and not facts.has_unread_dates
             if mention.number not in (0, 1, 100) and (is_bound or added or not message.has_unknown_words):
                 yield f"The message says «{mention.text}», but the query has no such number."
-        elif before and sign:
-            yield from _turned(sign, before, mention, message, facts)
     has_no_number = not said and message.has(*RANKING)
     if not message.has_unknown_words and not message.has("period", "earlier"):
         yield from (
@@ -37,7 +35,7 @@ def differing_numbers(message: Message, facts: Facts) -> Iterator[str]:
 
 def differing_direction(message: Message, facts: Facts) -> Iterator[str]:
     """With several rankings or several such words, there is no telling which goes with which."""
-    said = message.sure(*DESCENDING, *ASCENDING, "best", "worst") or message.sure("top", "most")
+    said = message.sure(*DESCENDING, *ASCENDING, "best", "worst") or message.sure(*FROM_THE_TOP)
     if len(facts.rankings) != 1 or len({it.kind for it in said}) > 1 or message.has("not"):
         return
     (ranking,) = facts.rankings
@@ -60,8 +58,8 @@ def _wants_descending(word: Mention, ranking: Ranking, message: Message, facts: 
         return None
     if word.kind in (*DESCENDING, *ASCENDING):
         return word.kind in DESCENDING
-    if word.kind in ("top", "most") or not ranking.measure:
-        return True if word.kind in ("top", "most") else None
+    if word.kind in FROM_THE_TOP or not ranking.measure:
+        return True if word.kind in FROM_THE_TOP else None
     better = getattr(ranking.measure.entry(message.context.knowledge), "better", None)
     return (word.kind == "best") == (better != "lower")
 
@@ -95,8 +93,14 @@ def _is_alike(one: float, other: float) -> bool:
     return any(isclose(way, other) for way in ways) or isclose(other * 60, one)
 
 
-def _turned(sign: str, word: Mention, number: Mention, message: Message, facts: Facts) -> Iterator[str]:
-    operators = {operator[0] for operator, limit in facts.comparisons if limit == number.number}
-    is_plain = not message.has(*NEGATIONS, "change") and "absence" not in facts.features and word.detail != "age"
-    if is_plain and operators and operators <= {"<", ">"} - {sign[0]} and word in message.sure(*SIGNS):
-        yield f"The message says «{word.text} {number.text}», but the query compares the other way."
+def differing_signs(message: Message, facts: Facts) -> Iterator[str]:
+    """A sign is held against the comparisons with the number after it, or else against those of two figures."""
+    if ("<", 0) in facts.comparisons - message.earlier.comparisons and not message.has_unknown_words:
+        yield from [] if message.has(*SIGNS, "change") else ["The query tests for less than 0, which is not asked."]
+    if message.has(*NEGATIONS, "change") or "absence" in facts.features:
+        return
+    for word in message.sure(*SIGNS):
+        after = next((it for it in message.best if message.before(it) is word and it.lead <= {"preposition"}), None)
+        operators = {operator[0] for operator, limit in facts.comparisons if after and limit == after.number}
+        if word.detail not in ("age", "better") and operators and operators <= {"<", ">"} - {word.kind[0]}:
+            yield f"The message says «{word.text}», but the query compares the other way."

@@ -18,10 +18,11 @@ YEAR_BACK = {Back(1, "year"), Back(12, "month"), Back(4, "quarter"), Back(52, "w
 
 
 def differing_periods(message: Message, facts: Facts) -> Iterator[str]:
-    if facts.has_unread_dates:
-        return
     said = [(mention, mention.period) for mention in message.sure("period") if mention.period]
-    unmet = [pair for pair in said if not any(_is_met(it, message, facts) for it in _no_shorter(pair[0], message))]
+    is_redefined = message.is_prose and overlap(_spans(facts.periods), _spans(period for _, period in said))
+    if facts.has_unread_dates or is_redefined:
+        return
+    unmet = [pair for pair in said if not any(_is_met(it, message, facts) for it in message.covering(pair[0]))]
     added = sorted((it for it in facts.stated_periods if not _has_source(it, message, facts)), key=period_text)
     # Beside unknown words and a period that is read, another may only be an aside: "leave April out of it".
     if added or not message.has_unknown_words or (len(unmet) == len(said) and not _is_pieced(message, facts)):
@@ -32,11 +33,6 @@ def differing_periods(message: Message, facts: Facts) -> Iterator[str]:
         yield f"The query reads {period_text(added[0])}, which the message does not name."
     if _asks_for_year_before(message) and not facts.is_raw and not _goes_back_a_year(message, facts):
         yield "The message compares with a year earlier, but the query does not."
-
-
-def _no_shorter(mention: Mention, message: Message) -> list[Mention]:
-    """ "May" alone is no way to read "May 2024"."""
-    return [it for it in message.around(mention) if it.start <= mention.start and mention.end <= it.end]
 
 
 def _spans(periods: Iterable[Period | None]) -> tuple[Period, ...]:
@@ -77,7 +73,7 @@ def _is_met(mention: Mention, message: Message, facts: Facts) -> bool:
         return True
     # "Before May" and "after May" are bounded by the period without covering it, and a change by its two ends.
     is_bound = any(span.is_open and _cuts([span]) & _cuts([period]) for span in spans)
-    return is_bound or (message.has(*COMPARING) and _cuts([period]) <= cuts)
+    return is_bound or (message.has(*COMPARING) and (facts.reads_balance or facts.is_raw) and _cuts([period]) <= cuts)
 
 
 def _is_held_as_text(mention: Mention, period: Period, facts: Facts) -> bool:

@@ -31,7 +31,7 @@ class Planned(Exception):
 
 @pytest.fixture(scope="module")
 async def right_queries(demo_knowledge, demo_warehouse, tmp_path_factory):
-    """The demo's routine first questions that the parser answers, each as a message with its query."""
+    """The demo's first questions that the parser answers, each as a message with its query."""
 
     async def stop(query, *_):
         raise Planned(query)
@@ -39,7 +39,7 @@ async def right_queries(demo_knowledge, demo_warehouse, tmp_path_factory):
     pipeline, found = Pipeline(Runner(demo_warehouse), tmp_path_factory.mktemp("files")), []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(planning, "plan_query", stop)
-        for turn in (case.turns[0] for case in read_cases(demo.CASES) if case.turns[0].sql and case.level != "complex"):
+        for turn in (case.turns[0] for case in read_cases(demo.CASES) if case.turns[0].sql):
             context = Context(demo_knowledge, demo.TODAY, detect(turn.text) or "ru")
             try:
                 await pipeline.answer(Request(turn.say), context)
