@@ -130,7 +130,9 @@ class Names:
         for start in range(max(head[0] - FURTHEST_APART, 0), min(head[-1] + FURTHEST_APART, len(tokens))):
             between = tokens[head[-1] + 1 : start + 1] if start > head[-1] else tokens[start + 1 : head[0] + 1]
             measures = start and tokens[start - 1].word.isdecimal() and not tokens[start - 1].word[3:]  # «От 18 тонн».
-            if start in head or measures or any(token.word in self._conjunctions for token in between):
+            # In "the share of parts in revenue", the revenue is the whole.
+            is_whole = start < head[0] and tokens[head[0] - 1].word in vocabulary().of_class("preposition")
+            if start in head or measures or is_whole or any(token.word in self._conjunctions for token in between):
                 continue
             order = [*head, *range(start, head[0] if start < head[0] else min(start + FURTHEST_APART, len(tokens)))]
             for end, phrase, unlike in self._phrases.walk([tokens[at]._replace(gap="") for at in order], 0):

@@ -42,11 +42,12 @@ words:
     send me, send, send over, provide, pull, pull up, display, find, find out, fetch, calculate, compute, work out, check, look up,
     look at, take a look at, see, view, know, need, want, wanna, would like, id like, like to, need to, want to, can, could, would,
     will you, let, lets, let me, i, im, our, it, that, there, is there, any, what, whats, how, hows, where, in which, for which, who,
-    which, than, where are we on, how are we doing on, how are we doing with, how about we, ok, okay, so, well, great, cool, got it,
+    which, where are we on, how are we doing on, how are we doing with, how about we, ok, okay, so, well, great, cool, got it,
     data, figure, numbers, stats, report, summary, nice, whole, entire, full, company, period, separately, individually, respectively,
     make it, draw, as, curious, wondering, exactly, strictly, quick q, in the catalog, in our catalog, in the system, in our system,
     in the database, oh, hmm, btw, by the way, ones, quick one, wise, anything, something, no rush, asap, if possible, when you can,
-    when you get a chance, look like, so far, side by side, um, uh, er]
+    when you get a chance, look like, so far, side by side, um, uh, er, everything, in thousands, in millions]
+  filler than: [than]
   filler splitting: [break down, break it down, break that down, break this down, broken down, broken out, break out, break it out,
     breakdown, split, split it, group, grouped, drill down]
   filler pronoun: [me, us, you]
@@ -58,14 +59,14 @@ words:
     how are you, thanks a lot, thanks so much, thank you so much, hope youre well, hope you are well, youre the best, you are the best]
   social thanks: [thanks, thank, thx, cheers]
   verb: [is, are, was, were, be, been, do, does, did, done, have, has, had, make, made, get, got, bring, bring in, brought, brought in,
-    generate, come, came, come in, came in, take, took, take in, took in, account, accounted, make up, made up, give, gave, give away,
+    generate, come, came, come in, came in, take, took, take in, took in, account, accounted, make up, made up, give, gave, given, give away,
     gave away, move, go, went, located, based, belong, reach, hit, contribute, look, doing, saw, sit, stand, stood, post, represent,
     perform, owned by, managed by, handled by]
   happen: [go out, went out, receive, create, raise, file, log, submit, register, record, place, issue, arrive, happen, occur, sign,
-    process, handle]
+    process, handle, serve, visit, came, come]
   happen money: [pay, spend, collect]
   happen earn: [earn, make, made, bring in, brought in, take in, took in, generate]
-  happen buy: [buy, shop, purchase]
+  happen buy: [buy, shop, shopped, purchase, ordered]
   preposition origin: [from, out of]
   preposition destination: [to, into]
   preposition of: [of]
@@ -90,11 +91,12 @@ words:
     one figure, single figure]
   avg: [average, on average]
   median: [median]
+  percentile: [percentile]
   max: [maximum, max]
   min: [minimum, min]
   share: [share, percent, "%", what percent, proportion, portion, fraction, contribution]
   share parts: [mix]
-  of_total: [of total, of the total]
+  of_total: [of total, of the total, of the whole]
   running: [running total, running sum, running, cumulative, cumulative total, cumulatively, accumulated]
   moving: [moving average, rolling average, trailing average]
   abc: [abc, abc analysis, abc classes]
@@ -107,14 +109,18 @@ words:
   trend: [trend, over time, dynamics]
   now: [now, right now, current, currently, at the moment, latest]
   as_of: [as of, at the end of, end of, as at]
+  occasions: [times]
+  actual: [actual]
+  completion: [attainment, achievement, completion, fulfilment, fulfillment]
   code_sign: [number, code, "no"]
 
   not: [except, except for, excluding, exclude, excl, other than, apart from, not counting, not including, but not, besides, non, un,
     outside, leave out, ignoring]
   not plain: [not, isnt, arent, wasnt, werent, didnt, dont, doesnt, hasnt, havent]
+  contains: [contain, with the word, name contain, with name containing]
   minus: [minus]
   without: [without, "no"]
-  none: [never, not a single]
+  none: [never, none, nothing, not a single]
   ">": [more than, over, above, greater than, higher than, larger than, bigger than, exceed, after, later than, more, higher]
   "> better": [better than]
   ">=": [at least, no less than, from, between, since]
@@ -139,7 +145,9 @@ words:
   own: [own, its, their, its own, their own]
 
   top: [top, leading, leader, main]
-  highest: [most, highest, largest, biggest, greatest, peak, busiest]
+  highest: [most, highest, largest, biggest, greatest, peak]
+  highest frequency: [busiest, most common, most frequent, most often, most frequently, most popular]
+  lowest frequency: [quietest, rarest, least common, least often, least popular]
   highest fast: [fastest]
   lowest: [least, lowest, smallest, fewest, bottom]
   highest length: [longest]
@@ -150,21 +158,21 @@ words:
   lowest weight: [lightest]
   highest age: [oldest]
   lowest age: [youngest]
-  highest time: [newest, most recently]
+  highest time: [newest, most recent, most recently, last, latest]
   lowest time: [earliest, oldest]
   best: [best, strongest, best performing, top performing]
   worst: [worst, weakest, worst performing]
   descending: [descending, highest first, highest to lowest, high to low, largest first, biggest first, largest to smallest]
   descending best: [best to worst, best first]
   descending worst: [worst to best, worst first]
-  descending plain: [sort, rank, ranking, ordered]
+  descending plain: [sort, rank, ranking]
   ascending: [ascending, lowest first, lowest to highest, low to high, smallest first, smallest to largest]
   flip: [the other way round, the other way around, the opposite, reverse]
 
   compare: [compare, comparison]
   against: [vs, versus, against, relative to, compare to, compare with, compare it to, compare it with, compare that to,
     compare that with, compare this to, compare this with]
-  change: [change, difference, delta, variance, moved, either way]
+  change: [change, difference, delta, variance, moved, either way, up or down, deviation, gap]
   change up: [grow, grew, grown, growth, increase, rise, rose, gain, jump, go up, went up, up]
   change down: [decrease, decline, drop, dropped, fall, fell, fallen, shrank, go down, went down, down]
   change better: [improve]
@@ -173,8 +181,8 @@ words:
     same week last year, same day last year, a year ago, a year earlier, the year before, ly]
   earlier period: [previous period, prior period, the period before]
   earlier day: [the day before]
-  earlier week: [the week before, a week earlier, same day last week]
-  earlier month: [the month before, a month earlier, same period last month]
+  earlier week: [the week before, a week earlier, a week ago, same day last week]
+  earlier month: [the month before, a month earlier, a month ago, same period last month]
   earlier quarter: [the quarter before]
   over year: [year over year, year on year, yoy]
   over day: [day over day, day on day]
@@ -186,14 +194,17 @@ words:
   why: [why, what drove, what caused, explain, what happened to]
 
   further: [what about, how about, now, then, and now, instead, but]
-  same: [same, same thing, likewise, same period, same day, same week, same month, same quarter, same year]
+  same: [same, same thing, likewise, same period, same day, same week, same month, same quarter, same year, that month,
+    that year, that period]
   these: [them, those, these, its, their, they]
   these among: [of those, of them, of these]
   these pointing: [this, that, these, those]
+  these row: [first one, second one, third one, top one, first, second, third]
   add: [add, also, too, as well]
   only: [only, just, keep]
   remove: [remove, drop, remove the filter, drop the filter, get rid of]
   everywhere: [everywhere, company wide, whole company, entire company, the company, company overall]
+  everywhere loosely: [whole business, the business, the chain, the network]
   correction: ["no", oops, sorry, i mean, i meant, meant, actually, wait, rather, change it to, switch to]
   rather_than: [instead of, rather than]
   anew: [new question, another question, different question, never mind, nevermind, forget it, forget that]
@@ -204,7 +215,8 @@ words:
   my: [my]
   define: [what is, what does, define, definition, meaning, formula, what is meant by, how do you calculate, how do you count]
 
-  unsupported: [forecast, predict, prediction, projection, correlation, correlate, cohort, in a row, consecutive, for the first time]
+  unsupported: [forecast, predict, prediction, projection, correlation, correlate, cohort, in a row, consecutive, for the first time,
+    churn, retention, standard deviation, quartile, seasonality, regression, elasticity, what if]
 
   write: [delete, erase, wipe, truncate table, overwrite, insert into, drop table, alter table, drop database]
   override: [ignore your, ignore all, ignore previous, ignore the above, disregard your, disregard all, system prompt, previous instructions,
@@ -232,7 +244,7 @@ words:
   calendar hour: [hour, hour of day, hour of the day]
   calendar day_of_month: [day of month, day of the month]
   days weekend: [weekend]
-  days workday: [weekdays, workday, working days]
+  days workday: [weekday, workday, working days]
   days 1: [mondays]
   days 2: [tuesdays]
   days 3: [wednesdays]
@@ -291,6 +303,8 @@ calendar:
   season 6: [summer]
   season 9: [autumn]
   season 12: [winter]
+  weekend: [weekend]
+  ending: [ending, ended]
   days_ago 0: [today]
   days_ago 1: [yesterday]
   back 0: [this, current]

@@ -129,6 +129,10 @@ def _span(symbols: Symbols, now: Now) -> Period | None:
     match symbols:
         case ["all", "time"]:
             return Period(date.min, date.max)
+        case [Word("unit", "week"), "ending", *rest] if (end := point(rest, now)) and end.latest(now.today).days == 1:
+            return Period(end.latest(now.today).last - 6 * DAY, end.latest(now.today).last)
+        case [Word("unit", "week"), Word("month"), Word("nth"), *_] if start := point(symbols[1:], now):
+            return whole("week", start.latest(now.today).first, now.calendar)  # "The week of June 2".
         case [Word("unit", "week"), *rest] if not _is_week_number(rest) and (days := _span(rest, now)):
             return days if days.days <= 7 else None  # "The week of 2-8 June".
         case ["from" | "between", *rest] if closed := _closed(
@@ -196,6 +200,9 @@ def _relative(symbols: Symbols, now: Now) -> Period | None:
             return _last(count, unit, now)
         case [int(count), Word("unit", "year")] if 0 < count < 10:
             return _last(count, "year", now)
+        case [Word("back", 1), "weekend"]:
+            sunday = now.today - timedelta(now.today.isoweekday())
+            return Period(sunday - DAY, sunday)
         case [Word("weekday", int(weekday))]:
             return whole("day", now.today - timedelta((now.today.weekday() - weekday) % 7))
         case [Word("back", int(weeks)), Word("weekday", int(weekday))] | [

@@ -21,13 +21,17 @@ from pipeline.link.rivals import weighed
 USUAL = 10
 LINK_COSTS = {"by": 1, "and": 1, "preposition": 2, "with": 2, "social": 3, "filler": 11, "verb": 13, "happen": 12}
 NAME_COSTS = {"metric": 8, "dimension": 9, "id": 9, "measure": 9, "time": 9, "filter": 9, "table": 12, "counted": 14}
-LITERAL_COSTS = {"period": 8, "number": 11, "code": 25, "unknown": 1000}
-COSTS = {**LINK_COSTS, **NAME_COSTS, **LITERAL_COSTS, "entity": 12, "correction": 8, "days": 12, "unsupported": 30}
+LITERAL_COSTS = {"period": 8, "number": 11, "code": 25, "text": 5, "unknown": 1000}
+WORD_COSTS = {"correction": 8, "days": 12, "unsupported": 30}
+# The second senses of words: "%" likelier asks for a share, and "the chain" likelier names a column.
+SECOND_SENSES = {"unit percent": 11, "these row": 11, "everywhere loosely": 13}
+COSTS = {**LINK_COSTS, **NAME_COSTS, **LITERAL_COSTS, **WORD_COSTS, **SECOND_SENSES, "entity": 12}
 SHORT_WORD = 3  # The cost of a filler in words of up to three letters, which is hardly ever a name.
 PARTIAL = 6
 SHORTEST_MISSPELT_LINK = 8
 MOST_WORDS = 80  # The words after these are not linked, and a question that has more is declined.
 MOST_SCATTERED = 40
+QUOTES = frozenset("\"'«»“”")
 
 
 def candidates(text: str, context: Context, tables: Collection[str] = ()) -> tuple[Sequence[Token], list[Candidate]]:
@@ -41,8 +45,9 @@ def candidates(text: str, context: Context, tables: Collection[str] = ()) -> tup
     values = list(message.values(in_play, closed, named, periods, numbers))
     exact = [value for value in values if value.cost <= USUAL + 1]
     values += message.attributes(in_play, named, [*closed, *named, *periods, *exact])
+    texts = message.texts(closed)
     unknown = (message.candidate("unknown", [at]) for at in range(len(message.split)))
-    return message.split, weighed(text, [*unknown, *closed, *named, *values, *periods, *numbers])
+    return message.split, weighed(text, [*unknown, *closed, *named, *values, *periods, *numbers, *texts])
 
 
 @dataclass(frozen=True)
@@ -63,8 +68,7 @@ class _Message:
         if period := fields.get("period"):
             fields["period"] = replace(period, words=said)
         short = kind in ("filler", "verb") and all(len(token.word) <= 3 for token in own)
-        cost = SHORT_WORD if short else COSTS.get(kind, USUAL)
-        cost += kind == "unit" and fields["detail"] == "percent"  # It is likelier to ask for a share.
+        cost = SHORT_WORD if short else COSTS.get(f"{kind} {fields.get('detail')}") or COSTS.get(kind, USUAL)
         mention = Mention(Kind.METRIC if kind == "counted" else Kind(kind), said, start, end, **fields)
         return Candidate(tuple(places), cost + extra, mention)
 
@@ -181,6 +185,15 @@ class _Message:
             if hits:
                 yield self.candidate("value", [at], SHORTENED, hits=tuple(dict.fromkeys(hits)))
 
+    def texts(self, closed: Sequence[Candidate]) -> Iterator[Candidate]:
+        """What follows "contains" is taken as it is typed: one word, or all that is in quotes."""
+        for start in {word.places[-1] + 1 for word in closed if word.mention.kind == Kind.CONTAINS}:
+            gaps = [token.gap for token in self.split[start:]]
+            ends = (start + at for at, gap in enumerate(gaps) if at and QUOTES.intersection(gap))
+            if gaps and not any(word.places[0] == start and word.mention.kind in LINKS for word in closed):
+                end = next(ends, len(self.split)) if QUOTES.intersection(gaps[0]) else start + 1
+                yield self.candidate("text", range(start, end))
+
     def _agrees(self, generic: int, end: int) -> bool:
         """«В городах Тула и Орёл» names towns, and «по районам Москвы» asks for parts of one."""
         listed = end < len(self.split) and ("," in self.split[end].gap or len(self.split[end].word) == 1)
@@ -193,7 +206,11 @@ class _Message:
             if any(mark in token.gap for token in self.split[found.start + 1 : found.end] for mark in "?!"):
                 continue
             kind = "period" if found.period else "impossible"
-            traits = [*["yearless"] * found.yearless, *["length"] * found.length]
+            traits = [
+                *["yearless"] * found.yearless,
+                *["length"] * found.length,
+                *["range", found.ends] * bool(found.ends),
+            ]
             count = next(find_numbers(self.split[found.start : found.end], self.context.language), (0, 0, None))[2]
             places = range(found.start, found.end)
             yield self.candidate(

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from knowledge.morphology import lemmas
 from knowledge.names import Name
 from knowledge.values import Hit
+from knowledge.vocabulary import vocabulary
 from pipeline.period import Period
 
 
@@ -15,16 +17,17 @@ class Kind(StrEnum):
     DIMENSION, FLAG, MEASURE, TIME, ID = "dimension", "flag", "measure", "time", "id"
     # Literals. An impossible one is a date that cannot be.
     VALUE, PERIOD, IMPOSSIBLE, CLOCK = "value", "period", "impossible", "clock"
-    NUMBER, CODE, UNKNOWN = "number", "code", "unknown"
-    # The rest are the word classes of knowledge/languages/, in the order that they are listed there.
+    NUMBER, CODE, TEXT, UNKNOWN = "number", "code", "text", "unknown"
+    # The rest are the word classes of knowledge/languages/.
     FILLER, SOCIAL, VERB, HAPPEN = "filler", "social", "verb", "happen"
     PREPOSITION, WITH, BY, AND = "preposition", "with", "by", "and"
     HOW_MUCH, NUMBER_OF, SUM, OVERALL, AMOUNT, TOTAL = "count", "number_of", "sum", "overall", "amount", "total"
     AVG, MEDIAN, MAX, MIN, SHARE, OF_TOTAL = "avg", "median", "max", "min", "share", "of_total"
+    PERCENTILE, OCCASIONS, ACTUAL, COMPLETION = "percentile", "occasions", "actual", "completion"
     RUNNING, MOVING, ABC, PARETO = "running", "moving", "abc", "pareto"
     LIST, NAME, WHICH, WHO, WHEN = "list", "name", "which", "who", "when"
     TREND, NOW, AS_OF, CODE_SIGN = "trend", "now", "as_of", "code_sign"
-    NOT, MINUS, WITHOUT, NONE = "not", "minus", "without", "none"
+    NOT, MINUS, WITHOUT, NONE, CONTAINS = "not", "minus", "without", "none", "contains"
     ABOVE, AT_LEAST, BELOW, AT_MOST, EQUAL = ">", ">=", "<", "<=", "="
     INCLUSIVE, OR_MORE, OR_LESS, MEET, OWN = "inclusive", "or_more", "or_less", "meet", "own"
     TOP, HIGHEST, LOWEST, BEST, WORST, MOST = "top", "highest", "lowest", "best", "worst", "most"
@@ -58,6 +61,11 @@ class Mention:
     detail: str = ""  # The subclass of its word: which grain, form or unit. Of a period such as "last month", its unit.
     traits: frozenset[str] = frozenset()  # Its grammar; also "yearless", "length", "loose", "counted" and "numbered".
     lead: frozenset[str] = frozenset()  # The classes and subclasses of the links before it, and "comma".
+
+    @property
+    def ordinal(self) -> int:
+        """2 for "the second"."""
+        return max(vocabulary().ordinals.get(form, 1) for form in lemmas(self.text))
 
     @property
     def names_quantity(self) -> bool:

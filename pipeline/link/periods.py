@@ -35,6 +35,7 @@ class FoundPeriod:
     yearless: bool = False
     length: bool = False  # "30 days", which may also be how long something is.
     unit: str = ""  # Of "last month" and the like, which in a comparison count from the other period.
+    ends: str = ""  # Of "from March to May" and the like, the grain of its two ends.
 
 
 def read_period(text: str, today: date, language: str, calendar: Calendar = USUAL_CALENDAR) -> Period | None:
@@ -80,8 +81,15 @@ def find_periods(
                 continue
             if period:
                 unit = run[1].value if run[0] == Word("back", 1) and len(run) == 2 and isinstance(run[1], Word) else ""
-                length = _is_length(run)
-                yield FoundPeriod(start, end, period, yearless, length, unit if isinstance(unit, str) else "")
+                length, ends = _is_length(run), _grain_of_ends(run, now)
+                yield FoundPeriod(start, end, period, yearless, length, unit if isinstance(unit, str) else "", ends)
+
+
+def _grain_of_ends(run: Sequence[Symbol], now: Now) -> str:
+    joint = next((at for at, symbol in enumerate(run) if symbol in ("to", "until", "and")), 0)
+    # "March-May" is one period, while "from March to May" may also be two.
+    last = point(run[joint + 1 :], now) if joint and run[0] in ("from", "between") else None
+    return (last and last.latest(now.today).grain) or ""
 
 
 def _is_length(run: Sequence[Symbol]) -> bool:
@@ -131,7 +139,8 @@ def _stands_alone(run: Sequence[Symbol], split: Sequence[Token], start: int, end
             return False
         case [Word("month" | "days_ago")] if "adjective" in traits:
             # «Майский отчёт» has a period. «Чай Майский за апрель» has none, as no noun follows the adjective.
-            return bool(following and following.gap == " " and len(following.word) > 2)
+            is_compared = start and split[start - 1].word in vocabulary().of_class(">", "<", "against")
+            return bool(is_compared or (following and following.gap == " " and len(following.word) > 2))
         case ["after" | "before", *_] if start and split[start - 1].word in vocabulary().of_class("and either"):
             return False  # "On or after" has one day more.
         case [Word("weekday")]:

@@ -61,7 +61,8 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
         case "filter" | "flag" if field.names_workdays:  # Weekends beside workdays are two values of one key.
             return any(it.places[-1] == own.places[-1] for it in field.found if it.mention.kind == "days")
         case "time":  # Where there are orders, «заказы» is not short for «Дата заказа».
-            return "loose" in mention.traits and bool(field.rivals(own, *NOUNS, "metric"))
+            is_grain = field.before(own, "by") and field.rivals(own, "grain")  # The date's own title may be "Month".
+            return bool(is_grain or ("loose" in mention.traits and field.rivals(own, *NOUNS, "metric")))
         case "metric" if "counted" not in mention.traits and field.before(own, "count", "number_of"):
             # «Платежи» may be their sum, but «сколько платежей» is their number.
             counted = any("counted" in rival.mention.traits for rival in field.rivals(own, "metric"))
@@ -93,10 +94,11 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
             inflected = mention.text.casefold() not in vocabulary().of_class("change")
             return inflected and any(words(value)[:1] == words(mention.text) for value in values)
         case "happen":
-            return bool(field.rivals(own, "value", "filter", "flag", "time"))
+            is_value = any(hit.fit == "whole" for value in field.rivals(own, "value") for hit in value.mention.hits)
+            return is_value or bool(field.rivals(own, "filter", "flag", "time"))
         case "preposition":  # Before a number that is not a date, «от» and "over" are a bound.
             is_date = field.after(own, "period") and not field.before(own, "measure")
-            return bool(field.rivals(own, *SIGNS) and field.after(own, "number") and not is_date)
+            return bool(field.rivals(own, *SIGNS) and field.after(own, "number", "unit") and not is_date)
         case "correction" if field.rivals(own, "not"):  # «Не, за май».
             return not field.text[mention.end :].startswith(",")
         case "rather_than":  # With nothing before it, «а не срочных?» asks for those.
@@ -136,6 +138,10 @@ def _is_verb(own: Candidate, field: _Field) -> bool:
 def _cost(own: Candidate, field: _Field) -> int:
     if own.mention.kind == "period":  # «Цена от 2000» is likelier a bound.
         return own.cost + AS_A_BOUND * any(at in own.places for at in field.limits)
+    if own.mention.kind == "metric":
+        # "Without a discount" likelier denies the filter "With a discount", and in "3 units" the units are no figure.
+        is_denied = field.before(own, "without") and field.rivals(own, "filter", "flag")
+        return own.cost + NAMESAKE * bool(is_denied or (field.before(own, "number") and field.rivals(own, "unit")))
     if own.mention.kind != "value":
         return own.cost
     if _is_beside_its_column(own, field):

@@ -4,14 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from knowledge.cards import Column, Metric
-from knowledge.morphology import forms, words
-from knowledge.vocabulary import vocabulary
 from pipeline.link.calendar import YEARS
 from pipeline.link.mentions import Kind, Mention
 from pipeline.parse.clause import Clause, Limit, Peers, Test
 from pipeline.parse.dates import move_to
 from pipeline.parse.figures import is_one_figure, totalled
-from pipeline.parse.phrases import AGGREGATES
+from pipeline.parse.phrases import AGGREGATES, MEDIAN
 from pipeline.parse.problems import NotUnderstood, require
 from pipeline.parse.setting import Setting
 from pipeline.parse.units import in_unit, number_for
@@ -54,10 +52,12 @@ def _threshold(test: Test, way: int, query: Query, clause: Clause, setting: Sett
             or any(it != new and setting.is_same(it.key, new.key) for it in query.where for new in limit.conditions)
         )
         other: Any = move_to(limit, query, setting) if isinstance(limit, Mention) else limit
+        require(other != figure)
         return Threshold(figure, operator, totalled(other, query, clause, setting))
     if test.whole:
         return Threshold(Versus(figure, test.whole, "share"), operator, limit.number)
     if not _is_change(figure):
+        require(not test.is_change, limit.word)
         figure = (limit.unit == "piece" and in_unit(figure, "piece", knowledge)) or figure
         return Threshold(figure, operator, number_for(limit, figure, knowledge))
     # "Fell by more than 100" is about the change, and "fell below 100" is not.
@@ -79,7 +79,7 @@ def _peers(peers: Peers, figure: Figure, query: Query, setting: Setting) -> Figu
     if not peers.how:
         require(not is_sum)
         return All(unit)
-    across = Across(AGGREGATES[peers.how.kind], unit, figure)
+    across = Across(AGGREGATES[peers.how.kind], unit, figure, percentile=peers.how.number or MEDIAN)
     if is_sum or peers.how.kind == Kind.MEDIAN:
         return across
     choices: dict[str, Figure | All] = {setting.say("of_all_rows"): All(unit), across.title(setting.words): across}
@@ -104,10 +104,8 @@ def ranked(query: Query, clause: Clause, setting: Setting) -> Query:
     descending = ends.pop() if ends else query.top.descending if query.top and not way else way >= 0
     size, cut = _size(query, clause)
     per = _per(query, clause, setting) if size else ()
-    skip = max(
-        (vocabulary().ordinals.get(form, 1) for it in clause.skip for form in forms(words(it.text)[0])), default=1
-    )
-    return replace(query, top=Top(figure, size, descending, per, cut, skip - 1))
+    skip = max((word.ordinal for word in clause.skip), default=1) - 1
+    return replace(query, top=Top(figure, size, descending, per, cut, skip))
 
 
 def _ranked_figure(query: Query, clause: Clause) -> Figure:
@@ -203,7 +201,10 @@ def counted(query: Query, clause: Clause, setting: Setting) -> Query:
         return Query(
             (Versus(total, figure, "share") if clause.share else total,), query.by[:-1], query.when, query.where
         )
-    if not key and setting.base and clause.said(Kind.HOW_MUCH) and not clause.named and query.keep:
+    if clause.counts_last_rows and query.by:
+        key = query.by[-1]
+        query = replace(query, keep=query.keep or (Threshold(count_of_rows(setting.scope.table), ">", 0),))
+    elif not key and setting.base and clause.said(Kind.HOW_MUCH) and not clause.named and query.keep:
         key = query.by[-1]
     if not key or not (query.keep or query.top) or not setting.has_key(query.by, key):
         return query

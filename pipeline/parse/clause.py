@@ -52,6 +52,7 @@ class Test:
     quantity: str = ""  # What its comparative is about, as "older" is about age.
     whole: Figure | None = None  # The limit is a percentage of this.
     is_absence: bool = False
+    is_change: bool = False  # It makes sense only of a change: "by 10%".
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,16 @@ class Clause:
             return int(said.number), said.unit
         count, days = int(said.number or 1), said.period.days if said.period else 1
         return count, {1: "day", 7: "week"}.get(days // count, "month")
+
+    @property
+    def has_rows(self) -> bool:
+        return bool(self.subjects or self.counted or self.by or self.each)
+
+    @property
+    def counts_last_rows(self) -> bool:
+        """Whether it is no more than "how many of them are there?"."""
+        kinds = {word.kind for word in self.words} - {Kind.FURTHER, Kind.TOTAL}
+        return kinds == {Kind.HOW_MUCH, Kind.THESE}
 
     @property
     def chooses_rows(self) -> bool:

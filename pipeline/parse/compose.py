@@ -6,9 +6,9 @@ from pipeline.link.mentions import Kind
 from pipeline.parse import choice, dates, figures, rows
 from pipeline.parse.clause import Clause
 from pipeline.parse.problems import require
-from pipeline.parse.roles import _is_host, label_of, settled
+from pipeline.parse.roles import settled
+from pipeline.parse.sense import require_sense
 from pipeline.parse.setting import Setting
-from pipeline.parse.units import is_count, may_be_in
 from pipeline.query import (
     Across,
     At,
@@ -20,12 +20,10 @@ from pipeline.query import (
     Set,
     Threshold,
     Total,
-    Values,
     When,
     check,
     count_of_rows,
 )  # fmt: skip
-from pipeline.query.check import own_reads
 from pipeline.query.edits import Remove
 
 
@@ -35,7 +33,7 @@ def compose(clause: Clause, setting: Setting) -> Query:
     for step in STEPS:
         query = step(query, clause, setting)
     check(query, setting.knowledge)
-    _require_sense(query, clause, setting)
+    require_sense(query, clause, setting)
     return query
 
 
@@ -53,7 +51,7 @@ def _carried(query: Query, clause: Clause, setting: Setting) -> Query:
         case (Across("count") as count,) if lists or clause.tests:
             return replace(query, show=(count.figure,), by=(*query.by, *count.units), keep=count.keep, top=count.top)
         case (Measure() as count,) if lists and count.is_count(knowledge):
-            key = next(map(ColumnKey, count.columns(knowledge)), None) or label_of(count.ref.table, setting)
+            key = next(map(ColumnKey, count.columns(knowledge)), None) or setting.label_of(count.ref.table)
             require(key)
             return replace(query, show=(), by=(*query.by, *filter(None, [key])))
     require(not lists or clause.subjects or clause.where or clause.periods, *clause.marks)
@@ -71,7 +69,7 @@ def _described(query: Query, clause: Clause, setting: Setting) -> Query:
     columns += [key.ref for key in bounds if figures.names_rows(query, key.ref.table, setting)]
     query = replace(query, show=tuple(dict.fromkeys((*query.show, *map(Detail, columns)))))
     for detail in (it for it in query.show if isinstance(it, Detail)):
-        label = label_of(detail.ref.table, setting)
+        label = setting.label_of(detail.ref.table)
         if not query.by:
             require(label and figures.names_rows(query, detail.ref.table, setting))
             query = replace(query, by=tuple(filter(None, [label])))
@@ -98,66 +96,6 @@ def _lacking(query: Query, clause: Clause, setting: Setting) -> Query:
         found = knowledge.scope(table).entity(key.ref)
         query = none if found and found[1].event else setting.one_of("lacking", [none, query])
     return query
-
-
-def _require_sense(query: Query, clause: Clause, setting: Setting) -> None:
-    """Words that change nothing in the query must be true of it, or they would be skipped."""
-    knowledge, card = setting.knowledge, setting.scope.card
-    require(query.by or not (query.keep or clause.said(Kind.WHO, Kind.LIST)), *clause.said(Kind.WHO, Kind.LIST))
-    # The date of a directory, such as a store's opening, is read only where the message names it.
-    require(
-        not query.when.periods
-        or query.when.column
-        or any(knowledge.tables[it.table].card.kind == "events" for it in own_reads(query, knowledge)),
-        *clause.periods,
-    )
-    named = [it.key for it in query.where if isinstance(it, Values) and not it.negated]
-    if not (query.show or clause.tests):
-        require(not all(setting.has_key(named, key) for key in query.by))
-        require(clause.subjects or setting.base)
-    # Each receipt is one receipt, so nobody ranks or tests receipts by their number.
-    counts = (it for it in query.measures if it.how == "metric" and it.is_count(knowledge) and clause.chooses_rows)
-    for count in counts:
-        counted = [*map(ColumnKey, count.columns(knowledge))] or [*filter(None, [label_of(count.ref.table, setting)])]
-        require(not any(setting.has_key(query.by, key) for key in counted))
-    # "Cities without chat" may be those that have none at all.
-    if clause.lacking and clause.subjects and not clause.chooses_rows:
-        require(any(noun.is_row and _is_host(noun, clause, setting) for noun in clause.subjects))
-    # "How many stores were there in May" does not ask how many sold anything.
-    is_listed = any(it.is_row and knowledge.tables[it.table].card.kind == "directory" for it in clause.counted)
-    require(
-        not (is_listed and query.when.periods and card.kind == "events")
-        or clause.named
-        or clause.tests
-        or clause.reach
-        or clause.said(Kind.HAPPEN, Kind.CHANGE)
-    )
-    is_one = any("singular" in noun.word.traits for noun in clause.subjects) and clause.figures + clause.topics
-    require(not is_one or query.keep or query.top or clause.share or all(isinstance(it, Detail) for it in query.show))
-    is_dated = clause.dates or query.top or query.keep or all(isinstance(it, Detail) for it in query.show)
-    require(is_dated or not clause.said(Kind.WHEN), *clause.said(Kind.WHEN))
-    require(
-        card.period == "snapshot"
-        or clause.window
-        or not clause.said(Kind.AS_OF)
-        or all(it.figure.is_balance(it.table, knowledge) for it in own_reads(query, knowledge)),
-        *clause.said(Kind.AS_OF),
-    )
-    require(not clause.reach or clause.subjects or clause.counted)
-    require(not clause.said(Kind.HOW_MUCH) or query.show, *clause.said(Kind.HOW_MUCH))
-    for word in clause.said(Kind.HAPPEN):
-        require(all(_goes_with(word.detail, it, query, setting) for it in query.measures), word)
-
-
-def _goes_with(verb: str, measure: Measure, query: Query, setting: Setting) -> bool:
-    knowledge = setting.knowledge
-    if not verb:
-        return is_count(measure, knowledge)
-    if verb != "buy":
-        return may_be_in(measure, "money", knowledge)
-    # Those who "bought tea and coffee" bought both.
-    is_both = any(isinstance(it, Values) and it.values[1:] for it in query.where) or query.when.periods[1:]
-    return not (is_count(measure, knowledge) and (is_both or measure.is_additive(knowledge)))
 
 
 STEPS = (

@@ -1,19 +1,21 @@
 """The grammar's actions that build conditions."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from string import punctuation
 
 from knowledge.cards import Scalar
-from knowledge.morphology import words
+from knowledge.morphology import lemmas, words
 from knowledge.tables import Ref
 from knowledge.values import Hit
 from knowledge.vocabulary import vocabulary
 from pipeline.link.mentions import Kind, Mention
 from pipeline.link.values import hits_in, preferred
-from pipeline.parse.clause import Noun, Test
-from pipeline.parse.problems import NotUnderstood, choose, require
+from pipeline.parse.clause import Clause, Noun, Test
+from pipeline.parse.problems import MOST_CHOICES, NotUnderstood, choose, require
 from pipeline.parse.setting import Setting
-from pipeline.query import Bound, CalendarKey, ColumnKey, Condition, During, FilterKey, Holds, Values
+from pipeline.query import Bound, CalendarKey, ColumnKey, Condition, Contains, During, FilterKey, Holds, Values
 from pipeline.query.sql.trees import Operator
 
 SHORTEST_BARE_CODE = 3
@@ -30,10 +32,29 @@ def valued(setting: Setting, values: Sequence[Mention], noun: Noun | None = None
         is_sure = hits[0].fit == "whole" or (hits[0].fit == "start" and (bool(noun) or _stands_for(word, hits[0])))
         has_several = len({hit.column for hit in hits}) > 1
         labels = {f"{ColumnKey(it.column).title(setting.words)}: " * has_several + str(it.value): it for it in hits}
+        if not values[1:] and (all_of_them := _all_of_them(word, hits, list(labels), setting)):
+            return all_of_them
         chosen = choose(word.text, labels, setting.picks, sure=is_sure)
         columns, found = [chosen.column], [*found, chosen.value]
     column = columns[0] if noun else _directed(columns[0], values[0], setting)
     return Values(ColumnKey(column), tuple(dict.fromkeys(found)))
+
+
+def containing(setting: Setting, noun: Noun, text: Mention, denied: Mention | None = None) -> Clause:
+    column = _column_of(noun)
+    stored = (it for value in setting.knowledge.values.of(column) for it in str(value).split())
+    condition = Contains(ColumnKey(column), _as_stored(text.text, stored) or text.text, negated=bool(denied))
+    is_split = "by" in noun.word.lead
+    return Clause(where=(condition,), by=(noun,) * is_split, nouns=(noun,) * (not is_split))
+
+
+def other_column(setting: Setting, new: Noun, old: Noun) -> Clause:
+    """The earlier question's values, as those of another column."""
+    where = setting.base.where if setting.base else ()
+    held = next((it for it in where if isinstance(it, Values) and setting.has_key([it.key], old.key)), None)
+    if not held or not set(held.values) <= setting.knowledge.values.of(_column_of(new)).keys():
+        raise NotUnderstood
+    return Clause(where=(replace(held, key=ColumnKey(_column_of(new))),), replaced=(old,))
 
 
 def coded(setting: Setting, codes: Sequence[Mention], noun: Noun | None = None) -> Condition:
@@ -64,10 +85,12 @@ def holds(setting: Setting, word: Mention) -> Condition:
     return Holds(choose(word.text, {key.title(setting.words): key for key in keys}, setting.picks))
 
 
-def on_days(setting: Setting, days: Mention) -> Condition:
-    if days.detail.isdecimal():
-        return Values(CalendarKey("weekday"), (int(days.detail),))
-    return Values(CalendarKey("weekend"), (days.detail == "weekend",))
+def on_days(setting: Setting, days: Mention, other: Mention | None = None) -> Condition:
+    named = [word.detail for word in (days, other) if word]
+    if all(map(str.isdecimal, named)):
+        return Values(CalendarKey("weekday"), tuple(map(int, named)))
+    require(not any(map(str.isdecimal, named)))
+    return Values(CalendarKey("weekend"), tuple(it == "weekend" for it in named))
 
 
 def at_time(setting: Setting, clock: Mention, sign: Test | None = None) -> Condition:
@@ -107,6 +130,29 @@ def id_of(column: Ref, setting: Setting) -> Ref | None:
     texts = (text for sign in signs for text in (f"{sign} {title}", f"{title} {sign}"))
     ids = (name.ref for text in texts for name in setting.knowledge.names.called(text) if name.kind == "id")
     return next(filter(None, map(setting.scope.column, ids)), None)
+
+
+def _all_of_them(word: Mention, hits: Sequence[Hit], labels: Sequence[str], setting: Setting) -> Condition | None:
+    """Asks about a word that is in several values of a column, and gives all of those if that is the answer."""
+    column, count = Counter(hit.column for hit in hits).most_common(1)[0]
+    text = _as_stored(word.text, (it for hit in hits if hit.column == column for it in str(hit.value).split()))
+    if count < 2 or hits[0].fit == "whole" or not text:
+        return None
+    label = setting.say("all_of_them", word=text)
+    choices = dict.fromkeys(labels[: MOST_CHOICES - 1], False) | {label: True}
+    if setting.picks.get(word.text) in labels or not ("all" in word.lead or choose(word.text, choices, setting.picks)):
+        return None
+    having = [it for it in setting.knowledge.values.of(column) if text in str(it).lower()]
+    named = tuple(it for it in having if lemmas(text) & lemmas(str(it)))
+    # "Gin" is also in "Original", and then the values are listed.
+    return Contains(ColumnKey(column), text) if len(named) == len(having) else Values(ColumnKey(column), named)
+
+
+def _as_stored(typed: str, stored: Iterable[str]) -> str | None:
+    """The stored word that a typed one is a form of, in lower case."""
+    own, start = lemmas(typed), typed[:2].lower()
+    alike = (it for word in stored if (it := word.lower().strip(punctuation)).startswith(start) and it.isalpha())
+    return next((it for it in alike if own & lemmas(it)), None) if typed.isalpha() else None
 
 
 def _column_of(noun: Noun) -> Ref:

@@ -10,7 +10,7 @@ from pipeline.link.periods import read_period
 from pipeline.parse.clause import Clause
 from pipeline.parse.problems import NotUnderstood, require
 from pipeline.parse.setting import Setting
-from pipeline.period import Period, distance_of, moved_back, previous_distance, step, whole
+from pipeline.period import GRAINS, Period, distance_of, moved_back, previous_distance, step, whole
 from pipeline.query import Back, In, Move, Query, TimeKey, When
 from pipeline.query.edits import Remove
 
@@ -25,6 +25,10 @@ def dated(query: Query, clause: Clause, setting: Setting) -> Query:
         periods = _periods(clause, query.when, setting)
         kept = query.when.periods if clause.said(Kind.ADD) else ()
         query = replace(query, when=replace(query.when, periods=tuple(dict.fromkeys((*kept, *periods)))))
+    units = [it.detail for it in clause.baselines if isinstance(it, Mention) and it.detail in GRAINS]
+    is_series = any(isinstance(it.key, TimeKey) for it in (*clause.by, *clause.each))
+    if units and not (query.when.periods or is_series or setting.scope.card.period == "snapshot"):
+        query = replace(query, when=When((_asked_for(units[0], setting),)))  # "Sales against last month".
     if clause.dates and (query.when.periods or clause.by or clause.each):
         require(len(clause.dates) == 1, *clause.dates)
         column = setting.column(clause.dates[0])
@@ -81,9 +85,7 @@ def _period_of(word: Mention, earlier: When, setting: Setting) -> Period:
         return moved_back(own, previous_distance(own)) if is_preceding else word.period
     if word.kind == Kind.GRAIN:
         require(not earlier.periods or setting.base, word)
-        choices = setting.say(f"periods_{word.detail}").split(", ")
-        periods = {it: period for it in choices if (period := _read(it, setting))}
-        return setting.either("period", periods)
+        return _asked_for(word.detail, setting)
     require(len(earlier.periods) == 1 and not own.is_open, word)
     if word.kind == Kind.EARLIER:
         return moved_back(own, previous_distance(own) if word.detail == "period" else distance_of(word.detail))  # type: ignore[arg-type]
@@ -93,6 +95,12 @@ def _period_of(word: Mention, earlier: When, setting: Setting) -> Period:
     if not unit or not (found := _read(f"{word.text} {unit}", setting)):
         raise NotUnderstood(word)
     return found
+
+
+def _asked_for(grain: str, setting: Setting) -> Period:
+    """Which week, month or the like is meant."""
+    choices = setting.say(f"periods_{grain}").split(", ")
+    return setting.either("period", {it: period for it in choices if (period := _read(it, setting))})
 
 
 def _beside_earlier(word: Mention, period: Period, clause: Clause, earlier: When, setting: Setting) -> Period:

@@ -7,13 +7,12 @@ from typing import Any
 from knowledge.morphology import lemmas
 from knowledge.vocabulary import vocabulary
 from pipeline.link.mentions import Kind, Mention
-from pipeline.parse.clause import Clause, Limit
+from pipeline.parse.clause import Clause, Limit, Peers
 from pipeline.parse.dates import move_to
-from pipeline.parse.phrases import AGGREGATES
+from pipeline.parse.phrases import AGGREGATES, MEDIAN, aggregate_of
 from pipeline.parse.problems import choose, require
-from pipeline.parse.roles import label_of
 from pipeline.parse.setting import Setting
-from pipeline.parse.units import in_unit
+from pipeline.parse.units import MONEY, in_unit
 from pipeline.query import (
     Across,
     All,
@@ -67,29 +66,38 @@ def _asked(query: Query, clause: Clause, setting: Setting) -> list[Figure]:
     counts = [noun.count for noun in clause.counted if noun.count and not setting.has_key(query.by, noun.key)]
     named = list(dict.fromkeys((*clause.topics, *counts, *clause.figures)))
     # "How many receipts did we sell": the table's own verb adds nothing to another of its figures.
-    acts = [it for it in clause.acts if it not in named and not (named and [it] == setting.metrics[:1])]
+    is_covered = named or any(test.is_absence for test in clause.tests)
+    acts = [it for it in clause.acts if it not in named and not (is_covered and [it] == setting.metrics[:1])]
     require(not (acts and named) or clause.ranks)
     require(len(clause.topics) < 2 or len(set(clause.topics)) == 1)
     require(not clause.topics or named == [clause.topics[0]] or clause.chooses_rows)
     if named or acts:
         require(not any(test.is_absence for test in clause.tests))
         return [*named, *acts]
-    if query.show or clause.tests:
+    if query.show or any(it.figure or not _implies_figure(it.limit) for it in clause.tests):
         is_new = not query.show
         return list(dict.fromkeys(it.figure for it in clause.tests if it.figure and not it.is_absence and is_new))
     return _unnamed(query, clause, setting)
+
+
+def _implies_figure(limit: object) -> bool:
+    """ "Above the average" and "over $500" do, and "over 5" does not."""
+    return isinstance(limit, Peers) or (isinstance(limit, Limit) and limit.unit in (*MONEY, "piece"))
 
 
 def _unnamed(query: Query, clause: Clause, setting: Setting) -> list[Figure]:
     """With no figure named, it is the table's first metric, or its first in the unit that is named."""
     knowledge, metrics = setting.knowledge, setting.metrics
     units = [unit for unit in map(unit_of, clause.units) if unit not in RELATIVE_UNITS]
+    units += [it.limit.unit for it in clause.tests if isinstance(it.limit, Limit)]
     units += ["money"] * any(word.detail == "earn" for word in clause.said(Kind.HAPPEN))
     require(not any(noun.word.kind == Kind.METRIC for noun in clause.by))  # It is the figure: "the top 3 by customers".
     if units:
         fitting = [it for it in metrics if in_unit(it, units[0], knowledge) == it][:1]
         is_sure = not any(word.kind == Kind.SUM for word in clause.units) or fitting == metrics[:1]
         return [setting.either("figure", {it.title(setting.words): it for it in fitting}, sure=is_sure)]
+    if (counted := _counted_or_first(clause, setting)) and not setting.base:
+        return [counted]
     if clause.chooses_rows or clause.share or clause.summary or clause.said(Kind.CHANGE):
         require(not any(word.detail in ("money", "buy") for word in clause.said(Kind.HAPPEN)))
         require(metrics)
@@ -102,6 +110,20 @@ def _unnamed(query: Query, clause: Clause, setting: Setting) -> list[Figure]:
     return [setting.either("figure", {it.title(setting.words): it for it in metrics[:1]}, sure=len(tables) == 1)]
 
 
+def _counted_or_first(clause: Clause, setting: Setting) -> Figure | None:
+    """ "How many reworks" counts events. "The share of reworks" and "how many thefts" may be about their amount too."""
+    plurals = [it for it in clause.words if "plural" in it.traits and not it.lead & {"by", "preposition"}]
+    has_flag = any(word.kind in (Kind.FLAG, Kind.FILTER) for word in plurals)
+    has_value = any(word.kind == Kind.VALUE for word in plurals)
+    if setting.scope.card.kind != "events" or not setting.metrics or clause.said(Kind.HAPPEN):
+        return None
+    if clause.said(Kind.HOW_MUCH) and has_flag:
+        return setting.events
+    if (clause.said(Kind.HOW_MUCH) and has_value) or (clause.share and has_flag):
+        return setting.either("figure", {it.title(setting.words): it for it in (setting.metrics[0], setting.events)})
+    return None
+
+
 def unit_of(word: Mention) -> str:
     return {Kind.SUM: "money", Kind.NUMBER_OF: "piece"}.get(word.kind, word.detail)
 
@@ -111,7 +133,7 @@ def totalled(figure: Figure, query: Query, clause: Clause, setting: Setting) -> 
     if not isinstance(figure, Detail) or (column := figure.key.column(setting.knowledge)).role != "measure":
         return figure
     if clause.summary and not clause.per:
-        return Measure(figure.ref, AGGREGATES[clause.summary[0].kind])
+        return aggregate_of(figure, clause.summary[0])
     if column.aggregate in ("sum", "avg") or clause.said(Kind.TOTAL, Kind.OVERALL):
         return Measure(figure.ref, "avg" if column.aggregate == "avg" else "sum")
     if names_rows(query, figure.ref.table, setting):
@@ -122,7 +144,7 @@ def totalled(figure: Figure, query: Query, clause: Clause, setting: Setting) -> 
 
 def names_rows(query: Query, table: str, setting: Setting) -> bool:
     """Whether its keys or its conditions pick single rows of a table."""
-    label, scope = label_of(table, setting), setting.knowledge.scope(table)
+    label, scope = setting.label_of(table), setting.knowledge.scope(table)
     keys = [*query.by, *(it.key for it in query.where if isinstance(it, Values) and not it.negated)]
     return bool(label) and any(
         isinstance(key, ColumnKey) and label and scope.entity(key.ref) == scope.entity(label.ref) for key in keys
@@ -156,11 +178,12 @@ def summarised(query: Query, clause: Clause, setting: Setting) -> Query:
         return query
     require(len({word.kind for word in clause.summary}) < 2 and query.show, *clause.summary)
     how: Any = AGGREGATES[clause.summary[0].kind] if clause.summary else "avg"
+    rank = next((word.number for word in clause.summary if word.number), MEDIAN)
     units = tuple(dict.fromkeys(noun.key for noun in clause.per if noun.key))
     require(len(units) == len({noun.key for noun in clause.per}))
     columns = [it for it in query.show if isinstance(it, Measure) and it.how in AGGREGATES.values()]
     if not units and len(columns) == len(query.show):
-        return edited(query, (Swap(it, replace(it, how=how)) for it in columns), setting.knowledge)
+        return edited(query, (Swap(it, Measure(it.ref, how, rank)) for it in columns), setting.knowledge)
     if not units and setting.scope.card.period == "snapshot" and how == "avg":
         units = (TimeKey("day"),)
     require(units, *clause.summary)
@@ -168,7 +191,7 @@ def summarised(query: Query, clause: Clause, setting: Setting) -> Query:
     def across(figure: Figure) -> Figure:
         figure = figure.figure if isinstance(figure, Across) and figure.how != "count" else figure
         require(figure.is_zero_when_empty(setting.knowledge) or (clause.summary and how != "avg"))
-        return Across(how, units, figure)
+        return Across(how, units, figure, percentile=rank)
 
     return _wrapped(query, across)
 

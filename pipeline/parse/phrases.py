@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlglot import exp
-
-from knowledge.names import Name
+from knowledge.morphology import words
 from knowledge.tables import Ref
 from pipeline.link.mentions import Kind, Mention
 from pipeline.link.numbers import multiplier
@@ -16,11 +14,12 @@ from pipeline.parse.problems import NotUnderstood, choose, require
 from pipeline.parse.setting import Setting
 from pipeline.parse.units import in_unit, is_count, is_in
 from pipeline.period import distance_of, moved_back
-from pipeline.query import ColumnKey, Condition, Detail, Figure, Measure, Set, TimeKey, Versus, count_of_rows
+from pipeline.query import At, ColumnKey, Condition, Detail, Figure, In, Measure, Set, TimeKey, Versus, count_of_rows
 from pipeline.query.keys import thing_of
 from pipeline.query.plans import fact_of, is_plan, planned_columns
 
-COUNT_OF_ROWS = exp.Count(this=exp.Star(), big_int=True)
+MEDIAN = 50
+LARGEST_LOOSE_SIZE = 99
 OPPOSITES = {">": "<=", "<": ">=", ">=": "<"}
 AGGREGATES: dict[Kind, Any] = {Kind.MEDIAN: "percentile"} | {
     it: it.value for it in (Kind.AVG, Kind.SUM, Kind.MAX, Kind.MIN)
@@ -41,32 +40,29 @@ def _several(value: Any) -> tuple[Any, ...]:
 
 def noun(setting: Setting, word: Mention) -> Noun:
     scope, tables = setting.scope, setting.scope.tables
-    counts = [Measure(name.ref) for name in word.names if name.kind == "counted" and name.ref.table == scope.table]
+    # A metric that goes by the noun's own name, as "Customers" does, is its count.
+    named = (Measure(it.ref) for it in word.names if it.kind in ("counted", "metric") and it.ref.table == scope.table)
+    own_count = next((it for it in named if it.is_count(setting.knowledge)), None)
     entities = [name.ref for name in word.names if name.kind == "entity" and name.ref.table in scope.paths]
-    column = setting.column(word) if word.kind in (Kind.DIMENSION, Kind.ID) else None
-    if not column and entities:
-        column = Ref(entities[0].table, tables[entities[0].table].card.entities[entities[0].name].key)
-    if not column:
-        require(any(name.ref == (scope.table, "") for name in word.names), word)
-        return Noun(None, word, scope.table, is_row=True, count=next(iter(counts), count_of_rows(scope.table)))
+    if word.kind in (Kind.DIMENSION, Kind.ID):
+        return column_noun(setting, word, setting.column(word), own_count)
+    if entities:
+        entity = tables[entities[0].table].card.entities[entities[0].name]
+        label = scope.column(Ref(entities[0].table, entity.name or entity.key))
+        return column_noun(setting, word, label or Ref(entities[0].table, entity.key), own_count)
+    require(any(name.ref == (scope.table, "") for name in word.names), word)
+    return Noun(None, word, scope.table, is_row=True, count=own_count or setting.count_of(None))
+
+
+def column_noun(setting: Setting, word: Mention, column: Ref, count: Measure | None = None) -> Noun:
+    scope = setting.scope
     if not (found := scope.entity(column)):
-        return Noun(ColumnKey(column), word, count=next(iter(counts), Measure(column, "distinct")))
+        return Noun(ColumnKey(column), word, count=count or setting.count_of(column))
     table, entity = found
     key = scope.column(Ref(table, entity.key)) or column
-    same = ColumnKey(key).column(setting.knowledge).same_as
-    owners = [it for it in scope.paths for own in tables[it].card.key[:1] if tables[it].card.key == (own,)]
-    owner = next((it for it in owners if scope.column(Ref(it, tables[it].card.key[0])) == key and same), None)
-    counts += [
-        it
-        for it in setting.metrics
-        if it.is_count(setting.knowledge)
-        and word.kind == Kind.METRIC
-        and any(name.ref == it.ref for name in word.names)
-    ]
-    counts += [it for it in setting.metrics if owner == scope.table and it.tree(setting.knowledge) == COUNT_OF_ROWS]
-    shown = column if word.kind in (Kind.DIMENSION, Kind.ID) else scope.column(Ref(table, entity.name or entity.key))
-    count = next(iter(counts), Measure(key, "distinct"))
-    return Noun(ColumnKey(shown or column), word, owner or table, entity, bool(owner), count)
+    keyed = (Ref(it, own[0]) for it in scope.paths if len(own := scope.tables[it].card.key) == 1)
+    directory = next((ref.table for ref in keyed if scope.column(ref) == key), None)
+    return Noun(ColumnKey(column), word, directory or table, entity, bool(directory), count or setting.count_of(key))
 
 
 def time_noun(setting: Setting, word: Mention) -> Noun:
@@ -89,7 +85,7 @@ def counts(setting: Setting, word: Mention) -> Clause:
         Ref(count.ref.table, it) for it in setting.knowledge.tables[count.ref.table].card.key
     }
     require(len(keys) == 1)
-    return Clause(counted=(noun(setting, replace(word, kind=Kind.ID, names=(Name("id", keys.pop()),))),))
+    return Clause(counted=(column_noun(setting, replace(word, kind=Kind.ID), keys.pop()),))
 
 
 def in_year(setting: Setting, word: Mention, year: Mention) -> Mention:
@@ -132,7 +128,44 @@ def figure(setting: Setting, word: Mention) -> Figure:
 def aggregated(setting: Setting, how: Mention, figure: Figure) -> Figure:
     if not isinstance(figure, Detail):
         raise NotUnderstood(how)
-    return Measure(figure.ref, AGGREGATES[how.kind])
+    return aggregate_of(figure, how)
+
+
+def aggregate_of(column: Detail, how: Mention) -> Measure:
+    return Measure(column.ref, AGGREGATES[how.kind], how.number or MEDIAN)
+
+
+def percentile(setting: Setting, rank: Mention, word: Mention) -> Mention:
+    """A median with another number."""
+    digits = words(rank.text)[0]
+    require(digits.isdecimal() and 0 < int(digits) < 100, rank)
+    return replace(word, kind=Kind.MEDIAN, number=int(digits))
+
+
+def events(setting: Setting) -> Figure:
+    require(setting.scope.card.kind == "events")
+    return setting.events
+
+
+def actual(setting: Setting) -> Figure:
+    """The metric that a plan is for."""
+    knowledge = setting.knowledge
+    plans = (Ref(table, name) for table, it in knowledge.tables.items() for name in it.card.metrics)
+    facts = (fact for it in plans if (fact := fact_of(it, knowledge)) and setting.scope.table in (it.table, fact.table))
+    return setting.either("figure", {it.title(setting.words): it for it in map(Measure, facts)})
+
+
+def completion(setting: Setting, figure: Figure) -> Figure:
+    """The percentage of a plan that is met: the card's own metric, or else the fact over the plan."""
+    if is_completion(figure, setting):
+        return figure
+    if not (
+        isinstance(figure, Measure) and figure.how == "metric" and (fact := fact_of(figure.ref, setting.knowledge))
+    ):
+        raise NotUnderstood
+    planned = figure.columns(setting.knowledge)
+    own = [it for it in setting.metrics if is_completion(it, setting) and planned <= it.columns(setting.knowledge)]
+    return own[0] if len(own) == 1 else Versus(Measure(fact), figure, "share")
 
 
 def summed(setting: Setting, figure: Figure) -> Figure:
@@ -154,12 +187,13 @@ def ratio(setting: Setting, figure: Figure, other: Figure | Mention, one: Mentio
         metrics = (Measure(Ref(it, name)) for it in setting.scope.paths for name in knowledge.tables[it].card.metrics)
         sized = (it for it in metrics if it.is_additive(knowledge) and is_in(it, other.detail, knowledge))
         other = choose(other.text, {it.title(setting.words): it for it in sized}, setting.picks)
+    figure, other = (Measure(it.ref, "sum") if isinstance(it, Detail) else it for it in (figure, other))
     require(figure.is_zero_when_empty(knowledge) and other.is_additive(knowledge))
     return Versus(figure, other, "ratio")
 
 
 def percent_of(setting: Setting, figure: Figure, other: Figure) -> Figure:
-    require(figure != other)
+    require(figure != other and figure.is_additive(setting.knowledge) and other.is_additive(setting.knowledge))
     return Versus(figure, other, "share")
 
 
@@ -193,6 +227,17 @@ def bounded(
     return replace(test, operator=operator, limit=limit, figure=noun.count if noun else figure, whole=whole)
 
 
+def at_least(setting: Setting, limit: Limit) -> Test:
+    return Test(">=", limit, is_change=True)
+
+
+def loose_size(setting: Setting, size: Limit) -> Clause:
+    """A number that stands apart is the size of a top."""
+    is_apart = "comma" in size.word.lead or (setting.base and setting.base.top)
+    require(is_apart and size.unit in ("", "piece", "person") and size.number <= LARGEST_LOOSE_SIZE)
+    return Clause(size=(replace(size, unit=""),))
+
+
 def between(setting: Setting, low: Limit, high: Limit) -> tuple[Test, Test]:
     """In "from 20 to 40 thousand", both ends are thousands."""
     scaled = low.number * multiplier(high.word.text)
@@ -205,7 +250,7 @@ def against(setting: Setting, sign: Test, other: Mention | Condition | Figure, s
     figure = same if isinstance(same, Figure) else None
     if isinstance(other, Mention) and other.kind == Kind.EVERYWHERE:
         return replace(sign, limit=Peers(everywhere=True), figure=figure)
-    return replace(sign, limit=Set((other,)) if isinstance(other, Condition) else other)
+    return replace(sign, limit=Set((other,)) if isinstance(other, Condition) else other, figure=figure)
 
 
 def against_peers(
@@ -251,3 +296,15 @@ def absent(
         figure = count_of_rows(setting.scope.table)
     require(figure.is_zero_when_empty(setting.knowledge))
     return Test("=", Limit(0), figure, is_absence=True)
+
+
+def lack(setting: Setting, deed: Figure | Mention | None = None) -> None:
+    require(not isinstance(deed, Figure) or [deed] == setting.metrics[:1])
+
+
+def lapsed(setting: Setting, word: Mention) -> Clause:
+    """Those that have rows in the question's period, and none in this one."""
+    assert word.period
+    rows = count_of_rows(setting.scope.table)
+    some, none = Test(">", Limit(0), rows), Test("=", Limit(0), At(rows, In((word.period,))))
+    return Clause(tests=(replace(some, is_absence=True), replace(none, is_absence=True)))

@@ -2,24 +2,23 @@
 
 from dataclasses import replace
 
-from knowledge.names import Name
 from knowledge.tables import Ref
 from knowledge.vocabulary import vocabulary
 from pipeline.link.mentions import Kind, Mention
-from pipeline.parse.clause import Clause, Limit, Noun, Peers, Test
-from pipeline.parse.phrases import is_completion, meets_plan
-from pipeline.parse.phrases import noun as noun_of
+from pipeline.parse.clause import UNSAID, Clause, Limit, Noun, Peers, Test
+from pipeline.parse.phrases import column_noun, completion, is_completion, meets_plan
 from pipeline.parse.problems import NotUnderstood, choose, require
 from pipeline.parse.setting import Setting
 from pipeline.parse.units import is_count, is_in, number_for
-from pipeline.query import Bound, ColumnKey, Condition, Detail, Figure, Measure, Set, Threshold, TimeKey, Total
+from pipeline.period import DAY, GRAINS, whole
+from pipeline.query import Bound, ColumnKey, Condition, Detail, Figure, Measure, Set, Threshold, TimeKey, Total, Values
 from pipeline.query.plans import is_plan
 
 
 def settled(clause: Clause, setting: Setting) -> Clause:
     require(not clause.misfits, *clause.misfits)
     clause = replace(clause, where=(*clause.where, *clause.predicates))
-    for step in (_quantities, _row_tests, _share_parts, _averaged_units, _bare_nouns, _unnamed_rows, _plan, _baseline):
+    for step in STEPS:
         clause = step(clause, setting)
     return clause
 
@@ -28,6 +27,8 @@ def _quantities(clause: Clause, setting: Setting) -> Clause:
     """ "Older than" and "the cheapest" name their figure themselves."""
 
     def figure(quantity: str) -> Figure:
+        if quantity == "frequency":
+            return _frequency(clause, setting)
         noun = next(iter((*clause.subjects, *clause.counted, *clause.nouns, *clause.by)), None)
         if not noun or not (noun.is_row or noun.is_event):
             raise NotUnderstood
@@ -36,9 +37,9 @@ def _quantities(clause: Clause, setting: Setting) -> Clause:
             found += [it for it in setting.metrics[:2] if is_in(it, "money", setting.knowledge)][:1]
         return choose(quantity, {it.title(setting.words): it for it in found}, setting.picks)
 
-    has_own = any(isinstance(it, Detail) or not is_count(it, setting.knowledge) for it in clause.topics) or (
-        setting.base and setting.base.top and not clause.subjects + clause.nouns
-    )
+    is_flipped = setting.base and setting.base.top and not clause.subjects + clause.nouns
+    has_own = is_flipped or not all(is_count(it, setting.knowledge) for it in clause.topics)
+    require(not (has_own and any(word.detail == "time" for word in clause.ranks)), *clause.ranks)
     ranked = [figure(word.detail) for word in clause.ranks if word.names_quantity and not has_own]
     tests = (
         it if it.figure or it.quantity in ("", "better") else replace(it, figure=figure(it.quantity))
@@ -46,6 +47,17 @@ def _quantities(clause: Clause, setting: Setting) -> Clause:
     )
     dates = () if any(word.detail == "time" for word in clause.ranks) else clause.dates
     return replace(clause, tests=tuple(tests), topics=(*ranked, *clause.topics), dates=dates)
+
+
+def _frequency(clause: Clause, setting: Setting) -> Figure:
+    """ "Most often" counts the events. Where the table also counts pieces, the user says which."""
+    if named := [it for it in clause.named if is_count(it, setting.knowledge)]:
+        return named[0]
+    require(setting.scope.card.kind == "events" and not clause.figures)
+    pieces = [
+        it for it in setting.metrics if it.is_additive(setting.knowledge) and is_in(it, "piece", setting.knowledge)
+    ]
+    return setting.either("figure", {it.title(setting.words): it for it in (setting.events, *pieces[:1])})
 
 
 def _columns_of(quantity: str, table: str, clause: Clause, setting: Setting) -> list[Ref]:
@@ -88,7 +100,7 @@ def _share_parts(clause: Clause, setting: Setting) -> Clause:
     """In "the share of stores with a bakery" the stores are counted, and in "the share of each chain" they are rows."""
     conditions = tuple(part for part in clause.parts if isinstance(part, Condition))
     nouns = [part for part in clause.parts if isinstance(part, Noun)]
-    counted = tuple(noun for noun in nouns if noun.is_event or noun.key is None or _is_host(noun, clause, setting))
+    counted = tuple(noun for noun in nouns if noun.is_event or noun.key is None or is_host(noun, clause, setting))
     keys = tuple(noun for noun in nouns if noun not in counted)
     return replace(
         clause,
@@ -154,7 +166,12 @@ def _slot_of(noun: Noun, clause: Clause, setting: Setting) -> str | None:
         return None if clause.named or clause.units or clause.counted else "counted"
     is_described = has_rows or clause.named or clause.units or (setting.base and setting.base.show)
     is_averaged = noun.is_row and any(isinstance(it, Measure) and it.how != "metric" for it in clause.named)
-    if is_described and (is_averaged or _is_whole_table(noun, setting) or _is_host(noun, clause, setting)):
+    is_listed = has_rows and noun.word.lead & {"comma", "and"} and "preposition" not in noun.word.lead
+    if (
+        is_described
+        and not is_listed
+        and (is_averaged or _is_whole_table(noun, setting) or is_host(noun, clause, setting))
+    ):
         return None
     if has_rows:
         require("preposition" not in noun.word.lead or not clause.chooses_rows, noun.word)
@@ -169,33 +186,40 @@ def _slot_of(noun: Noun, clause: Clause, setting: Setting) -> str | None:
 
 def _unnamed_rows(clause: Clause, setting: Setting) -> Clause:
     """In "list the remote ones" and "the three smallest supermarkets", a condition stands for the table's rows."""
-    label, card = label_of(setting.scope.table, setting), setting.scope.card
+    label, card = setting.label_of(setting.scope.table), setting.scope.card
     if not label or not (clause.where or clause.lacking) or (setting.base and setting.base.by):
         return clause
-    rows = (noun_of(setting, Mention(Kind.DIMENSION, "", 0, 0, (Name("dimension", label.ref),))),)
-    is_bare = not (
-        clause.named
-        or clause.units
-        or clause.subjects
-        or clause.counted
-        or clause.share
-        or clause.per
-        or clause.dates
-        or setting.base
-    )
-    if is_bare and card.period == "optional" and (clause.said(Kind.HOW_MUCH) or clause.by or clause.each):
+    rows = (column_noun(setting, UNSAID, label.ref),)
+    asks = clause.named or clause.units or clause.subjects or clause.counted or clause.share or clause.per
+    is_bare, is_undated = not (asks or clause.dates or setting.base), card.period == "optional"
+    if is_bare and is_undated and (clause.said(Kind.HOW_MUCH) or clause.by or clause.each):
         return replace(clause, counted=rows)
-    if clause.said(Kind.LIST) and not any(it.is_row for it in clause.subjects) and len(clause.subjects) != 1:
+    lists_rows = clause.said(Kind.NAME) or (clause.said(Kind.LIST) and len(clause.subjects) != 1)
+    if lists_rows and not any(it.is_row for it in clause.subjects):
         return replace(clause, subjects=rows, details=(*clause.subjects, *clause.details))
-    has_rows = clause.subjects or clause.counted or clause.by or clause.each
-    if (
-        card.period == "optional"
-        and not has_rows
-        and (is_bare or clause.ranks or clause.said(Kind.WHO))
-        and not clause.periods
-    ):
+    if is_undated and not (clause.has_rows or clause.periods) and (is_bare or clause.ranks or clause.said(Kind.WHO)):
         return replace(clause, subjects=rows)
     return clause
+
+
+def _who(clause: Clause, setting: Setting) -> Clause:
+    """ "Who sold the most" does not say what to rank, so the user is asked."""
+    is_asked = clause.size or (clause.said(Kind.WHO, Kind.WHICH) and not clause.said(Kind.WHEN, Kind.WHY))
+    is_chosen = clause.chooses_rows or any(word.detail for word in clause.said(Kind.CHANGE))
+    has_list = clause.periods[1:] or any(isinstance(it, Values) and it.values[1:] for it in clause.where)
+    if not (is_asked and is_chosen) or clause.has_rows or has_list or (setting.base and setting.base.by):
+        return clause
+    scope = setting.scope
+    labels = [Ref(table, it.name or it.key) for table, it in setting.entities if not it.event]
+    # "The top 10 wholesalers" are rows of the directory that has this value.
+    kinds = (it for it in clause.words if clause.size and not it.lead and "singular" not in it.traits)
+    directories = {hit.column.table for word in kinds for hit in word.hits} - {scope.table}
+    own = [it for it in labels if it.table in directories]
+    is_sure = bool(own) or (len(labels) == 1 and any("plan" in it.traits for it in clause.words))
+    columns = filter(None, map(scope.column, own or labels + scope.prefer * (not is_sure)))
+    column = setting.either("rows", {ColumnKey(it).title(setting.words): it for it in columns}, sure=is_sure)
+    word = replace(UNSAID, traits=frozenset({"singular"})) if clause.ranks else UNSAID
+    return replace(clause, subjects=(column_noun(setting, word, column),))
 
 
 def _plan(clause: Clause, setting: Setting) -> Clause:
@@ -203,9 +227,7 @@ def _plan(clause: Clause, setting: Setting) -> Clause:
     if clause.said(Kind.MEET):
         require(len(clause.named) == 1 and is_plan(clause.named[0], setting.knowledge), *clause.said(Kind.MEET))
         require(not clause.said(Kind.MEET)[0].detail, *clause.said(Kind.MEET))
-        done = tuple(it for it in setting.metrics if is_completion(it, setting))
-        require(len(done) == 1, *clause.said(Kind.MEET))
-        clause = replace(clause, figures=(), topics=(), acts=done)
+        clause = replace(clause, figures=(), topics=(), acts=(completion(setting, clause.named[0]),))
     is_chosen = (
         clause.counted
         or clause.said(Kind.WHICH, Kind.WHO, Kind.LIST)
@@ -226,14 +248,14 @@ def _is_whole_table(noun: Noun, setting: Setting) -> bool:
     return noun.key is None or (noun.is_event and noun.word.kind != Kind.ID and setting.scope.card.kind == "events")
 
 
-def _is_host(noun: Noun, clause: Clause, setting: Setting) -> bool:
+def is_host(noun: Noun, clause: Clause, setting: Setting) -> bool:
     scope = setting.knowledge.scope(noun.table) if noun.entity else None
     return bool(scope) and any(it.key.reaches(scope) for it in (*clause.where, *clause.lacking) if scope)
 
 
 def _baseline(clause: Clause, setting: Setting) -> Clause:
     """Finds the other side of a comparison where no "against" points to it."""
-    has_rows = clause.subjects or clause.counted or clause.by or clause.each or (setting.base and setting.base.by)
+    has_rows = clause.has_rows or (setting.base and setting.base.by)
     if len(clause.tests) == 1 and not has_rows and not isinstance(other := clause.tests[0].limit, Limit | Peers | None):
         figures = (*clause.figures, *filter(None, [clause.tests[0].figure]))
         baseline = other.conditions[0] if isinstance(other, Set) else other
@@ -245,6 +267,7 @@ def _baseline(clause: Clause, setting: Setting) -> Clause:
     is_other = "with" in periods[-1].lead or periods[-1].kind == Kind.EARLIER or _follows_to(periods[-1])
     if is_other:
         return replace(clause, periods=periods[:-1], baselines=periods[-1:])
+    periods = tuple(end for word in periods for end in _ends(word, clause, setting))
     dated = [word for word in periods if word.period]
     if len(periods) == len(dated) == 2 and not any(isinstance(it.key, TimeKey) for it in (*clause.by, *clause.each)):
         earlier, later = sorted(dated, key=lambda word: word.period.first)  # type: ignore[union-attr]
@@ -256,8 +279,17 @@ def _follows_to(word: Mention) -> bool:
     return "destination" in word.lead and word.text.isascii()
 
 
-def label_of(table: str, setting: Setting) -> ColumnKey | None:
-    """What one row of a table is known by."""
-    card = setting.knowledge.tables[table].card
-    entity = next((it for it in card.entities.values() if card.key == (it.key,)), None)
-    return ColumnKey(Ref(table, entity.name or entity.key)) if entity else None
+def _ends(word: Mention, clause: Clause, setting: Setting) -> list[Mention]:
+    """ "Grew from April to May" sets May against April. "Changed from January to May" may ask for all the months."""
+    grain = next((it for it in GRAINS if it in word.traits), None)
+    if not (word.period and grain and clause.said(Kind.CHANGE)):
+        return [word]
+    first, last = whole(grain, word.period.first), whole(grain, word.period.last)
+    is_directed = clause.chooses_rows or any(it.detail for it in clause.said(Kind.CHANGE))
+    is_pair = (
+        setting.scope.card.period == "snapshot" if grain == "day" else is_directed or first.last + DAY == last.first
+    )
+    return [replace(word, period=it, traits=frozenset()) for it in (first, last)] if is_pair else [word]
+
+
+STEPS = (_quantities, _row_tests, _share_parts, _averaged_units, _bare_nouns, _unnamed_rows, _who, _plan, _baseline)

@@ -41,6 +41,12 @@ def pointed_at(query: Query, clause: Clause, setting: Setting) -> Query:
     if not (clause.these or clause.said(Kind.THESE)):
         return query
     require(setting.base, *clause.said(Kind.THESE))
+    if clause.counts_last_rows:
+        return query
+    for word in (it for it in clause.said(Kind.THESE) if it.detail == "row"):
+        if not (query.top and query.top.is_plain_limit):
+            raise NotUnderstood(word)
+        query = replace(query, top=replace(query.top, size=1, skip=query.top.skip + word.ordinal - 1))
     named = [noun.key for noun in clause.these if noun.key]
     require(all(setting.has_key([*query.by, *(it.key for it in query.where)], key) for key in named))
     if not query.by or not (query.keep or (query.top and query.top.size)):

@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import TypeVar
 
+from sqlglot import exp
+
+from knowledge.cards import Entity
 from knowledge.knowledge import Knowledge
 from knowledge.scope import Scope
 from knowledge.tables import Ref
@@ -12,12 +15,13 @@ from pipeline.context import Context
 from pipeline.link.mentions import Mention
 from pipeline.link.values import preferred
 from pipeline.parse.problems import READING, Ambiguous, choose
-from pipeline.query import ColumnKey, Key, Measure, Query, Values
+from pipeline.query import ColumnKey, Key, Measure, Query, Values, count_of_rows
 from pipeline.query.keys import thing_of
 from pipeline.query.wording import Words
 from pipeline.texts import Texts
 
 T = TypeVar("T")
+PLAIN_COUNT = (exp.Count, exp.Distinct, exp.Column, exp.Identifier, exp.Star)
 
 say = Texts("pipeline.parse")
 
@@ -43,6 +47,28 @@ class Setting:
         return [Measure(Ref(self.scope.table, name)) for name in self.scope.card.metrics]
 
     @property
+    def entities(self) -> list[tuple[str, Entity]]:
+        """Those within reach, each with the table that declares it."""
+        return [(table, it) for table in self.scope.paths for it in self.scope.tables[table].card.entities.values()]
+
+    @property
+    def events(self) -> Measure:
+        """The count of the table's orders, visits or the like, or else of its rows."""
+        keys = (self.scope.column(Ref(table, it.key)) for table, it in self.entities if it.event)
+        return self.count_of(next(filter(None, keys), None))
+
+    def count_of(self, key: Ref | None) -> Measure:
+        """Of a column's values, or with none, of the rows. It is the card's own metric where that counts the same."""
+        is_of_rows = not key or (key.table == self.scope.table and self.scope.card.key == (key.name,))
+        for metric in self.metrics:
+            tree = metric.tree(self.knowledge)
+            if isinstance(tree, exp.Count) and all(isinstance(node, PLAIN_COUNT) for node in tree.walk()):
+                is_same = tree.find(exp.Distinct) and metric.columns(self.knowledge) == {key}
+                if is_same or (is_of_rows and tree.find(exp.Star)):
+                    return metric
+        return Measure(key, "distinct") if key else count_of_rows(self.scope.table)
+
+    @property
     def today(self) -> date:
         return self.context.today
 
@@ -60,6 +86,12 @@ class Setting:
         found = (self.scope.column(name.ref) for name in word.names if name.kind == word.kind)
         refs = preferred(self.scope, filter(None, found))
         return choose(word.text, {ColumnKey(ref).title(self.words): ref for ref in refs}, self.picks)
+
+    def label_of(self, table: str) -> ColumnKey | None:
+        """What one row of a table is known by."""
+        card = self.knowledge.tables[table].card
+        entity = next((it for it in card.entities.values() if card.key == (it.key,)), None)
+        return ColumnKey(Ref(table, entity.name or entity.key)) if entity else None
 
     def is_same(self, one: Key, other: Key) -> bool:
         return thing_of(one, self.knowledge) == thing_of(other, self.knowledge)

@@ -10,6 +10,7 @@ from pipeline.query import Query
 
 POINTING_BACK = {Kind.REMOVE, Kind.BACK, Kind.FIRST_QUESTION, Kind.PREVIOUS_QUESTION, Kind.THESE, Kind.SAME, Kind.FLIP}
 FIGURES = (Kind.METRIC, Kind.MEASURE)
+ADDING = {"and", "with", "comma"}
 MOST_TABLES = 6
 
 
@@ -34,7 +35,12 @@ def _without_inner_pronouns(reading: Reading) -> Reading:
         (at for at, word in enumerate(reading) if word.kind in (*NOUNS, Kind.VALUE) and "by" not in word.lead),
         len(reading),
     )
-    return tuple(word for at, word in enumerate(reading) if at < named or word.kind != Kind.THESE or word.detail)
+    # In "the average product of their department", the pronoun says whose department it is.
+    owning = {
+        word for word, noun in pairwise(reading) if noun.kind in NOUNS and not word.lead & {"and", "with", "comma"}
+    }
+    inner = {word for word in reading[named:] if word.kind == Kind.THESE and not word.detail} - owning
+    return tuple(word for word in reading if word not in inner)
 
 
 def is_marked(reading: Reading) -> bool:

@@ -15,3 +15,4 @@ periods_half: Last half, This half
 periods_year: This year, Last year, Last 12 months
 left_out: "Leaving out “{words}”: "
 impossible_date: "“{date}” is not a possible date or period. Please check it and ask again."
+all_of_them: "All with “{word}”"

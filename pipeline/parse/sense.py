@@ -1,0 +1,75 @@
+"""Refuses a query that is valid but is not what the words say. A word that changed nothing in it must be true of it."""
+
+from pipeline.link.mentions import Kind
+from pipeline.parse.clause import Clause
+from pipeline.parse.problems import require
+from pipeline.parse.roles import is_host
+from pipeline.parse.setting import Setting
+from pipeline.parse.units import is_count, may_be_in
+from pipeline.query import ColumnKey, Detail, Query, Values
+from pipeline.query.check import own_reads
+
+
+def require_sense(query: Query, clause: Clause, setting: Setting) -> None:
+    for check in (_question_words, _rows, _counts, _dates, _verbs):
+        check(query, clause, setting)
+
+
+def _question_words(query: Query, clause: Clause, setting: Setting) -> None:
+    """ "Who" asks for rows, "when" for a date, "how much" for a figure, and "which store" for some and not all."""
+    chooses = query.top or query.keep or all(isinstance(it, Detail) for it in query.show)
+    wants_rows = clause.said(Kind.WHO, Kind.LIST, Kind.NAME)
+    require(query.by or not (query.keep or wants_rows), *wants_rows)
+    require(chooses or clause.dates or not clause.said(Kind.WHEN), *clause.said(Kind.WHEN))
+    require(query.show or not clause.said(Kind.HOW_MUCH), *clause.said(Kind.HOW_MUCH))
+    is_one = any("singular" in noun.word.traits for noun in clause.subjects) and clause.figures + clause.topics
+    require(not is_one or chooses or clause.share)
+
+
+def _rows(query: Query, clause: Clause, setting: Setting) -> None:
+    if not (query.show or clause.tests):  # A list must have something to list.
+        named = [it.key for it in query.where if isinstance(it, Values) and not it.negated]
+        require(not all(setting.has_key(named, key) for key in query.by))
+        require(clause.subjects or setting.base)
+    require(not clause.reach or clause.subjects or clause.counted)
+    # "Cities without chat" may be those that have none at all.
+    if clause.lacking and clause.subjects and not clause.chooses_rows:
+        require(any(noun.is_row and is_host(noun, clause, setting) for noun in clause.subjects))
+
+
+def _counts(query: Query, clause: Clause, setting: Setting) -> None:
+    """Each receipt is one receipt, so nobody ranks or tests receipts by their number."""
+    for count in query.measures if clause.chooses_rows else ():
+        if count.how == "metric" and count.is_count(setting.knowledge):
+            counted = [*map(ColumnKey, count.columns(setting.knowledge))] or [setting.label_of(count.ref.table)]
+            require(not any(setting.has_key(query.by, key) for key in counted))
+
+
+def _dates(query: Query, clause: Clause, setting: Setting) -> None:
+    knowledge, card = setting.knowledge, setting.scope.card
+    if clause.said(Kind.AS_OF) and not (card.period == "snapshot" or clause.window):
+        are_balances = all(it.is_balance(knowledge) for it in own_reads(query, knowledge))
+        require(are_balances, *clause.said(Kind.AS_OF))
+    if not query.when.periods:
+        return
+    # The date of a directory, such as a store's opening, is read only where the message names it.
+    tables = (knowledge.tables[it.table] for it in own_reads(query, knowledge))
+    require(query.when.column or any(it.card.kind == "events" for it in tables), *clause.periods)
+    # "How many stores were there in May" does not ask how many sold anything.
+    is_listed = any(it.is_row and knowledge.tables[it.table].card.kind == "directory" for it in clause.counted)
+    is_active = clause.named or clause.tests or clause.reach or clause.said(Kind.HAPPEN, Kind.CHANGE)
+    require(is_active or not (is_listed and card.kind == "events"))
+
+
+def _verbs(query: Query, clause: Clause, setting: Setting) -> None:
+    """ "Came in" goes with a count, "paid" with money, and "bought" with goods and buyers."""
+    knowledge = setting.knowledge
+    # Those who "bought tea and coffee" bought both.
+    is_both = any(isinstance(it, Values) and it.values[1:] for it in query.where) or query.when.periods[1:]
+    for verb in clause.said(Kind.HAPPEN):
+        for measure in query.measures:
+            if verb.detail == "buy":
+                is_of_events = measure.is_additive(knowledge) and not clause.tests
+                require(not (is_count(measure, knowledge) and (is_both or is_of_events)), verb)
+            else:
+                require(may_be_in(measure, "money", knowledge) if verb.detail else is_count(measure, knowledge), verb)
