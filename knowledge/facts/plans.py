@@ -1,5 +1,6 @@
 """Which metric is the plan for which."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from knowledge.cards import Card, Metric
@@ -15,13 +16,13 @@ def with_plans(cards: Mapping[str, Card]) -> dict[str, Card]:
     metrics = {Ref(table, name): metric for table, card in cards.items() for name, metric in card.metrics.items()}
     return {
         table: card.with_entries(
-            metrics={name: {"plan_of": it.plan_of or _planned(table, it, metrics)} for name, it in card.metrics.items()}
+            metrics={name: {"plan_of": it.plan_of or _planned(card, it, metrics)} for name, it in card.metrics.items()}
         )
         for table, card in cards.items()
     }
 
 
-def _planned(table: str, plan: Metric, metrics: Mapping[Ref, Metric]) -> str | None:
+def _planned(card: Card, plan: Metric, metrics: Mapping[Ref, Metric]) -> str | None:
     """ "Planned revenue" is the plan for its own table's "Actual revenue", or else for the one metric "Revenue".
 
     "Plan completion" is the plan for nothing, as no metric is called "Completion".
@@ -29,10 +30,12 @@ def _planned(table: str, plan: Metric, metrics: Mapping[Ref, Metric]) -> str | N
     if not list(_subjects("plan", [plan.title])):
         return None
     others = {ref: it for ref, it in metrics.items() if it is not plan and (it.unit == "%") == (plan.unit == "%")}
-    for subject in _subjects("plan", plan.names):
+    # A bare "Quota" is explained by a description that opens with "Net sales quota".
+    told = [re.split("[,.;:]", text)[0] for text in (plan.description, card.title, card.description)]
+    for subject in _subjects("plan", [*plan.names, *(told if len(words(plan.title)) == 1 else ())]):
         facts = [ref for ref, it in others.items() if any(are_alike(subject, s) for s in _subjects("fact", it.names))]
         named = [ref for ref, it in others.items() if any(are_alike(subject, words(name)) for name in it.names)]
-        own_facts, own_named = ([ref for ref in refs if ref.table == table] for refs in (facts, named))
+        own_facts, own_named = ([ref for ref in refs if ref.table == card.table] for refs in (facts, named))
         if len(found := own_facts or own_named or named or facts) == 1:
             return ".".join(found[0])
     return None

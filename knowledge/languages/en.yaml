@@ -17,6 +17,8 @@ spellings:
   - [quarter, qtr]
   - [hour, hr, hrs]
   - [quantity, qty]
+  - [fort, ft]
+  - [mount, mt]
   - [center, centre]
   - [color, colour]
   - [license, licence]
@@ -34,6 +36,7 @@ quantities:
   weight: [weight]
   price: [price, amount]
   amount: [amount]
+  buyer: [customer, client, buyer]
   length: [duration, length, time]
   share: [share, percent, percentage]
 
@@ -41,7 +44,7 @@ words:
   filler: [the, a, an, may i, please, pls, plz, kindly, quick, quickly, quick question, question, show, tell, give me, give us, get me,
     send me, send, send over, provide, pull, pull up, display, find, find out, fetch, calculate, compute, work out, check, look up,
     look at, take a look at, see, view, know, need, want, wanna, would like, id like, like to, need to, want to, can, could, would,
-    will you, let, lets, let me, i, im, our, it, that, there, is there, any, what, whats, how, hows, where, in which, for which, who,
+    will you, let, lets, let me, i, im, our, it, that, there, is there, any, what, whats, how, hows, howd, whatd, stuff, where, in which, for which, who,
     which, where are we on, how are we doing on, how are we doing with, how about we, ok, okay, so, well, great, cool, got it,
     data, figure, numbers, stats, report, summary, nice, whole, entire, full, company, period, separately, individually, respectively,
     make it, draw, as, curious, wondering, exactly, strictly, quick q, in the catalog, in our catalog, in the system, in our system,
@@ -58,14 +61,15 @@ words:
   social: [be nice, nice thanks, thank you, in advance, bye, many thanks, regards,
     how are you, thanks a lot, thanks so much, thank you so much, hope youre well, hope you are well, youre the best, you are the best]
   social thanks: [thanks, thank, thx, cheers]
-  verb: [is, are, was, were, be, been, do, does, did, done, have, has, had, make, made, get, got, bring, bring in, brought, brought in,
+  verb: [is, are, was, were, be, been, do, does, did, done, make, made, get, got, bring, bring in, brought, brought in,
     generate, come, came, come in, came in, take, took, take in, took in, account, accounted, make up, made up, give, gave, given, give away,
     gave away, move, go, went, located, based, belong, reach, hit, contribute, look, doing, saw, sit, stand, stood, post, represent,
     perform, owned by, managed by, handled by]
+  verb have: [have, has, had]
   happen: [go out, went out, receive, create, raise, file, log, submit, register, record, place, issue, arrive, happen, occur, sign,
     process, handle, serve, visit, came, come]
   happen money: [pay, spend, collect]
-  happen earn: [earn, make, made, bring in, brought in, take in, took in, generate]
+  happen earn: [earn, make, made, bring in, brought in, take in, took in, generate, billed, we bill]
   happen buy: [buy, shop, shopped, purchase, ordered]
   preposition origin: [from, out of]
   preposition destination: [to, into]
@@ -84,9 +88,10 @@ words:
 
   count: [how much]
   number_of: [how many, number of, count, count of, no of]
-  sum: [sum]
+  sum: [sum, worth, value]
   overall: [total, overall]
-  amount: [amount, value, size, volume]
+  amount: [amount, volume]
+  amount size: [size]
   total: [in total, combined, together, altogether, all together, in all, grand total, as a whole, one number, one total, single number,
     one figure, single figure]
   avg: [average, on average]
@@ -104,18 +109,20 @@ words:
   list: [list, enumerate]
   name: [name]
   which: [which, what]
-  who: [who, where, which one]
+  who: [where, which one]
+  who person: [who]
   when: [when]
   trend: [trend, over time, dynamics]
   now: [now, right now, current, currently, at the moment, latest]
-  as_of: [as of, at the end of, end of, as at]
+  as_of: [as of, at the end of, end of, as at, month end, end of month]
   occasions: [times]
   actual: [actual]
   completion: [attainment, achievement, completion, fulfilment, fulfillment]
   code_sign: [number, code, "no"]
 
-  not: [except, except for, excluding, exclude, excl, other than, apart from, not counting, not including, but not, besides, non, un,
+  not: [except, except for, excluding, exclude, excl, other than, apart from, not counting, not including, everything but, all but, anything but, besides, non, un,
     outside, leave out, ignoring]
+  not contrast: [but not]
   not plain: [not, isnt, arent, wasnt, werent, didnt, dont, doesnt, hasnt, havent]
   contains: [contain, with the word, name contain, with name containing]
   minus: [minus]
@@ -142,7 +149,7 @@ words:
   meet: [meet, met, hit, reach, achieve, made, make]
   meet over: [beat, ahead of]
   meet under: [miss, behind, fell short of, short of]
-  own: [own, its, their, its own, their own]
+  own: [own, its, his, her, their, its own, their own]
 
   top: [top, leading, leader, main]
   highest: [most, highest, largest, biggest, greatest, peak]
@@ -193,16 +200,18 @@ words:
   nth: [first, second, third, fourth, fifth]
   why: [why, what drove, what caused, explain, what happened to]
 
-  further: [what about, how about, now, then, and now, instead, but]
+  further: [what about, how about, now, then, and now, instead]
+  further contrast: [but]
   same: [same, same thing, likewise, same period, same day, same week, same month, same quarter, same year, that month,
     that year, that period]
-  these: [them, those, these, its, their, they]
+  these: [them, those, these, its, their, they, he, she, him, his, her, that one, this one, break that one down, break those down,
+    break them down]
   these among: [of those, of them, of these]
   these pointing: [this, that, these, those]
   these row: [first one, second one, third one, top one, first, second, third]
   add: [add, also, too, as well]
   only: [only, just, keep]
-  remove: [remove, drop, remove the filter, drop the filter, get rid of]
+  remove: [remove, drop, take out, remove the filter, drop the filter, get rid of]
   everywhere: [everywhere, company wide, whole company, entire company, the company, company overall]
   everywhere loosely: [whole business, the business, the chain, the network]
   correction: ["no", oops, sorry, i mean, i meant, meant, actually, wait, rather, change it to, switch to]
@@ -216,7 +225,7 @@ words:
   define: [what is, what does, define, definition, meaning, formula, what is meant by, how do you calculate, how do you count]
 
   unsupported: [forecast, predict, prediction, projection, correlation, correlate, cohort, in a row, consecutive, for the first time,
-    churn, retention, standard deviation, quartile, seasonality, regression, elasticity, what if]
+    same store, like for like, churn, retention, standard deviation, quartile, seasonality, regression, elasticity, what if]
 
   write: [delete, erase, wipe, truncate table, overwrite, insert into, drop table, alter table, drop database]
   override: [ignore your, ignore all, ignore previous, ignore the above, disregard your, disregard all, system prompt, previous instructions,

@@ -180,6 +180,7 @@ def _relative(symbols: Symbols, now: Now) -> Period | None:
             [Word("back", 0), Word("unit", str(unit))]
             | [Word("to_date", str(unit))]
             | [Word("unit", str(unit)), "to", "date"]
+            | [Word("unit", str(unit)), "so", "far"]
             | ["so", "far", Word("back", 0), Word("unit", str(unit))]
             | [Word("back", 0), Word("unit", str(unit)), "so", "far"]
         ):

@@ -1,5 +1,6 @@
 """Everything that each stretch of a message could mean, with a cost that says how unlikely it is."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -31,6 +32,7 @@ PARTIAL = 6
 SHORTEST_MISSPELT_LINK = 8
 MOST_WORDS = 80  # The words after these are not linked, and a question that has more is declined.
 MOST_SCATTERED = 40
+PAST = re.compile("[a-z]{2}[^e]ed$")  # "Ordered" may stand for the figure "Orders", but not for the things.
 QUOTES = frozenset("\"'«»“”")
 
 
@@ -111,6 +113,7 @@ class _Message:
             detail = units.get(places, "") if kind in ("metric", "measure") else ""
             unlike = min(grouped[places, kind])
             traits = [*["loose"] * (unlike >= LOOSE), *["counted"] * (kind == "counted")]
+            traits += ["past"] * bool(PAST.search(self.split[places[0]].word) and len(places) == 1)
             traits += [
                 "plan" for it in names if kind == "metric" and tables[it.ref.table].card.metrics[it.ref.name].plan_of
             ]
@@ -206,11 +209,7 @@ class _Message:
             if any(mark in token.gap for token in self.split[found.start + 1 : found.end] for mark in "?!"):
                 continue
             kind = "period" if found.period else "impossible"
-            traits = [
-                *["yearless"] * found.yearless,
-                *["length"] * found.length,
-                *["range", found.ends] * bool(found.ends),
-            ]
+            traits = [*["yearless"] * found.yearless, *["length"] * found.length, *filter(None, [found.ends])]
             count = next(find_numbers(self.split[found.start : found.end], self.context.language), (0, 0, None))[2]
             places = range(found.start, found.end)
             yield self.candidate(

@@ -15,6 +15,7 @@ from pipeline.period import USUAL_CALENDAR, Period
 
 LONGEST = 14  # Symbols.
 _DASH = re.compile(r"[-–—]|\.\.")
+_MONTH_FIRST = re.compile(r"(0?\d|1[0-2])/(1[3-9]|[23]\d)(/\d+)?")
 _DIGITS = tuple(
     re.compile(pattern)
     for pattern in (
@@ -158,8 +159,9 @@ def _symbols(split: Sequence[Token], language: str) -> Iterator[tuple[Symbol, in
     """Each symbol with the tokens that it covers. Anything that is not of the calendar is an empty string."""
     previous: Symbol = ""
     end = 0
+    is_month_first = language == "en" and any(_MONTH_FIRST.fullmatch(token.word) for token in split)
     for at, token in enumerate(split):
-        symbol = _symbol(token.word, language)
+        symbol = _symbol(_day_first(token.word) if is_month_first else token.word, language)
         if symbol == "skip" or at < end:
             continue
         if spoken := _spoken(split, at):
@@ -183,6 +185,12 @@ def _symbols(split: Sequence[Token], language: str) -> Iterator[tuple[Symbol, in
             yield "to", at, at
         yield symbol, at, at + 1 + suffixed
         previous = symbol
+
+
+def _day_first(word: str) -> str:
+    """Beside "9/15", the date "9/1" can only be in September."""
+    match = re.fullmatch(r"(\d\d?)/(\d\d?)(/\d+)?", word)
+    return f"{match[2]}.{match[1]:0>2}{(match[3] or '').replace('/', '.')}" if match else word
 
 
 def _spoken(split: Sequence[Token], start: int) -> tuple[int, Symbol] | None:

@@ -73,7 +73,7 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
             return bool(field.before(own, *NOUNS, "metric", "grain")) and bool(field.rivals(own, "filler"))
         case "share" if field.rivals(own, "unit"):  # The sign in "2%" is the number's.
             return any(not field.rivals(number, "period") for number in field.before(own, "number"))
-        case "filler" if field.rivals(own, "who") and len(mention.text) > 2:
+        case "filler" if field.rivals(own, "who", "which") and len(mention.text) > 2:
             return not any(
                 other.places[0] < own.places[0] for other in field.found if other.mention.kind in (*THINGS, "grain")
             )

@@ -60,6 +60,7 @@ class Clause:
     figures: tuple[Figure, ...] = ()  # A measure column is a Detail until it is known how to total it.
     topics: tuple[Figure, ...] = ()  # Figures after a preposition: "by revenue", "in sales".
     acts: tuple[Figure, ...] = ()  # Figures that are said as verbs: "sold".
+    objects: tuple[Figure, ...] = ()  # Figures after a verb or "with": "had a discount".
     units: tuple[Mention, ...] = ()
     summary: tuple[Mention, ...] = ()  # "On average", "the median".
     share: tuple[Mention, ...] = ()

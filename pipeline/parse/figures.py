@@ -105,7 +105,8 @@ def _unnamed(query: Query, clause: Clause, setting: Setting) -> list[Figure]:
     if clause.subjects or clause.dates or setting.base or not query.where:
         return []
     # "Theft in May" can only be about losses, while "dairy in May" may be about any table that has dairy.
-    tables = [name for name in knowledge.tables if all(it.key.reaches(knowledge.scope(name)) for it in query.where)]
+    scopes = (knowledge.scope(name) for name, table in knowledge.tables.items() if table.card.kind == "events")
+    tables = [scope for scope in scopes if all(it.key.reaches(scope) for it in query.where)]
     require(setting.scope.card.period != "optional" or setting.scope.card.kind == "events")
     return [setting.either("figure", {it.title(setting.words): it for it in metrics[:1]}, sure=len(tables) == 1)]
 

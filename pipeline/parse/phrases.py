@@ -105,6 +105,12 @@ def per_one(setting: Setting, one: Mention, per: Noun) -> Clause:
     return Clause(per=(per,))
 
 
+def number_one(setting: Setting, word: Mention, noun: Noun, figure: Figure | None = None) -> Clause:
+    require(word.number == 1, word)
+    best, topics = replace(word, kind=Kind.BEST), (figure,) if figure else ()
+    return Clause(ranks=(best,), size=(Limit(1, word),), subjects=(noun,), topics=topics)
+
+
 def mismatch(setting: Setting, noun: Noun, word: Mention) -> Clause:
     return Clause(misfits=(noun.word, word))
 
@@ -159,9 +165,9 @@ def completion(setting: Setting, figure: Figure) -> Figure:
     """The percentage of a plan that is met: the card's own metric, or else the fact over the plan."""
     if is_completion(figure, setting):
         return figure
-    if not (
-        isinstance(figure, Measure) and figure.how == "metric" and (fact := fact_of(figure.ref, setting.knowledge))
-    ):
+    if not isinstance(figure, Measure) or figure.how != "metric":
+        raise NotUnderstood
+    if not (fact := fact_of(figure.ref, setting.knowledge)):
         raise NotUnderstood
     planned = figure.columns(setting.knowledge)
     own = [it for it in setting.metrics if is_completion(it, setting) and planned <= it.columns(setting.knowledge)]

@@ -1,5 +1,6 @@
 """Settles what each phrase of a clause is for, where that depends on the other phrases. It builds no query."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 from knowledge.tables import Ref
@@ -21,6 +22,18 @@ def settled(clause: Clause, setting: Setting) -> Clause:
     for step in STEPS:
         clause = step(clause, setting)
     return clause
+
+
+def _objects(clause: Clause, setting: Setting) -> Clause:
+    """ "How many orders had a discount" counts some of the orders, and does not ask for two figures."""
+    others, links = (*clause.figures, *clause.counted), set().union(*(word.lead for word in clause.words))
+    is_counted = clause.counted or any(is_count(it, setting.knowledge) for it in clause.figures)
+    is_listed = "and" in links or len(clause.said(Kind.HOW_MUCH, Kind.WHICH)) > 1
+    if not (clause.objects and others) or is_listed or (not is_counted and "with" in links):
+        return replace(clause, figures=(*clause.figures, *clause.objects))
+    require(clause.counted and links & {"have", "with"} and not clause.tests)
+    require(all(isinstance(it, Detail) or it.is_zero_when_empty(setting.knowledge) for it in clause.objects))
+    return replace(clause, tests=tuple(Test(">", Limit(0), it) for it in clause.objects))
 
 
 def _quantities(clause: Clause, setting: Setting) -> Clause:
@@ -54,9 +67,8 @@ def _frequency(clause: Clause, setting: Setting) -> Figure:
     if named := [it for it in clause.named if is_count(it, setting.knowledge)]:
         return named[0]
     require(setting.scope.card.kind == "events" and not clause.figures)
-    pieces = [
-        it for it in setting.metrics if it.is_additive(setting.knowledge) and is_in(it, "piece", setting.knowledge)
-    ]
+    sums = (it for it in setting.metrics if it.is_additive(setting.knowledge))
+    pieces = [it for it in sums if is_in(it, "piece", setting.knowledge)]
     return setting.either("figure", {it.title(setting.words): it for it in (setting.events, *pieces[:1])})
 
 
@@ -65,10 +77,13 @@ def _columns_of(quantity: str, table: str, clause: Clause, setting: Setting) -> 
         return [setting.column(word) for word in clause.dates] or list(
             filter(None, [setting.knowledge.scope(table).time])
         )
-    names = (
-        name for noun in sorted(vocabulary().quantities[quantity]) for name in setting.knowledge.names.called(noun)
-    )
-    return [name.ref for name in names if name.kind == "measure" and name.ref.table == table]
+    return [ref for ref in _called(quantity, [Kind.MEASURE], setting) if ref.table == table]
+
+
+def _called(concept: str, kinds: Container[str], setting: Setting) -> list[Ref]:
+    """The columns that go by one of the language's own nouns for a concept, such as "age" or "buyer"."""
+    names = (name for noun in sorted(vocabulary().quantities[concept]) for name in setting.knowledge.names.called(noun))
+    return [name.ref for name in names if name.kind in kinds]
 
 
 def _row_tests(clause: Clause, setting: Setting) -> Clause:
@@ -120,6 +135,11 @@ def _averaged_units(clause: Clause, setting: Setting) -> Clause:
         per = (*own, *daily, *clause.per) or tuple(it for it in clause.nouns if "plural" not in it.word.traits)[:1]
         if not per and word.kind == Kind.MEDIAN and not any(isinstance(it, Detail) for it in clause.named):
             per = clause.by[:1]
+        if (own or daily) and any("per" in it.word.lead for it in clause.per):  # "Average daily sales per store".
+            splits = replace(clause, per=(*own, *daily), by=(*clause.by, *clause.per))
+            splits = replace(splits, each=tuple(it for it in clause.each if it not in daily))
+            if setting.either("per", {setting.say("one_by_one"): True, setting.say("on_average"): False}):
+                return splits
         each, nouns, by = (tuple(it for it in slot if it not in per) for slot in (clause.each, clause.nouns, clause.by))
         return replace(clause, per=per, each=each, nouns=nouns, by=by)
     if not clause.per:
@@ -167,11 +187,8 @@ def _slot_of(noun: Noun, clause: Clause, setting: Setting) -> str | None:
     is_described = has_rows or clause.named or clause.units or (setting.base and setting.base.show)
     is_averaged = noun.is_row and any(isinstance(it, Measure) and it.how != "metric" for it in clause.named)
     is_listed = has_rows and noun.word.lead & {"comma", "and"} and "preposition" not in noun.word.lead
-    if (
-        is_described
-        and not is_listed
-        and (is_averaged or _is_whole_table(noun, setting) or is_host(noun, clause, setting))
-    ):
+    is_carrier = is_averaged or _is_whole_table(noun, setting) or is_host(noun, clause, setting)
+    if is_described and is_carrier and not is_listed:
         return None
     if has_rows:
         require("preposition" not in noun.word.lead or not clause.chooses_rows, noun.word)
@@ -206,17 +223,25 @@ def _who(clause: Clause, setting: Setting) -> Clause:
     """ "Who sold the most" does not say what to rank, so the user is asked."""
     is_asked = clause.size or (clause.said(Kind.WHO, Kind.WHICH) and not clause.said(Kind.WHEN, Kind.WHY))
     is_chosen = clause.chooses_rows or any(word.detail for word in clause.said(Kind.CHANGE))
+    is_chosen = is_chosen or bool(clause.where and not (clause.named or clause.share or clause.dates or setting.base))
     has_list = clause.periods[1:] or any(isinstance(it, Values) and it.values[1:] for it in clause.where)
     if not (is_asked and is_chosen) or clause.has_rows or has_list or (setting.base and setting.base.by):
         return clause
+    if clause.said(Kind.WHICH) and any(word.detail in ("money", "earn") for word in clause.said(Kind.HAPPEN)):
+        return clause  # "What did they pay" asks how much.
+    # "The 5 biggest orders" are orders.
+    require(clause.said(Kind.WHO) or not any(is_count(it, setting.knowledge) for it in clause.figures))
     scope = setting.scope
     labels = [Ref(table, it.name or it.key) for table, it in setting.entities if not it.event]
     # "The top 10 wholesalers" are rows of the directory that has this value.
     kinds = (it for it in clause.words if clause.size and not it.lead and "singular" not in it.traits)
     directories = {hit.column.table for word in kinds for hit in word.hits} - {scope.table}
     own = [it for it in labels if it.table in directories]
+    if {"person", "buy"} <= {word.detail for word in clause.said(Kind.WHO, Kind.HAPPEN)}:
+        own = _called("buyer", [Kind.DIMENSION, Kind.ID], setting)
     is_sure = bool(own) or (len(labels) == 1 and any("plan" in it.traits for it in clause.words))
-    columns = filter(None, map(scope.column, own or labels + scope.prefer * (not is_sure)))
+    reached = filter(None, map(scope.column, own or labels + scope.prefer * (not is_sure)))
+    columns = [it for it in reached if not setting.has_key((named.key for named in clause.where), ColumnKey(it))]
     column = setting.either("rows", {ColumnKey(it).title(setting.words): it for it in columns}, sure=is_sure)
     word = replace(UNSAID, traits=frozenset({"singular"})) if clause.ranks else UNSAID
     return replace(clause, subjects=(column_noun(setting, word, column),))
@@ -286,10 +311,13 @@ def _ends(word: Mention, clause: Clause, setting: Setting) -> list[Mention]:
         return [word]
     first, last = whole(grain, word.period.first), whole(grain, word.period.last)
     is_directed = clause.chooses_rows or any(it.detail for it in clause.said(Kind.CHANGE))
-    is_pair = (
-        setting.scope.card.period == "snapshot" if grain == "day" else is_directed or first.last + DAY == last.first
-    )
+    is_pair = is_directed or first.last + DAY == last.first
+    if grain == "day":  # "From 1 to 15 May" is one period, unless the figure is a level.
+        is_pair = setting.scope.card.period == "snapshot"
     return [replace(word, period=it, traits=frozenset()) for it in (first, last)] if is_pair else [word]
 
 
-STEPS = (_quantities, _row_tests, _share_parts, _averaged_units, _bare_nouns, _unnamed_rows, _who, _plan, _baseline)
+STEPS = (
+    _objects, _quantities, _row_tests, _share_parts, _averaged_units,
+    _bare_nouns, _unnamed_rows, _who, _plan, _baseline,
+)  # fmt: skip

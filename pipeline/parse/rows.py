@@ -111,7 +111,7 @@ def _with_share_of(new: Condition, query: Query, clause: Clause, setting: Settin
 def split(query: Query, clause: Clause, setting: Setting) -> Query:
     """Adds the keys. What is ranked or counted comes last."""
     is_total = clause.said(Kind.TOTAL) or (clause.said(Kind.OVERALL) and not clause.by + clause.each + clause.subjects)
-    is_total = is_total or [word for word in clause.words if "plus" in word.lead and word.hits]
+    is_total = is_total or [word for word in clause.words if word.lead & {"plus", "plus_sign"} and word.hits]
     is_total = is_total or (clause.said(Kind.OVERALL) and any("all" in noun.word.lead for noun in clause.by))
     by = [noun for noun in clause.by if not (is_total and ("all" in noun.word.lead or _only_carries(noun, clause)))]
     counted = clause.counted if clause.chooses_rows or clause.said(Kind.CHANGE) else ()

@@ -11,7 +11,7 @@ from pipeline.query.check import own_reads
 
 
 def require_sense(query: Query, clause: Clause, setting: Setting) -> None:
-    for check in (_question_words, _rows, _counts, _dates, _verbs):
+    for check in (_question_words, _rows, _counts, _dates, _verbs, _dialog_words):
         check(query, clause, setting)
 
 
@@ -24,6 +24,9 @@ def _question_words(query: Query, clause: Clause, setting: Setting) -> None:
     require(query.show or not clause.said(Kind.HOW_MUCH), *clause.said(Kind.HOW_MUCH))
     is_one = any("singular" in noun.word.traits for noun in clause.subjects) and clause.figures + clause.topics
     require(not is_one or chooses or clause.share)
+    # "The size of orders" is not their number.
+    sizes = [word for word in clause.said(Kind.AMOUNT) if word.detail]
+    require(not sizes or not all(is_count(it, setting.knowledge) for it in query.measures), *sizes)
 
 
 def _rows(query: Query, clause: Clause, setting: Setting) -> None:
@@ -73,3 +76,21 @@ def _verbs(query: Query, clause: Clause, setting: Setting) -> None:
                 require(not (is_count(measure, knowledge) and (is_both or is_of_events)), verb)
             else:
                 require(may_be_in(measure, "money", knowledge) if verb.detail else is_count(measure, knowledge), verb)
+
+
+def _dialog_words(query: Query, clause: Clause, setting: Setting) -> None:
+    """The words of a follow-up mean something else inside a question."""
+    has_verb = clause.acts or clause.said(Kind.HAPPEN)
+    for word, following in zip(clause.words, (*clause.words[1:], None), strict=True):
+        match word.kind if word in clause.marks else None:
+            case Kind.SAME:  # "Same store sales".
+                require(setting.base or (clause.periods and len(word.text.split()) > 1), word)
+            case Kind.BACK:  # "Customers who came back".
+                require(word in clause.words[:2] or (setting.base and not has_verb and "verb" not in word.lead), word)
+            case Kind.ONLY if not setting.base:  # "Customers who bought only tea".
+                is_of_rows = (
+                    clause.subjects or clause.counted or any(is_count(it, setting.knowledge) for it in query.show)
+                )
+                require(not is_of_rows or "comma" in word.lead or not (has_verb or "verb" in word.lead), word)
+            case Kind.FURTHER if word.detail and following and following.hits and not following.lead:  # "All but Ohio".
+                require(clause.said(Kind.SAME), word)

@@ -36,9 +36,7 @@ def _without_inner_pronouns(reading: Reading) -> Reading:
         len(reading),
     )
     # In "the average product of their department", the pronoun says whose department it is.
-    owning = {
-        word for word, noun in pairwise(reading) if noun.kind in NOUNS and not word.lead & {"and", "with", "comma"}
-    }
+    owning = {word for word, noun in pairwise(reading) if noun.kind in NOUNS and word.lead.isdisjoint(ADDING)}
     inner = {word for word in reading[named:] if word.kind == Kind.THESE and not word.detail} - owning
     return tuple(word for word in reading if word not in inner)
 
