@@ -1,5 +1,6 @@
 """/review: only an admin's approval, of a query that has passed the gate and run, makes an example."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from bot.commands import corrections
@@ -20,7 +21,13 @@ async def show_next(exchange: Exchange, argument: str = "") -> None:
         exchange.send(exchange.say("nothing_to_review"))
         return
     item, waiting = found
-    exchange.send(exchange.say(f"review_{item.verdict}", waiting=waiting, user=item.user_id, question=item.question))
+    heading = exchange.say(f"review_{item.verdict}", waiting=waiting, user=item.user_id, question=item.question)
+    if item.verdict in ("synonym", "alias"):
+        buttons = [(exchange.say("button_approve"), Action(f"approve_{item.verdict}", item.message_id))]
+        buttons.append(exchange.button("reject", item.message_id))
+        exchange.send(heading, buttons, behind=Sent(question=item.question))
+        return
+    exchange.send(heading)
     topic = item.topic and replace(item.topic, form=None)
     behind = Sent(
         on_reply=Action("try_sql", item.message_id),
@@ -36,6 +43,13 @@ async def approve(exchange: Exchange, press: Press) -> None:
     assert press.sent.example
     await _settle(exchange, press.value, press.sent.example)
     await corrections.report_approval(exchange, press.sent, press.sent.example)
+    await show_next(exchange)
+
+
+async def approve_word(add: Callable[[Exchange, str], Awaitable[None]], exchange: Exchange, press: Press) -> None:
+    """`add` is the command that an admin could have typed."""
+    await add(exchange, press.sent.question)
+    await review.mark_approved(exchange.services.store, press.value)
     await show_next(exchange)
 
 

@@ -1,5 +1,6 @@
-"""👍 and 👎, and questions that are forwarded to the admins."""
+"""What users put in the review queue: 👍 and 👎, forwarded questions, and their picks for unknown words."""
 
+from hashlib import sha256
 from typing import cast
 
 from bot.access import ids
@@ -8,6 +9,7 @@ from bot.state.sessions import Action, Asker, Sent
 from bot.store import review
 from bot.store.review import Feedback, Verdict
 from bot.texts import say
+from pipeline.reply import Synonym
 
 
 async def vote(exchange: Exchange, press: Press) -> None:
@@ -35,6 +37,14 @@ async def forward(exchange: Exchange, press: Press) -> None:
             to=admin,
         )
     exchange.send(exchange.say("forwarded" if admins else "queued"))
+
+
+async def propose_synonym(exchange: Exchange, picked: Synonym) -> None:
+    """The same pick waits only once, and does not come back after an admin has settled it."""
+    pair = f"{picked.word.lower()} = {picked.meaning}"
+    key = sha256(pair.encode()).hexdigest()[:32]
+    item = Feedback(key, exchange.incoming.user, "alias" if picked.is_value else "synonym", pair, exchange.today)
+    await review.submit(exchange.services.store, item, exchange.now)
 
 
 async def write_reply(exchange: Exchange, press: Press) -> None:

@@ -8,6 +8,7 @@ import sqlglot
 from pydantic import TypeAdapter
 
 from bot.conversation.exchange import Exchange, Press, Row
+from bot.conversation.feedback import propose_synonym
 from bot.state.sessions import Action, KeptResult, Sent
 from bot.store import shared
 from pipeline.dialog import Dialog
@@ -49,6 +50,8 @@ async def ask(
     if turn.own:
         await shared.remember(services.store, incoming.user, turn.own)
         await services.live.store_changed()
+    if turn.synonym:
+        await propose_synonym(exchange, turn.synonym)
     behind = deliver(exchange, turn)
     if turn.reply.kind != "error":
         exchange.session = replace(session, dialog=turn.dialog, rows=behind.rows if turn.topic else session.rows)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 
 from bot.commands import additions, admin, corrections, files, general, review
 from bot.conversation import feedback, questions
@@ -57,6 +58,8 @@ ADMIN_ACTIONS: dict[str, Handler] = {
     "write_reply": feedback.write_reply,
     "pass_reply": feedback.pass_reply,
     "approve": review.approve,
+    "approve_synonym": partial(review.approve_word, additions.synonym),
+    "approve_alias": partial(review.approve_word, additions.alias),
     "reject": review.reject,
     "correct": corrections.begin,
     "try_sql": corrections.receive,

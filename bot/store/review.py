@@ -12,7 +12,7 @@ from bot.store.schema import examples, feedback
 from knowledge.cards import Example
 from pipeline.dialog import Topic
 
-Verdict = Literal["up", "down", "forwarded"]
+Verdict = Literal["up", "down", "forwarded", "synonym", "alias"]  # The last two have "word = meaning" as the question.
 TOPIC: TypeAdapter[Topic] = TypeAdapter(Topic)
 WAITING = feedback.c.status == "waiting"
 
@@ -64,3 +64,9 @@ async def settle(store: Store, message_id: str, example: Example | None, admin: 
         return True
 
     return await store.run(write)
+
+
+async def mark_approved(store: Store, message_id: str) -> None:
+    """For an item that makes no example."""
+    approved = update(feedback).where(feedback.c.message_id == message_id).values(status="approved")
+    await store.run(lambda connection: connection.execute(approved))

@@ -172,6 +172,8 @@ stats_model: model
 stats_up: 👍
 stats_down: 👎
 stats_forwarded: passed to you
+stats_synonym: proposed synonyms
+stats_alias: proposed aliases
 grant_usage: "Give a user's or a group's id and a role, such as /grant 12345 all. The roles: {roles}."
 grants: "Changed from the chat:\n{list}"
 no_access: no access
@@ -202,6 +204,8 @@ not_undone: "Not undone: the cards would not load without it.\n{cause}"
 nothing_to_review: There is nothing left to review.
 review_up: "Waiting: {waiting}. 👍 from user {user}:\n“{question}”"
 review_down: "Waiting: {waiting}. 👎 from user {user}:\n“{question}”"
+review_synonym: "Waiting: {waiting}. User {user} picked a meaning for an unknown word. Add it as a synonym?\n{question}"
+review_alias: "Waiting: {waiting}. User {user} picked a value for an unknown word. Add it as an alias?\n{question}"
 review_forwarded: "Waiting: {waiting}. An unanswered question from user {user}:\n“{question}”"
 no_sql_yet: It has no query. Press “Correct” to write one.
 send_correction: What should change in the answer to “{question}”? Write it as you would a follow-up, such as “only paid orders”, or ask the question in other words, or send SQL in PostgreSQL's spelling. /cancel ends the correction.

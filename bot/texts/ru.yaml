@@ -178,6 +178,8 @@ stats_model: модель
 stats_up: 👍
 stats_down: 👎
 stats_forwarded: передано вам
+stats_synonym: предложенные синонимы
+stats_alias: предложенные названия
 grant_usage: "Укажите номер пользователя или группы и роль, например /grant 12345 all. Роли: {roles}."
 grants: "Изменено из чата:\n{list}"
 no_access: доступ закрыт
@@ -208,6 +210,8 @@ not_undone: "Не отменено: без этого карточки не за
 nothing_to_review: Разбирать больше нечего.
 review_up: "В очереди: {waiting}. 👍 от пользователя {user}:\n«{question}»"
 review_down: "В очереди: {waiting}. 👎 от пользователя {user}:\n«{question}»"
+review_synonym: "В очереди: {waiting}. Пользователь {user} выбрал, что значит незнакомое слово. Добавить синоним?\n{question}"
+review_alias: "В очереди: {waiting}. Пользователь {user} выбрал значение для незнакомого слова. Запомнить это название?\n{question}"
 review_forwarded: "В очереди: {waiting}. Вопрос без ответа от пользователя {user}:\n«{question}»"
 no_sql_yet: Запроса для него нет. Нажмите «Исправить», чтобы написать его.
 send_correction: Что изменить в ответе на «{question}»? Напишите уточнение, например «только оплаченные», или тот же вопрос другими словами, или пришлите SQL в синтаксисе PostgreSQL. Передумали — /cancel.

@@ -36,6 +36,7 @@ quantities:
   weight: [weight]
   price: [price, amount]
   amount: [amount]
+  pieces: [quantity]
   buyer: [customer, client, buyer]
   length: [duration, length, time]
   share: [share, percent, percentage]

@@ -22,7 +22,7 @@ from pipeline.parse.topic import clauses, follows_up, is_marked, tables_for
 from pipeline.query import Query, Unfit
 from pipeline.query.wording import Words
 
-COMPOSING = 40  # The steps of the budget that putting one parse together takes.
+COMPOSING = 6  # The steps of the budget that putting a parse together takes, for each mention.
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ class _Parser:
         for cost, parts in Chart(reading, partial(_act, setting), self.budget).covers():
             if settled is not None and cost > settled:
                 return
-            self.budget.spend(COMPOSING)
+            self.budget.spend(COMPOSING * len(reading))
             clause = sum((part.value for part in parts), Clause(words=reading))
             try:
                 query, doubts = setting.putting_off(partial(compose, clause))

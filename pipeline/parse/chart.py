@@ -55,11 +55,11 @@ class OutOfBudget(Exception):
 
 @dataclass
 class Budget:
-    """Steps of work that reading one message may still take."""
+    """Steps of work that reading one message may still take. A phrase takes a step for each of its mentions."""
 
-    steps: int = 20_000
+    steps: int = 8_000
 
-    def spend(self, steps: int = 1) -> None:
+    def spend(self, steps: int) -> None:
         self.steps -= steps
         if self.steps < 0:
             raise OutOfBudget
@@ -91,7 +91,7 @@ class Chart:
         for first in found:  # The list grows as it is read.
             for rule in rules().get(first.category, ()):
                 for children in self._matches(rule.symbols[1:], (first,)) if _has_tags(first, rule.symbols[0]) else ():
-                    self._budget.spend()
+                    self._budget.spend(children[-1].end - start)
                     with suppress(NotUnderstood, Unfit):  # The types do not fit, so it is no phrase.
                         if (phrase := self._built(rule, children))[:6] not in seen:
                             seen.add(phrase[:6])

@@ -200,6 +200,6 @@ def _column_of_bare(codes: Sequence[Mention], setting: Setting) -> Ref:
     require(all(len(code.text) >= SHORTEST_BARE_CODE and code.text.isdecimal() for code in codes), *codes)
     cards = [scope.tables[table].card for table in scope.paths]
     keyed = (Ref(card.table, card.key[0]) for card in cards if card.kind == "directory" and len(card.key) == 1)
-    columns = {ColumnKey(it).title(setting.words): it for it in map(scope.column, keyed) if it}
+    columns = {ColumnKey(it).title(setting.words): own for it in keyed if (own := scope.column(it))}
     # A short number may be anything, so the user confirms it.
     return choose(codes[0].text, columns, setting.picks, sure=len(codes[0].text) > SHORTEST_BARE_CODE)

@@ -12,7 +12,7 @@ from pipeline.parse.dates import move_to
 from pipeline.parse.phrases import AGGREGATES, MEDIAN, aggregate_of
 from pipeline.parse.problems import choose, require
 from pipeline.parse.setting import Setting
-from pipeline.parse.units import MONEY, in_unit
+from pipeline.parse.units import MONEY, in_unit, sum_of_pieces
 from pipeline.query import (
     Across,
     All,
@@ -88,12 +88,17 @@ def _implies_figure(limit: object) -> bool:
 def _unnamed(query: Query, clause: Clause, setting: Setting) -> list[Figure]:
     """With no figure named, it is the table's first metric, or its first in the unit that is named."""
     knowledge, metrics = setting.knowledge, setting.metrics
+    if any(isinstance(it, Measure) and is_plan(it, knowledge) for it in clause.baselines):
+        return []  # A plan brings its own fact.
     units = [unit for unit in map(unit_of, clause.units) if unit not in RELATIVE_UNITS]
     units += [it.limit.unit for it in clause.tests if isinstance(it.limit, Limit)]
     units += ["money"] * any(word.detail == "earn" for word in clause.said(Kind.HAPPEN))
     require(not any(noun.word.kind == Kind.METRIC for noun in clause.by))  # It is the figure: "the top 3 by customers".
     if units:
         fitting = [it for it in metrics if in_unit(it, units[0], knowledge) == it][:1]
+        if units[0] == "piece" and (pieces := sum_of_pieces(metrics, knowledge)):
+            is_goods = clause.subjects or not any(word.kind == Kind.NUMBER_OF for word in clause.units)
+            fitting = pieces if is_goods else [*pieces, setting.events]
         is_sure = not any(word.kind == Kind.SUM for word in clause.units) or fitting == metrics[:1]
         return [setting.either("figure", {it.title(setting.words): it for it in fitting}, sure=is_sure)]
     if (counted := _counted_or_first(clause, setting)) and not setting.base:
@@ -250,6 +255,7 @@ def compared(query: Query, clause: Clause, setting: Setting) -> Query:
     else:
         query, other = _unsaid_baseline(query, clause, setting)
     if other:
+        require(query.show != (other,))
         query = _wrapped(query, lambda it: it if it == other else Versus(_plain(it, "change", "difference"), other))
     changes = [it for it in query.find_all(Versus, Condition) if it.how in ("change", "difference")]
     require(changes or not any(unit_of(word) in RELATIVE_UNITS[1:] for word in clause.units), *clause.units)

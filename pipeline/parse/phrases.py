@@ -131,8 +131,8 @@ def figure(setting: Setting, word: Mention) -> Figure:
     return choose(word.text, {it.title(setting.words): it for it in figures}, setting.picks)
 
 
-def aggregated(setting: Setting, how: Mention, figure: Figure) -> Figure:
-    if not isinstance(figure, Detail):
+def aggregated(setting: Setting, how: Mention, figure: Figure, rows: Noun | None = None) -> Figure:
+    if not isinstance(figure, Detail) or (rows and not (rows.is_row and rows.table == figure.ref.table)):
         raise NotUnderstood(how)
     return aggregate_of(figure, how)
 
@@ -190,12 +190,21 @@ def ratio(setting: Setting, figure: Figure, other: Figure | Mention, one: Mentio
     knowledge = setting.knowledge
     require(not one or one.number == 1)
     if isinstance(other, Mention):
-        metrics = (Measure(Ref(it, name)) for it in setting.scope.paths for name in knowledge.tables[it].card.metrics)
-        sized = (it for it in metrics if it.is_additive(knowledge) and is_in(it, other.detail, knowledge))
-        other = choose(other.text, {it.title(setting.words): it for it in sized}, setting.picks)
+        other = _size_in(other, setting)
     figure, other = (Measure(it.ref, "sum") if isinstance(it, Detail) else it for it in (figure, other))
     require(figure.is_zero_when_empty(knowledge) and other.is_additive(knowledge))
     return Versus(figure, other, "ratio")
+
+
+def _size_in(unit: Mention, setting: Setting) -> Measure:
+    """The metric, or else the column, that "per square metre" divides by."""
+    knowledge, tables = setting.knowledge, setting.scope.paths
+    metrics = [Measure(Ref(it, name)) for it in tables for name in knowledge.tables[it].card.metrics]
+    columns = ((Ref(it, name), own) for it in tables for name, own in knowledge.tables[it].columns.items())
+    sums = [Measure(ref, "sum") for ref, column in columns if column.role == "measure"]
+    sized = [it for it in (*metrics, *sums) if it.is_additive(knowledge) and is_in(it, unit.detail, knowledge)]
+    best = [it for it in sized if it in metrics] or sized
+    return choose(unit.text, {it.title(setting.words): it for it in best}, setting.picks)
 
 
 def percent_of(setting: Setting, figure: Figure, other: Figure) -> Figure:

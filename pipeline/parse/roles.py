@@ -2,7 +2,9 @@
 
 from collections.abc import Container
 from dataclasses import replace
+from itertools import pairwise
 
+from knowledge.morphology import lemmas
 from knowledge.tables import Ref
 from knowledge.vocabulary import vocabulary
 from pipeline.link.mentions import Kind, Mention
@@ -10,9 +12,22 @@ from pipeline.parse.clause import UNSAID, Clause, Limit, Noun, Peers, Test
 from pipeline.parse.phrases import column_noun, completion, is_completion, meets_plan
 from pipeline.parse.problems import NotUnderstood, choose, require
 from pipeline.parse.setting import Setting
-from pipeline.parse.units import is_count, is_in, number_for
+from pipeline.parse.units import is_count, is_in, number_for, sum_of_pieces
 from pipeline.period import DAY, GRAINS, whole
-from pipeline.query import Bound, ColumnKey, Condition, Detail, Figure, Measure, Set, Threshold, TimeKey, Total, Values
+from pipeline.query import (
+    Bound,
+    ColumnKey,
+    Condition,
+    Contains,
+    Detail,
+    Figure,
+    Measure,
+    Set,
+    Threshold,
+    TimeKey,
+    Total,
+    Values,
+)
 from pipeline.query.plans import is_plan
 
 
@@ -67,9 +82,8 @@ def _frequency(clause: Clause, setting: Setting) -> Figure:
     if named := [it for it in clause.named if is_count(it, setting.knowledge)]:
         return named[0]
     require(setting.scope.card.kind == "events" and not clause.figures)
-    sums = (it for it in setting.metrics if it.is_additive(setting.knowledge))
-    pieces = [it for it in sums if is_in(it, "piece", setting.knowledge)]
-    return setting.either("figure", {it.title(setting.words): it for it in (setting.events, *pieces[:1])})
+    pieces = sum_of_pieces(setting.metrics, setting.knowledge)
+    return setting.either("figure", {it.title(setting.words): it for it in (setting.events, *pieces)})
 
 
 def _columns_of(quantity: str, table: str, clause: Clause, setting: Setting) -> list[Ref]:
@@ -84,6 +98,21 @@ def _called(concept: str, kinds: Container[str], setting: Setting) -> list[Ref]:
     """The columns that go by one of the language's own nouns for a concept, such as "age" or "buyer"."""
     names = (name for noun in sorted(vocabulary().quantities[concept]) for name in setting.knowledge.names.called(noun))
     return [name.ref for name in names if name.kind in kinds]
+
+
+def _things_sold(clause: Clause, setting: Setting) -> Clause:
+    """ "How many products were sold" may ask for their quantity. "How many stores sold tea" counts the stores."""
+    pieces = sum_of_pieces(setting.metrics, setting.knowledge) if clause.counted and clause.acts else []
+    if not pieces or clause.chooses_rows or (noun := clause.counted[0]).is_event or not noun.count:
+        return clause
+    has_object = any("verb" in verb.traits and it.hits and not it.lead for verb, it in pairwise(clause.words))
+    if has_object or any("distinct" in word.lead for word in clause.words):
+        return clause
+    choices = {pieces[0].title(setting.words): replace(clause, counted=(), acts=(), figures=(*clause.figures, *pieces))}
+    entry = pieces[0].entry(setting.knowledge)
+    if not (entry and lemmas(noun.word.text) & lemmas(" ".join(entry.names))):
+        choices[noun.count.title(setting.words)] = clause
+    return setting.either("figure", choices)
 
 
 def _row_tests(clause: Clause, setting: Setting) -> Clause:
@@ -274,8 +303,11 @@ def _is_whole_table(noun: Noun, setting: Setting) -> bool:
 
 
 def is_host(noun: Noun, clause: Clause, setting: Setting) -> bool:
-    scope = setting.knowledge.scope(noun.table) if noun.entity else None
-    return bool(scope) and any(it.key.reaches(scope) for it in (*clause.where, *clause.lacking) if scope)
+    """Whether one of the conditions describes it."""
+    keys = [it.key for it in (*clause.where, *clause.lacking)]
+    if noun.entity:
+        return any(key.reaches(setting.knowledge.scope(noun.table)) for key in keys)
+    return any(isinstance(it, Contains) and it.key == noun.key for it in clause.where)
 
 
 def _baseline(clause: Clause, setting: Setting) -> Clause:
@@ -318,6 +350,6 @@ def _ends(word: Mention, clause: Clause, setting: Setting) -> list[Mention]:
 
 
 STEPS = (
-    _objects, _quantities, _row_tests, _share_parts, _averaged_units,
+    _objects, _quantities, _things_sold, _row_tests, _share_parts, _averaged_units,
     _bare_nouns, _unnamed_rows, _who, _plan, _baseline,
 )  # fmt: skip

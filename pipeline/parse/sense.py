@@ -72,7 +72,7 @@ def _verbs(query: Query, clause: Clause, setting: Setting) -> None:
     for verb in clause.said(Kind.HAPPEN):
         for measure in query.measures:
             if verb.detail == "buy":
-                is_of_events = measure.is_additive(knowledge) and not clause.tests
+                is_of_events = measure.is_additive(knowledge) and not (clause.tests or clause.subjects)
                 require(not (is_count(measure, knowledge) and (is_both or is_of_events)), verb)
             else:
                 require(may_be_in(measure, "money", knowledge) if verb.detail else is_count(measure, knowledge), verb)
@@ -88,9 +88,8 @@ def _dialog_words(query: Query, clause: Clause, setting: Setting) -> None:
             case Kind.BACK:  # "Customers who came back".
                 require(word in clause.words[:2] or (setting.base and not has_verb and "verb" not in word.lead), word)
             case Kind.ONLY if not setting.base:  # "Customers who bought only tea".
-                is_of_rows = (
-                    clause.subjects or clause.counted or any(is_count(it, setting.knowledge) for it in query.show)
-                )
+                counts = [it for it in query.show if is_count(it, setting.knowledge)]
+                is_of_rows = clause.subjects or clause.counted or counts
                 require(not is_of_rows or "comma" in word.lead or not (has_verb or "verb" in word.lead), word)
             case Kind.FURTHER if word.detail and following and following.hits and not following.lead:  # "All but Ohio".
                 require(clause.said(Kind.SAME), word)

@@ -86,6 +86,9 @@ def tables_for(reading: Reading, knowledge: Knowledge, base: Query | None) -> Se
     )
     is_about_events = is_about_events and not any(word.kind == Kind.TIME for word in reading)
 
+    # Orders are counted in their own table, and not in that of their lines.
+    counting = {it.ref.table for word in reading for it in word.names if it.kind == "counted" and is_about_events}
+
     def rank(table: str) -> tuple[int, ...]:
         card, paths = knowledge.tables[table].card, knowledge.scope(table).paths
         is_named = bool(named) and any(name.ref.table == table for name in named[0].names)
@@ -101,6 +104,7 @@ def tables_for(reading: Reading, knowledge: Knowledge, base: Query | None) -> Se
             not is_kept,
             1,
             is_events != is_about_events,
+            table not in counting,
             -sum(table in it for it in owners) * (not is_about_events),
             -len(card.metrics),
         )

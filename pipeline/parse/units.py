@@ -1,12 +1,14 @@
 """Which unit a figure is in, and which other metric tells the same in another unit."""
 
+from collections.abc import Iterable
+
 from knowledge.knowledge import Knowledge
 from knowledge.morphology import forms, lemmas, words
 from knowledge.tables import Ref
 from knowledge.vocabulary import vocabulary
 from pipeline.parse.clause import Limit
 from pipeline.parse.problems import NotUnderstood
-from pipeline.query import Detail, Figure, Measure
+from pipeline.query import ColumnKey, Detail, Figure, Measure
 
 CURRENCIES = ("rouble", "dollar", "euro")
 MONEY = ("money", *CURRENCIES)
@@ -30,7 +32,14 @@ def may_be_in(figure: Figure, unit: str, knowledge: Knowledge) -> bool:
         return True
     if figure.unit(knowledge) or is_in(figure, "piece", knowledge):
         return False
-    return unit in (("piece", "person") if is_count(figure, knowledge) else (*MONEY, "year"))
+    is_number = is_count(figure, knowledge) or _sums_things(figure, knowledge)
+    return unit in (("piece", "person") if is_number else (*MONEY, "year"))
+
+
+def sum_of_pieces(metrics: Iterable[Measure], knowledge: Knowledge) -> list[Measure]:
+    """The first metric that adds up a quantity, if there is one."""
+    sums = (it for it in metrics if it.is_additive(knowledge) and not it.is_count(knowledge))
+    return [it for it in sums if may_be_in(it, "piece", knowledge)][:1]
 
 
 def in_unit(figure: Figure, unit: str, knowledge: Knowledge) -> Figure | None:
@@ -58,6 +67,23 @@ def number_for(limit: Limit, figure: Figure, knowledge: Knowledge) -> float:
         if is_in(figure, unit, knowledge):
             return limit.number * SECONDS[limit.unit] / seconds
     raise NotUnderstood(limit.word)
+
+
+def _sums_things(figure: Figure, knowledge: Knowledge) -> bool:
+    """Of a sum with no unit: it is called a number of something, or is whole numbers where money is not."""
+    if not isinstance(figure, Measure) or figure.how != "metric" or not figure.is_additive(knowledge):
+        return False
+    metrics = knowledge.tables[figure.ref.table].card.metrics
+    signs = vocabulary().of_class("number_of", "unit piece") | vocabulary().quantities["pieces"]
+    if any(set(words(sign)) <= lemmas(name) for name in metrics[figure.ref.name].names for sign in signs):
+        return True
+    others = [Measure(Ref(figure.ref.table, name)) for name in metrics]
+    has_money = any(is_in(it, "money", knowledge) or "number" in _kinds(it, knowledge) for it in others)
+    return has_money and _kinds(figure, knowledge) == {"integer"}
+
+
+def _kinds(metric: Measure, knowledge: Knowledge) -> set[str]:
+    return {ColumnKey(column).kind(knowledge) for column in metric.columns(knowledge)}
 
 
 def _wording(figure: Figure, knowledge: Knowledge) -> tuple[str, ...]:

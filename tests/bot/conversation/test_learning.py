@@ -114,3 +114,14 @@ async def test_a_card_is_checked_before_it_takes_effect(app):
     assert "orders" in (await admin.press(added, "Отменить")).reply.text
     assert "уже отменено" in (await admin.press(added, "Отменить")).reply.text
     assert figure(await user.say("выручка за вчера")) == 130
+
+
+async def test_a_pick_for_an_unknown_word_waits_as_a_synonym(app):
+    user, admin = Person(app, USER), Person(app, ADMIN)
+    for _ in range(2):
+        declined = await user.say("навар за вчера")
+        picked = await user.press(declined, next(label for label in buttons(declined) if label.startswith("Выручка")))
+    item = await admin.say("/review")
+    assert "В очереди: 1." in item.reply.text and "навар = Выручка" in item.reply.text
+    assert "нечего" in (await admin.press(item, "Одобрить")).reply.text
+    assert figure(await user.say("навар за вчера")) == figure(picked)

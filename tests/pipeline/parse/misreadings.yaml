@@ -1,0 +1,30 @@
+# Each of these has been misread, or is a near miss that must not be answered.
+
+# A word in a rare sense
+выручка по товарам за май, начиная с худшего: show revenue; by product; when 2025-05; top (revenue, descending=False)
+товар №1 по выручке за май: show revenue; by product; when 2025-05; top (revenue, 1)
+выручка товара №1 за май: decline
+top 550k products in May: decline
+топ 12345678901234567890123 товаров за май: decline
+выручка за неделю 2-8 июня: show revenue; when 2025-06-02..2025-06-08
+выручка по цене выше 3000 за май: show revenue; when 2025-05; where Bound(price, >, 3000)
+выручка за май месяц: show revenue; when 2025-05
+выручка с/с за май: decline
+fares to Bergen: show fares; where destination = Bergen
+fares from Bergen: show fares; where origin = Bergen
+"вы\u00adручка за май": show revenue; when 2025-05
+
+# A word that would be dropped
+sales in all cities but Oslo in May: decline
+same depot sales in May: decline
+how many customers came back in May: decline
+сколько клиентов покупали только чай в мае: decline
+что было в Твери с переделкой в мае: ask Склад / Клиент
+size of orders in May: decline
+how many orders hit inventory in May: decline
+выручка по дням ниже 400 или выше 600 за май: decline
+выручка за 2024 без декабря: decline
+топ 3 склада за май и их город: show revenue, Detail(city); by depot; when 2025-05; top (revenue, 3)
+склады, где выручка ниже, чем выручка их города, за май: decline
+как менялась выручка с января по май: show revenue; by month; when 2025-01-01..2025-05-31
+последний склад по выручке за май: decline
