@@ -57,7 +57,7 @@ class OutOfBudget(Exception):
 class Budget:
     """Steps of work that reading one message may still take. A phrase takes a step for each of its mentions."""
 
-    steps: int = 8_000
+    steps: int = 4_000
 
     def spend(self, steps: int) -> None:
         self.steps -= steps

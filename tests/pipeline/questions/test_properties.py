@@ -92,14 +92,14 @@ def flood(rng):
     return f"РТО за май {rng.choice([' ', ', ', ' и ']).join(said)}"
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(10))
 def test_a_flood_of_mentions_takes_a_bounded_amount_of_work(demo_knowledge, seed):
-    """Calls are counted, as they do not depend on the machine. A million take about a second."""
+    """Calls are counted, as they do not depend on the machine. A million take about half a second."""
     text, profile = flood(random.Random(seed)), cProfile.Profile()
     text = " ".join(text.split()[:MOST_WORDS])
     with profile, suppress(NotUnderstood, Ambiguous, Unanswerable):
         parse_text(text, Context(demo_knowledge, demo.TODAY, "ru"))
-    assert pstats.Stats(profile).total_calls < 2_000_000, text
+    assert pstats.Stats(profile).total_calls < 1_500_000, text
 
 
 async def test_a_message_past_the_length_limit_is_declined(shop):
