@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import groupby, islice
+from itertools import groupby, islice, zip_longest
 
 from rapidfuzz import fuzz
 
+from knowledge.cards import Named
 from knowledge.knowledge import Knowledge
+from knowledge.morphology import lemma
+from knowledge.scope import Scope
 from knowledge.tables import without_copies
 from pipeline.context import Context
-from pipeline.link.mentions import NOUNS, SIGNS, Kind, Mention, Reading
+from pipeline.link.mentions import NOUNS, RANKING, SIGNS, Kind, Mention, Reading
 from pipeline.parse import parse_text
 from pipeline.parse.problems import Ambiguous, NotUnderstood, Unanswerable
 from pipeline.parse.setting import say
@@ -20,7 +23,7 @@ from pipeline.reply import Option, Synonym
 MOST_OFFERS = 3
 MOST_TRIED = 6
 MOST_UNKNOWN = 5
-NEAR_VALUE, NEAR_IN_COLUMN, NEAR_NAME = 75, 60, 60  # How alike two spellings must be, from 0 to 100.
+NEAR_VALUE, NEAR_IN_COLUMN, NEAR_NAME = 75, 60, 70  # How alike two spellings must be, from 0 to 100.
 BINDING = (*NOUNS, *SIGNS, Kind.NOT, Kind.WITHOUT, Kind.MINUS, Kind.AGAINST, Kind.SHARE, Kind.NUMBER_OF, Kind.MOST)
 
 
@@ -30,7 +33,7 @@ def offers(text: str, reading: Reading, context: Context, base: Query | None) ->
     for says, left_out, synonym in islice(_rewordings(text, reading, context.knowledge), MOST_TRIED):
         with suppress(NotUnderstood, Ambiguous, Unanswerable):
             query = parse_text(says, context, base).query
-            if query not in seen and query != base and len(seen) < MOST_OFFERS:
+            if query not in seen and not (left_out and query == base) and len(seen) < MOST_OFFERS:
                 seen.add(query)
                 label = say("left_out", context.language, words=left_out) * bool(left_out) + words.summary(query)
                 yield Option(label, says, teaches=synonym)
@@ -78,17 +81,29 @@ def _stand_ins(said: str, reading: Reading, at: int, knowledge: Knowledge) -> It
         yield from ((title, Synonym(said, title)) for title in _likely_names(said, reading, reading[at], knowledge))
 
 
-def _likely_names(said: str, reading: Sequence[Mention], word: Mention, knowledge: Knowledge) -> list[str]:
-    """Metrics where the message has no figure, and otherwise the columns that are spelled like the word."""
-    named = {name.ref.table for it in reading if it.kind in (Kind.METRIC, Kind.MEASURE) for name in it.names}
-    tables = sorted(without_copies(knowledge.tables).values(), key=lambda table: -len(table.card.metrics))
-    scored = [
-        (max(fuzz.WRatio(said.casefold(), it.casefold()) for it in thing.names), thing.title)
-        for table in tables
-        if not named or table.card.table in named
-        for thing in (table.columns if named else table.card.metrics).values()
-        if not named or getattr(thing, "role", "") == "dimension"
-    ]
-    near = sorted((it for it in scored if it[0] >= NEAR_NAME), key=lambda it: -it[0])
-    is_in_place = "by" in word.lead if named else any(it.kind == Kind.PERIOD for it in reading)
-    return [title for _, title in (*near, *(scored if is_in_place and not named else ()))][:MOST_OFFERS]
+def _likely_names(said: str, reading: Reading, word: Mention, knowledge: Knowledge) -> list[str]:
+    """Figures where the message has none, and otherwise breakdowns: those spelled like the word, then the usual."""
+    figures = [name for it in reading if it.kind in (Kind.METRIC, Kind.MEASURE) for name in it.names]
+    every, usual = _breakdowns(knowledge.scope(figures[0].ref.table)) if figures else _metrics(knowledge)
+    likeness = {it.title: max(fuzz.ratio(lemma(said.lower()), name.lower()) for name in it.names) for it in every}
+    near = sorted((title for title in likeness if likeness[title] >= NEAR_NAME), key=lambda title: -likeness[title])
+    if figures:  # After "by", or as in "the top 5 of something".
+        is_in_place = "by" in word.lead or any(it.kind in (*RANKING, Kind.NUMBER) for it in reading)
+    else:
+        is_in_place = any(it.kind == Kind.PERIOD for it in reading)
+    return list(dict.fromkeys([*near, *(it.title for it in usual if is_in_place)]))
+
+
+def _metrics(knowledge: Knowledge) -> tuple[Sequence[Named], Sequence[Named]]:
+    """All of them, and the same with each table's first before any second."""
+    cards = sorted((it.card for it in without_copies(knowledge.tables).values()), key=lambda card: -len(card.metrics))
+    rows = zip_longest(*(card.metrics.values() for card in cards if card.kind == "events"))
+    return [it for card in cards for it in card.metrics.values()], [it for row in rows for it in row if it]
+
+
+def _breakdowns(scope: Scope) -> tuple[Sequence[Named], Sequence[Named]]:
+    """All of them, and the entities with the columns that the cards prefer."""
+    tables = [scope.tables[name] for name in scope.paths]
+    every = [it for table in tables for it in table.columns.values() if it.role == "dimension"]
+    labels = [table.columns[it.name] for table in tables for it in table.card.entities.values() if it.name]
+    return every, [*labels, *(scope.tables[ref.table].columns[ref.name] for ref in scope.prefer)]

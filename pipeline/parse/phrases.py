@@ -191,7 +191,10 @@ def ratio(setting: Setting, figure: Figure, other: Figure | Mention, one: Mentio
     require(not one or one.number == 1)
     if isinstance(other, Mention):
         other = _size_in(other, setting)
-    figure, other = (Measure(it.ref, "sum") if isinstance(it, Detail) else it for it in (figure, other))
+    figure, other = (
+        Measure(it.ref, "sum") if isinstance(it, Detail) and it.key.column(knowledge).aggregate == "sum" else it
+        for it in (figure, other)
+    )
     require(figure.is_zero_when_empty(knowledge) and other.is_additive(knowledge))
     return Versus(figure, other, "ratio")
 

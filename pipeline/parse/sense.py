@@ -44,8 +44,9 @@ def _counts(query: Query, clause: Clause, setting: Setting) -> None:
     """Each receipt is one receipt, so nobody ranks or tests receipts by their number."""
     for count in query.measures if clause.chooses_rows else ():
         if count.how == "metric" and count.is_count(setting.knowledge):
-            counted = [*map(ColumnKey, count.columns(setting.knowledge))] or [setting.label_of(count.ref.table)]
-            require(not any(setting.has_key(query.by, key) for key in counted))
+            columns, label = count.columns(setting.knowledge), setting.label_of(count.ref.table)
+            require(not any(setting.has_key(query.by, ColumnKey(it)) for it in columns))
+            require(columns or not setting.has_key(query.by, label))
 
 
 def _dates(query: Query, clause: Clause, setting: Setting) -> None:

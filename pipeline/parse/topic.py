@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from knowledge.knowledge import Knowledge
 from pipeline.link.mentions import NOUNS, RANKING, SIGNS, Kind, Reading
+from pipeline.parse.problems import require
 from pipeline.query import Query
 
 POINTING_BACK = {Kind.REMOVE, Kind.BACK, Kind.FIRST_QUESTION, Kind.PREVIOUS_QUESTION, Kind.THESE, Kind.SAME, Kind.FLIP}
@@ -19,6 +20,7 @@ def clauses(reading: Reading) -> list[Reading]:
     reading = _without_inner_pronouns(reading)
     starts = [at for at, word in enumerate(reading) if at and word.kind == Kind.CORRECTION != reading[at - 1].kind]
     found = [reading[start:end] for start, end in zip([0, *starts], [*starts, len(reading)], strict=True)]
+    require(reading)
     first = found[0][0]
     if "and" in first.lead and not any("and" in it.lead and it.kind == first.kind == Kind.PERIOD for it in reading[1:]):
         found[0] = (

@@ -24,7 +24,7 @@ month end inventory for May: show stock; when 2025-05
 how many units did we sell in May: show units; when 2025-05
 сколько переделок в мае: show orders; when 2025-05; where Holds(is_rework)
 процент переделок за май: ask Выручка / Заказы
-сколько товаров продали в мае: ask Продажи в штуках / Товар (количество)
+сколько товаров продали в мае: ask Продажи в штуках / Количество товаров
 сколько разных товаров продали в мае: show Measure(product, distinct); when 2025-05
 how many orders had a discount in May: show orders; when 2025-05; where Total(order_id, discounts > 0)
 выручка на квадратный метр за май: show Versus(revenue, Measure(area, sum), ratio); when 2025-05

@@ -20,6 +20,8 @@ from pipeline.suggest import suggestions
         ("очередь за февраль", "Очередь · 27.02.2025"),
         ("выручка за 30 февраля", "«30 февраля» — такой даты"),
         ("выручка бегемота за февраль", "«бегемота»"),
+        ("прогноз выручки на февраль", "«прогноз» мне понятно"),
+        ("топ 12345678901234567890123 продуктов за февраль", "выходит за допустимые пределы"),
         ("что такое уровень возвратов", "100 × «Возвраты» ÷ «Выручка»"),
         ("почему упала типичная оплата в феврале", "не складывается из частей"),
     ],
@@ -28,10 +30,27 @@ async def test_reply_says(desk, question, said):
     assert said in (await desk.say(question)).text
 
 
-async def test_a_decline_offers_the_nearest_question_that_works(desk):
-    declined = await desk.say("бегемот просит выручку по каналам за февраль")
-    assert declined.forwardable and declined.unknown == ("бегемот", "просит")
-    assert "разбивка: Канал" in (await desk.say(declined.options[0].says)).text
+@pytest.mark.parametrize(
+    ("question", "label", "kept"),
+    [
+        ("шеф просит выручку без чата за февраль", "Без учёта слов «шеф просит»", ("Выручка", "кроме", "Чат")),
+        ("выручка по каналу почтовому в Твери за февраль", "Почта", ("Выручка", "Тверь")),
+        ("навар в Твери без чата за февраль", "Количество заявок", ("Тверь", "кроме", "Чат")),
+        ("выручка без чата по сотрудникам за февраль", "ператор", ("Выручка", "кроме", "Чат")),
+    ],
+)
+async def test_an_offer_keeps_all_that_was_understood(desk, question, label, kept):
+    declined = await desk.say(question)
+    assert declined.forwardable and label in declined.options[0].label
+    assert all(word in option.label for option in declined.options for word in kept)
+    answer = await desk.say(declined.options[0].says)
+    assert answer.kind == "answer" and all(word in answer.text for word in kept)
+
+
+@pytest.mark.parametrize("question", ["выручка в Париже за февраль", "выручка без бегемотов за февраль"])
+async def test_no_offer_leaves_out_what_may_be_a_filter(desk, question):
+    declined = await desk.say(question)
+    assert [option.says for option in declined.options] == list(suggestions(desk.context, 3))
 
 
 async def test_every_suggestion_and_next_step_works(shop):
