@@ -71,3 +71,9 @@ async def test_a_planted_drop_is_found_first(demo_path, tmp_path, make_knowledge
     await warehouse.close()
     print(f"found first in {len(planted) - len(missed)} of {len(planted)}")
     assert len(missed) <= 5, "\n".join(map(str, missed))
+
+
+@pytest.mark.parametrize("where", ["", "в Волге"])
+async def test_the_shortage_explains_the_average_receipt_too(shop, where):
+    reply = await shop.say(f"почему упал средний чек {where} в мае", form="text")
+    assert "Выделяется «Мясо и птица»" in reply.text
