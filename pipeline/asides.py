@@ -12,12 +12,15 @@ from typing import TypeVar
 import structlog
 from sqlglot import exp
 
-from pipeline.period import DAY, Period, whole
+from pipeline.period import DAY, Distance, Period, moved_back, whole
 from pipeline.plan import Plan
 from pipeline.present.lead import Earlier
 from pipeline.present.pivot import ALL, Cells
-from pipeline.query import At, Back, Condition, Figure, Key, Move, Query, Unfit, Versus, When
-from pipeline.query.outcome import run_query
+from pipeline.query import Back, Condition, Figure, Key, Move, Query, Unfit, Versus, When
+from pipeline.query.align import exactly
+from pipeline.query.loaded import Loaded
+from pipeline.query.outcome import fetch_plan, run_query
+from pipeline.query.planning import lowered
 from pipeline.query.probes import Probes
 from pipeline.run import Busy
 from warehouse.protocol import WarehouseError
@@ -41,41 +44,48 @@ async def optional(aside: Awaitable[T], seconds: float | None = QUICK) -> T | No
 
 def usual_baseline(period: Period, probes: Probes) -> Back:
     """A year so far is set against the same days of last year, and not against last autumn."""
+    if period.days <= 31:
+        return Back()
     calendar = probes.context.knowledge.calendar
     starts = {whole("year", period.first, calendar, fiscal=fiscal) for fiscal in (False, True)}
     opens_year = any(year.first == period.first and period.last <= year.last for year in starts)
-    is_long = period.last > whole("month", period.first).last and period.grain != "quarter"
-    return Back(1, "year") if opens_year and is_long else Back()
+    return Back(1, "year") if opens_year and period.grain != "quarter" else Back()
 
 
 async def figures_before(plan: Plan, probes: Probes) -> Earlier | None:
-    """Of an answer that is one row of plain figures, where like days can be compared."""
+    """Of an answer that is one row of plain figures. It is the same query on other days, so it needs no new checks."""
     query, loaded = plan.query, plan.loaded
-    if not query or query.by or query.keep or len(query.when.periods) > 1 or query.when.column:
+    if not (query and loaded) or query.by or query.keep or len(query.when.periods) > 1 or query.when.column:
         return None
     if any(query.find_all(Versus, skipping=Condition)) or any(query.find_all(Move, skipping=Condition)):
         return None
-    span = query.when.span
-    if not query.when.periods and len(plan.days) == 1:
-        move = Back(1, "day")
-    elif plan.periods and loaded and loaded.days and loaded.complete_until and _is_short(plan, probes):
-        # The figure must not hold a day that is still going on, or one that is loaded in part.
-        if min(span.last, loaded.days.last) > min(loaded.complete_until, loaded.today - DAY):
-            return None
-        move = usual_baseline(span, probes)
-    else:
+    if not (period := _period_before(plan, query, loaded, probes)):
         return None
-    before, result = await run_query(replace(query, show=tuple(At(it, move) for it in query.show)), probes)
-    periods = before.days or [period for _, period in before.periods]
-    days = before.loaded and before.loaded.days
-    if not (periods and days and days.first <= periods[0].first and len(result.columns) == len(plan.headings)):
-        return None
-    return Earlier(periods[0], result.rows[0])
+    tree, loaded = await lowered(replace(query, when=When((period,))), loaded, probes)
+    periods = tuple((table, period) for table, _ in plan.periods)
+    _, result = await fetch_plan(replace(plan, tree=tree, periods=periods), probes)
+    if plan.days:
+        days = {found[-1] for found in loaded.balance_days.values() if found}
+        period = Period(max(days), max(days)) if len(days) == 1 else None
+    return Earlier(period, result.rows[0]) if period else None
 
 
-def _is_short(plan: Plan, probes: Probes) -> bool:
-    tables = probes.context.knowledge.tables
-    return all(it.days <= min(tables[name].card.max_days or it.days, LONGEST_COMPARED) for name, it in plan.periods)
+def _period_before(plan: Plan, query: Query, loaded: Loaded, probes: Probes) -> Period | None:
+    """None unless like days can be compared, and cheaply."""
+    knowledge, span = probes.context.knowledge, query.when.span
+    if not query.when.periods:
+        return moved_back(plan.days[0], Distance(days=1)) if len(plan.days) == 1 else None
+    cards = [knowledge.tables[table].card for table, _ in plan.periods]
+    longest = min((min(card.max_days or LONGEST_COMPARED, LONGEST_COMPARED) for card in cards), default=0)
+    if not (loaded.days and loaded.complete_until and span.days <= longest):
+        return None
+    # The figure must not hold a day that is still going on, or one that is loaded in part.
+    read = Period(span.first, min(span.last, loaded.days.last))
+    if not read.first <= read.last <= min(loaded.complete_until, loaded.today - DAY):
+        return None
+    frame = query.frame(knowledge)
+    before = moved_back(read, exactly(usual_baseline(span, probes), frame, knowledge).distance(frame))
+    return before if loaded.days.first <= (before.last if plan.days else before.first) else None
 
 
 async def totals(plan: Plan, probes: Probes) -> Cells:

@@ -15,6 +15,9 @@ DAY = timedelta(days=1)
 DAYS: dict[Grain, int] = {"day": 1, "week": 7}
 MONTHS: dict[Grain, int] = {"month": 1, "quarter": 3, "half": 6, "year": 12}
 GRAINS: tuple[Grain, ...] = ("day", "week", *MONTHS)  # From fine to coarse.
+LENGTHS: dict[int, Grain] = {days: grain for grain, days in DAYS.items()} | {
+    days: grain for grain, months in MONTHS.items() for days in range(30 * months - 2, 31 * months + 1)
+}  # The only grain that so many days can be.
 LIKE_LENGTHS = 0.02  # Periods that differ in length by no more than this part, as by a leap day, are alike.
 USUAL_CALENDAR = Calendar()
 
@@ -39,7 +42,8 @@ class Period:
         """The calendar unit that it covers exactly."""
         if self.is_open:
             return None
-        return next((grain for grain in GRAINS if whole(grain, self.first) == Period(self.first, self.last)), None)
+        grain = LENGTHS.get(self.days)
+        return grain if grain and whole(grain, self.first) == Period(self.first, self.last) else None
 
 
 @dataclass(frozen=True)

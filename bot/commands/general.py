@@ -35,11 +35,15 @@ async def tables(exchange: Exchange, argument: str) -> None:
     if not cards:
         raise Declined("no_such_table" if argument else "no_tables")
     if len(cards) > DETAILED_TABLES:
-        exchange.send(exchange.say("many_tables", titles=", ".join(card.title for card in cards)))
+        exchange.send(exchange.say("many_tables", titles=", ".join(card.title_in(exchange.language) for card in cards)))
         return
     limit = None if len(cards) == 1 else LISTED_NAMES
     parts = [_describe(exchange, card, known, limit) for card in cards]
-    exchange.send("\n\n".join([*parts, exchange.say("more_on_table", title=cards[0].title)] if limit else parts))
+    exchange.send(
+        "\n\n".join(
+            [*parts, exchange.say("more_on_table", title=cards[0].title_in(exchange.language))] if limit else parts
+        )
+    )
 
 
 async def reset(exchange: Exchange, argument: str) -> None:
@@ -84,8 +88,8 @@ def _describe(exchange: Exchange, card: Card, known: Tables, limit: int | None) 
         "breakdowns": [column for column in joined if column.role == "dimension"],
         "selections": [*card.filters.values(), *(column for column in columns if column.role == "flag")],
     }
-    lines = [". ".join(filter(None, (card.title, card.description.strip())))]
+    lines = [". ".join(filter(None, (card.title_in(exchange.language), card.description.strip())))]
     for key, items in groups.items():
-        if titles := [*dict.fromkeys(item.title for item in items)]:
+        if titles := [*dict.fromkeys(item.title_in(exchange.language) for item in items)]:
             lines.append(exchange.say(key, names=", ".join(titles[:limit]) + "…" * (titles[:limit] != titles)))
     return "\n".join(lines)

@@ -11,6 +11,7 @@ from pipeline.query.check import own_reads
 from pipeline.query.conditions import Condition
 from pipeline.query.figures.across import Across
 from pipeline.query.figures.versus import Versus
+from pipeline.query.frame import Frame
 from pipeline.query.keys import TimeKey
 from pipeline.query.loaded import Loaded
 from pipeline.query.moves import Back, In
@@ -53,17 +54,17 @@ def aligned(query: Query, loaded: Loaded, knowledge: Knowledge) -> Query:
 def _with_exact_distances(query: Query, knowledge: Knowledge) -> Query:
     """The previous period is found before the period is cut, while its length is still known."""
     frame = query.frame(knowledge)
-    by_weekday = knowledge.tables[frame.home].card.last_year == "same_weekdays"
+    return query.rewritten(lambda it: exactly(it, frame, knowledge) if isinstance(it, Back) else it, skipping=Condition)
 
-    def exact(node: Node) -> Node:
-        if isinstance(node, Back) and node.unit == "period" and not frame.when.span.is_open:
-            months, days = node.distance(frame)
-            return Back(months, "month") if months else Back(days, "day")
-        if isinstance(node, Back) and node.unit == "year" and by_weekday:
-            return Back(WEEKS_IN_YEAR * node.count, "week")
-        return node
 
-    return query.rewritten(exact, skipping=Condition)
+def exactly(move: Back, frame: Frame, knowledge: Knowledge) -> Back:
+    """The same move in months, weeks or days, whatever then becomes of the period."""
+    if move.unit == "period" and not frame.when.span.is_open:
+        months, days = move.distance(frame)
+        return Back(months, "month") if months else Back(days, "day")
+    if move.unit == "year" and knowledge.tables[frame.home].card.last_year == "same_weekdays":
+        return Back(WEEKS_IN_YEAR * move.count, "week")
+    return move
 
 
 def _with_like_stretches(query: Query, loaded: Loaded, knowledge: Knowledge) -> Query:

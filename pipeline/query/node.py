@@ -1,7 +1,8 @@
 """What every part of a query has in common: it is a frozen tree that can be walked and rewritten."""
 
+import operator
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any, Self, TypeVar, cast
 
 N = TypeVar("N", bound="Node")
@@ -12,8 +13,11 @@ class Node:
     """Nodes are stored under their class and field names, so never rename one, and give a new field a default."""
 
     def children(self) -> Iterator["Node"]:
-        for value in vars(self).values():
-            yield from (item for item in (value if type(value) is tuple else (value,)) if isinstance(item, Node))
+        for name in self.__dataclass_fields__:
+            if isinstance(value := getattr(self, name), Node):
+                yield value
+            elif type(value) is tuple:
+                yield from [item for item in value if isinstance(item, Node)]
 
     def find_all(self, kind: Callable[..., N], skipping: type["Node"] | None = None) -> Iterator[N]:
         """Every node of a kind in the tree, outermost first. Nodes of the kind `skipping` are not looked into."""
@@ -24,13 +28,15 @@ class Node:
                 yield from child.find_all(kind, skipping)
 
     def rewritten(self, rule: Callable[["Node"], "Node"], skipping: type["Node"] | None = None) -> Self:
-        """A copy in which `rule` has been applied to every node, innermost first."""
+        """The tree with `rule` applied to every node, innermost first. What it leaves alone is not copied."""
 
         def visit(value: Any) -> Any:
             if type(value) is tuple:
-                return tuple(map(visit, value))
+                items = tuple(map(visit, value))
+                return value if all(map(operator.is_, items, value)) else items
             is_open = isinstance(value, Node) and not (skipping and isinstance(value, skipping))
             return value.rewritten(rule, skipping) if is_open else value
 
-        parts = {field.name: visit(getattr(self, field.name)) for field in fields(self)}
-        return cast(Self, rule(replace(self, **parts)))
+        parts = ((name, getattr(self, name)) for name in self.__dataclass_fields__)
+        changed = {name: new for name, old in parts if (new := visit(old)) is not old}
+        return cast(Self, rule(replace(self, **changed) if changed else self))

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
+from sqlglot import exp
+
 from knowledge.knowledge import Knowledge
 from pipeline.period import Period
 from pipeline.plan import Plan, Planner
@@ -29,12 +31,11 @@ async def plan_query(asked: Query, probes: Probes, planner: Planner = "compiler"
     asked = normalised(asked, knowledge)
     loaded = await _loaded(asked, probes)
     query = aligned(asked, loaded, knowledge)
-    wanted = dict.fromkeys(BalanceDays.of(read) for read in all_reads(query, knowledge) if read.is_balance(knowledge))
-    loaded = replace(loaded, balance_days={days: await probes.balance_days(days) for days in wanted})
+    tree, loaded = await lowered(query, loaded, probes)
     reads = own_reads(query, knowledge)
     days = _days_of_balances(reads, loaded, knowledge)
     return Plan(
-        tree=for_engine(await lower_with_rollups(query, loaded, probes.context, probes.runner), knowledge),
+        tree=tree,
         planner=planner,
         headings=tuple(words.headings(query)),
         counted=words.summary(query, days=days),
@@ -44,6 +45,14 @@ async def plan_query(asked: Query, probes: Probes, planner: Planner = "compiler"
         loaded=loaded,
         days=tuple(days),
     )
+
+
+async def lowered(query: Query, loaded: Loaded, probes: Probes) -> tuple[exp.Query, Loaded]:
+    """The SQL of a query that is checked, normalised and aligned, and `loaded` with the days of its balances."""
+    knowledge = probes.context.knowledge
+    wanted = dict.fromkeys(BalanceDays.of(read) for read in all_reads(query, knowledge) if read.is_balance(knowledge))
+    loaded = replace(loaded, balance_days={days: await probes.balance_days(days) for days in wanted})
+    return for_engine(await lower_with_rollups(query, loaded, probes.context, probes.runner), knowledge), loaded
 
 
 async def _loaded(query: Query, probes: Probes) -> Loaded:

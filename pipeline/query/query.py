@@ -1,6 +1,7 @@
 """The one form of a question that every planner produces. docs/queries.md says what it means."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from knowledge.knowledge import Knowledge
 from pipeline.query.conditions import Condition
@@ -31,7 +32,7 @@ class Query(Node):
         figures = (*self.show, *ranked, *tested)
         return tuple(dict.fromkeys(output for figure in figures for output in figure.outputs(knowledge)))
 
-    @property
+    @cached_property
     def measures(self) -> tuple[Measure, ...]:
         """In the order of the slots, without those of the queries inside its conditions."""
         return tuple(dict.fromkeys(self.find_all(Measure, skipping=Condition)))

@@ -30,7 +30,8 @@ def require_period(work: Work) -> Work:
     entities = (scope.entity(key.ref) for key in named if isinstance(key, ColumnKey))
     if any(found and found[1].event for found in entities):
         return work  # One order has its own date.
-    if not needs_period(query, knowledge) and not (work.explains and scope.time):
+    has_latest_day = scope.card.period == "snapshot"
+    if not needs_period(query, knowledge) and not (work.explains and scope.time and not has_latest_day):
         return work
     # The question stands as a topic, so that any way of naming a period completes it.
     options = tuple(Option(label, label) for label in work.say("usual_periods").split(", "))

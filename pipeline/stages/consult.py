@@ -89,7 +89,9 @@ def _definition(name: Name, work: Work) -> str:
     thing = sections.get(kind, card.visible).get(name.ref.name, card)
     unit = thing.unit if isinstance(thing, Metric | Column) else ""
     lines = [
-        work.say(f"is_{kind}", title=thing.title + (f" ({unit})" if unit else ""), table=card.title),
+        work.say(
+            f"is_{kind}", title=work.words.title(thing) + (f" ({unit})" if unit else ""), table=work.words.title(card)
+        ),
         thing.description,
     ]
     if isinstance(thing, Metric):
@@ -124,7 +126,7 @@ def _in_words(node: exp.Expr, metric: Measure, work: Work) -> str:
             return work.say("quoted", words=operand.title(work.words))
         case exp.Column():
             column = tables[node.table or metric.ref.table].columns.get(node.name)
-            return work.say("quoted", words=column.title if column else node.name)
+            return work.say("quoted", words=work.words.title(column) if column else node.name)
         case exp.Add() | exp.Sub() | exp.Mul() | exp.Div():
             return f"{_in_words(node.left, metric, work)} {signs[type(node)]} {_in_words(node.right, metric, work)}"
         case exp.Paren() | exp.Neg():

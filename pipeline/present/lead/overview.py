@@ -28,7 +28,7 @@ def overview(tell: Teller, pivot: Pivot | None) -> Iterator[str]:
             yield ends and tell.say("by_key", key=shape.headings[column].title, ends=ends)
     elif not whole and shape.is_over_time and len(shape.series) > 1:
         yield _latest(tell, metric)
-    elif not (whole and tell.listed and len(shape.rows) <= NAMED):
+    elif not (whole and len(shape.rows) <= (NAMED if tell.listed else 2)):
         yield standing_out(tell, named=not whole)
 
 

@@ -28,7 +28,7 @@ def describe(tree: exp.Query, lineage: Lineage, planner: Planner, proposed: Sequ
         for select in selects
         if heading.role == "figure"
     ]
-    subject = figures or [scan.card.title for scan in lineage.scans]
+    subject = figures or [scan.card.title_in(narrator.language) for scan in lineage.scans]
     parts = ["; ".join(dict.fromkeys(subject)), *narrator.conditions(lineage.scopes[-1])]
     return Plan(tree, planner, columns, " · ".join(filter(None, parts)), _periods(lineage))
 

@@ -67,14 +67,18 @@ class Narrator(Wording):
 
     def _tables(self, scope: Scope) -> str:
         sources = self.lineage.sources(scope).values()
-        return ", ".join(dict.fromkeys(s.card.title if isinstance(s, Scan) else self._tables(s) for s in sources))
+        return ", ".join(
+            dict.fromkeys(s.card.title_in(self.language) if isinstance(s, Scan) else self._tables(s) for s in sources)
+        )
 
     def _undated(self, sources: Sequence[Scan | Scope]) -> Iterator[str]:
         dated = {scan for _, scan, _ in tests_of_time(self.lineage)}
         for scan in (source for source in sources if isinstance(source, Scan) and source not in dated):
             if scan.card.period != "optional" and not finds_an_end(scan.scope, self.lineage):
                 yield (
-                    self.say("all_time") if len(sources) == 1 else self.say("is", scan.card.title, self.say("all_time"))
+                    self.say("all_time")
+                    if len(sources) == 1
+                    else self.say("is", scan.card.title_in(self.language), self.say("all_time"))
                 )
 
     def _limits(self, query: exp.Expr) -> Iterator[str]:
@@ -108,7 +112,7 @@ class Narrator(Wording):
         spans = ", ".join(formats.period(span, self.language) for span in found.spans) or "—"
         # A bare period is that of the main date of a table that is asked about by period.
         main = found.column.name == found.scan.card.time and found.scan.card.period != "optional"
-        return spans if main else self.say("is", self.lineage.column(found.column).title, spans)
+        return spans if main else self.say("is", self.lineage.column(found.column).title_in(self.language), spans)
 
     def _test(self, node: exp.Expr, negated: bool = False) -> str:
         node = node.unnest() if isinstance(node, exp.Paren) else node
@@ -116,7 +120,7 @@ class Narrator(Wording):
         if isinstance(node, exp.Not):
             return self._test(node.this, not negated)
         if named := self.filter(node):
-            return self.say("no" if negated else "yes", named.title)
+            return self.say("no" if negated else "yes", named.title_in(self.language))
         if isinstance(node, exp.EQ | exp.NEQ | exp.Is) and isinstance(node.expression, exp.Boolean):
             return self._test(node.this, negated ^ isinstance(node, exp.NEQ) ^ (not node.expression.this))
         if isinstance(node, exp.Is) and isinstance(node.expression, exp.Null):

@@ -53,9 +53,9 @@ class Wording(ABC):
     def value(self, node: exp.Expr) -> str:
         node = bare(node)
         if metric := self.metric(node):
-            return metric.title
+            return metric.title_in(self.language)
         if ref := self.lineage.origin(node):
-            return self.lineage.column(ref).title
+            return self.lineage.column(ref).title_in(self.language)
         if isinstance(node, exp.Column):
             return "; ".join(dict.fromkeys(map(self.value, self.lineage.definitions(node)))) or "…"
         if moment := constant(node, self.lineage.context.today):
@@ -145,7 +145,7 @@ class Wording(ABC):
         whole = type(node)(this=exp.Distinct(expressions=[argument.copy()]) if distinct else argument.copy())
         for table, metric in self._metrics.get(outline(whole), ()) if note else ():
             if self._is_over(argument, table):
-                return metric.title + note
+                return metric.title_in(self.language) + note
         if isinstance(node, exp.Sum) and isinstance(bare(self.lineage.resolve(argument)), exp.Sum):
             return self.value(argument) + note
         key = "distinct" if distinct and isinstance(node, exp.Count) else CALLS[type(node)]
@@ -161,7 +161,7 @@ class Wording(ABC):
     def _row_count(self, node: exp.Expr) -> str:
         source = next(iter(self.lineage.sources(self.lineage.scope(node)).values()), None)
         if isinstance(source, Scan):
-            return self.say("count", source.card.title)
+            return self.say("count", source.card.title_in(self.language))
         keys = groups(source.expression) if source else []
         return self.say("count", self.listed(keys)) if keys else self.say("rows")
 

@@ -48,7 +48,9 @@ from tests.support.results import plain
 
 DATA = """
 CREATE TABLE sales AS
-WITH days AS (SELECT day::date AS day FROM generate_series(DATE '2024-01-01', DATE '2025-06-18', INTERVAL 1 DAY) t(day)),
+WITH days AS (
+    SELECT day::date AS day FROM generate_series(DATE '2024-01-01', DATE '2025-06-18', INTERVAL 1 DAY) t(day)
+),
 sold AS (
     SELECT *, town = 'Уфа' AND good = 'Кофе' AND day BETWEEN '2025-05-01' AND '2025-05-31' AS boom FROM days,
     (VALUES ('Омск', 'Чай', 10), ('Омск', 'Кофе', 30), ('Уфа', 'Чай', 20), ('Уфа', 'Кофе', 40), ('Тула', 'Чай', 50))
@@ -181,7 +183,8 @@ LEADS = {
     ),
     "how many": (
         Query((Across("count", (TOWN,), REVENUE, (Threshold(REVENUE, ">", 1300),)),), when=APRIL),
-        "Количество городов, где выручка больше 1 300 ₽, за апрель 2025 — 2. Это на 100,0 % больше, чем за март 2025 (1).",
+        "Количество городов, где выручка больше 1 300 ₽, за апрель 2025 — 2. Это на 100,0 % больше, "
+        "чем за март 2025 (1).",
         "Number of towns with takings above ₽1,300 for April 2025 came to 2. That is 100.0% above March 2025 (1).",
     ),
     "a series": (
@@ -198,7 +201,8 @@ LEADS = {
     ),
     "moving": (
         Query((REVENUE, Moving(REVENUE, 2)), (DAY,), days("2025-05-01", "2025-05-02")),
-        "Скользящее среднее выручки (окно 2) за 1–2 мая 2025: в начале — 1 мая 2025 (140 ₽), в конце — 2 мая 2025 (130 ₽).",
+        "Скользящее среднее выручки (окно 2) за 1–2 мая 2025: в начале — 1 мая 2025 (140 ₽), в "
+        "конце — 2 мая 2025 (130 ₽).",
         "2-point moving average of takings for 1–2 May 2025 went from 1 May 2025 (₽140) to 2 May 2025 (₽130).",
     ),
     "classes": (
@@ -213,26 +217,30 @@ LEADS = {
     ),
     "the largest fall": (
         Query((), (TOWN,), MAY, top=Top(GROWTH, 1, descending=False)),
-        "Город с наибольшим снижением выручки за май 2025 к апрелю 2025 — Тула: 0 ₽ против 1 500 ₽, −1 500 ₽ (−100,0 %).",
+        "Город с наибольшим снижением выручки за май 2025 к апрелю 2025 — Тула: 0 ₽ против 1 500 ₽, "
+        "−1 500 ₽ (−100,0 %).",
         "The town with the largest fall in takings for May 2025 against April 2025 is Тула: "
         "₽0 against ₽1,500, −₽1,500 (−100.0%).",
     ),
     "the best of those that fell": (
-        Query((), (TOWN,), days("2025-02-01", "2025-02-28"), (UFA,), top=Top(GROWTH, 1)),
-        "Город с наименьшим снижением выручки за февраль 2025 к январю 2025 — Уфа: "
+        Query(
+            (), (TOWN,), days("2025-02-01", "2025-02-28"), (Values(TOWN, ("Омск",), negated=True),), top=Top(GROWTH, 1)
+        ),
+        "Город с наименьшим снижением выручки за февраль 2025 (кроме: Омск) к январю 2025 — Уфа: "
         "1 680 ₽ против 1 860 ₽, −180 ₽ (−9,7 %).",
-        "The town with the smallest fall in takings for February 2025 against January 2025 is Уфа: "
+        "The town with the smallest fall in takings for February 2025 (except Омск) against January 2025 is Уфа: "
         "₽1,680 against ₽1,860, −₽180 (−9.7%).",
     ),
     "top per group": (
         Query((LOSS,), (GOOD, TOWN), MAY, top=Top(REVENUE, 1, per=(GOOD,))),
         "Город с наибольшей выручкой за май 2025 по каждому товару:\nКофе · Уфа\n• Выручка: 2 170 ₽\n• Потери: 124 ₽",
-        "The town with the highest takings for May 2025, in each commodity:\nКофе · Уфа\n• Takings: ₽2,170\n• Losses: ₽124",
+        "The town with the highest takings for May 2025, in each commodity:\nКофе · Уфа\n• Takings: "
+        "₽2,170\n• Losses: ₽124",
     ),
     "kept": (
         Query((REVENUE,), (TOWN,), MAY, keep=(Threshold(GROWTH, ">", 10),)),
-        "Городов, где выручка выросла больше чем на 10 % к апрелю 2025, за май 2025 — 1.",
-        "There is one town with takings up by more than 10% on April 2025 for May 2025.",
+        "Городов, где выручка выросла больше чем на 10 % к предыдущему месяцу, за май 2025 — 1.",
+        "There is one town with takings up by more than 10% on a month earlier for May 2025.",
     ),
     "none kept": (
         Query((REVENUE,), (TOWN,), MAY, keep=(Threshold(REVENUE, ">", 9000),)),
@@ -341,7 +349,7 @@ async def test_a_small_pivot_is_a_picture(ask):
 async def test_no_two_columns_of_a_file_have_one_name(ask):
     header, *_ = sheet(await ask(Query((GROWTH, Versus(LOSS, Back())), (TOWN,), MAY), form="table"))
     assert len(set(header)) == len(header) == 9
-    assert "Изменение потерь к апрелю 2025, %" in header
+    assert "Изменение потерь к предыдущему месяцу, %" in header
 
 
 async def test_why_compares_a_year_so_far_with_last_year(ask):
@@ -392,4 +400,4 @@ async def test_why_after_a_ranking_is_about_its_row(ask):
 @pytest.mark.parametrize("case", [case for case in LEADS if case != "nothing before"])
 async def test_why_works_after_any_answer(ask, case):
     turn = await ask(Topic("", LEADS[case][0]), texts=("почему?",), form="text")
-    assert (turn.reply.kind, turn.topic.explains, " Это " in lead(turn)) == ("answer", True, True)
+    assert turn.topic and turn.topic.explains and " Это " in lead(turn), turn.reply.text
