@@ -10,7 +10,7 @@ GENDERS = ("masc", "femn", "neut", "plur")
 class Phrase(str):
     """A field of a text, which understands these format specifications:
 
-    - `{title:lower}` for the middle of a sentence;
+    - `{title:lower}` for the middle of a sentence, and `{titles:list}` for several there;
     - `{title:plur}`, `{title:gent plur}` and so on, by pymorphy's names of cases, also in lower case;
     - `{title:a/b/c/d}` gives the word that agrees with it: masculine, feminine, neuter or plural.
     """
@@ -21,6 +21,8 @@ class Phrase(str):
             return text
         if "/" in spec:
             return spec.split("/")[GENDERS.index(gender(text) or "masc")]
+        if spec == "list":
+            return ", ".join(map(lowered, text.split(", ")))
         if spec == "lower":
             return lowered(text)
         if not is_russian(text.split()[0].lower()):

@@ -271,6 +271,8 @@ class Shape:
         if column == self._dates and (period := self.period_of(row)):
             name = period_name(period, self.language) if self.plan.query else text
             return say("unfinished_label", self.language, period=name) if period in self.unfinished else name
+        if isinstance(heading.node, CalendarKey) and heading.node.part == "weekend" and value is not None:
+            return say("weekend" if row[column] else "workdays", self.language)
         if isinstance(value, bool) or (heading.labels == self.words.yes_and_no and value is not None):
             return f"{heading.title} — {text}"
         if isinstance(value, int) and self._is_hour(heading.node):

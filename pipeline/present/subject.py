@@ -10,7 +10,7 @@ from pipeline.phrase import capitalised, lowered
 from pipeline.plan import Plan
 from pipeline.present import formats
 from pipeline.present.formats import Number, Peers, number, period_name
-from pipeline.query import All, ColumnKey, Condition, Figure, Key, Move, Query, Set, Values, Versus
+from pipeline.query import All, Back, ColumnKey, Condition, Figure, Key, Move, Query, Set, Values, Versus
 from pipeline.query.keys import date_part_of, is_of_period
 from pipeline.query.moves import is_in_time
 from pipeline.query.top import choosers
@@ -90,6 +90,8 @@ class Subject:
         return own or self.say("current"), self.other(versus)
 
     def than(self, versus: Versus) -> str:
+        if versus.other == Back(1, "year") and self.query.frame(self.words.knowledge).time_key:
+            return self.say("than_last_year")
         key = "than_other" if not is_in_time(versus.other) else "than_day" if self.plan.days else "than_period"
         return self.say(key, other=self.other(versus))
 
@@ -112,7 +114,7 @@ class Subject:
             return self.say("same", than=than)
         size = number(gap, self.words.say("points") if unit == "%" else unit, language, peers=peers)
         if unit != "%" and before > 0 and 0 <= now < MANIFOLD * before:
-            percent = self._percent(now, before)
+            percent = self.percent(now, before)
             size = self.say("both_sizes", size=size, percent=percent) if exact else percent
         figure = number(before, unit, language, peers=peers)
         return self.say("more" if now > before else "less", size=size, than=than, before=figure)
@@ -129,9 +131,9 @@ class Subject:
             return ""
         now, before = float(now) / own, float(before) / other
         key = "per_day_same" if math.isclose(now, before) else "per_day_more" if now > before else "per_day_less"
-        return self.say(key, percent=self._percent(now, before), own=own, other=other)
+        return self.say(key, percent=self.percent(now, before), own=own, other=other)
 
-    def _percent(self, now: Number, before: Number) -> str:
+    def percent(self, now: Number, before: Number) -> str:
         return number(100 * abs(float(now) / float(before) - 1), "%", self.words.language, signed=True).lstrip("+")
 
     @property

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from pipeline.present.formats import Peers, number, period_name
 from pipeline.present.shape import Shape
 from pipeline.present.subject import MANIFOLD, Subject
 from pipeline.query import Values, Versus
-from pipeline.query.edits import Add, Put, edited
+from pipeline.query.edits import Add, Edit, Put, edited
 from pipeline.query.wording import Words
 from pipeline.reply import Option, Reply
 from pipeline.texts import Texts
@@ -34,6 +34,7 @@ BARS = 5
 LISTED = 15
 DRILLS = 2
 LABEL = 60
+SHORTEST_SERIES = timedelta(days=27)
 FORMS: tuple[Form, ...] = ("text", "chart", "table")
 
 say = Texts("pipeline.why")
@@ -168,7 +169,10 @@ class Explanation:
         first = min((period.first for period in periods), default=date.min)
         both = replace(query.when, periods=(Period(first, query.when.span.last),))
         is_adjacent = len(set(periods)) == 2 and both.span.days <= sum(period.days for period in set(periods))
-        edits = (Put("show", (self._versus.figure,)), Put("when", both)) if is_adjacent else ()
+        edits: tuple[Edit, ...] = ()
+        if is_adjacent:
+            days = Period(min(first, both.span.last - SHORTEST_SERIES), both.span.last)
+            edits = Put("show", (self._versus.figure,)), Put("when", replace(both, periods=(days,)))
         for option in over_time(edited(query, edits, self.context.knowledge), self.context):
             yield replace(option, edits=(*edits, *option.edits))
 
@@ -180,7 +184,7 @@ class Explanation:
 
     def _signed(self, change: float) -> str:
         peers = Peers.of(self.whole.value)
-        return number(change, self._step_unit, self._language, signed=True, peers=peers)
+        return number(round(change, 2) or change, self._step_unit, self._language, signed=True, peers=peers)
 
     def _say(self, key: str, /, **fields: object) -> str:
         return say(key, self._language, **fields).replace("..", ".")  # A unit may end in a stop of its own.

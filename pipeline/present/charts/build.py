@@ -16,7 +16,7 @@ from pipeline.present.formats import Peers, compact, day_of, moment, month_alone
 from pipeline.present.prose import title
 from pipeline.present.shape import Metric, Shape
 from pipeline.present.subject import Subject
-from pipeline.query import Figure
+from pipeline.query import Figure, Moving
 from pipeline.query.plans import is_plan
 from warehouse.protocol import Row
 
@@ -80,7 +80,12 @@ def _drawn(shape: Shape, group: Sequence[Metric]) -> list[tuple[int, str, bool]]
         return [(first.figure, capitalised(names[0]), False), (first.baseline, capitalised(names[1]), True)]
     if len(group) == 1:
         return [(first.value, "", False)]
-    return [(metric.value, title(shape, metric), _is_plan(shape, metric)) for metric in group]
+    nodes = [shape.headings[metric.value].node for metric in group]
+    smoothed = {node.figure for node in nodes if isinstance(node, Moving)}
+    return [
+        (metric.value, title(shape, metric), _is_plan(shape, metric) or node in smoothed)
+        for metric, node in zip(group, nodes, strict=True)
+    ]
 
 
 def _panel(shape: Shape, group: Sequence[Metric], series: Sequence[Series]) -> Panel:

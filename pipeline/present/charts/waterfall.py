@@ -27,7 +27,10 @@ def cascade(
     bars = (start, *steps, end)
     peers = Peers.of(value for _, value in bars)
     first, last = (compact(total, unit, language, peers=peers) for _, total in (start, end))
-    changes = (compact(change, step_unit or unit, language, signed=True, peers=peers) for _, change in steps)
+    changes = (
+        compact(round(float(change), 2) or change, step_unit or unit, language, signed=True, peers=peers)
+        for _, change in steps
+    )
     texts = (first, *changes, last)
     series = Series(title, tuple(float(value) for _, value in bars), texts)
     panel = Panel(title, unit, (series,), lower_is_better)

@@ -9,6 +9,7 @@ from pipeline.present.lead.figures import plan_met
 from pipeline.present.lead.teller import NAMED, Teller
 from pipeline.present.pivot import Pivot
 from pipeline.present.shape import Metric, Shape
+from pipeline.present.subject import MANIFOLD
 from pipeline.query import Running, TimeKey
 from pipeline.query.moves import is_in_time
 from warehouse.protocol import Row
@@ -28,7 +29,11 @@ def overview(tell: Teller, pivot: Pivot | None) -> Iterator[str]:
             yield ends and tell.say("by_key", key=shape.headings[column].title, ends=ends)
     elif not whole and shape.is_over_time and len(shape.series) > 1:
         yield _latest(tell, metric)
-    elif not (whole and len(shape.rows) <= (NAMED if tell.listed else 2)):
+    elif whole and shape.fact_and_plan and not shape.is_over_time:
+        yield _plan_ends(tell, *shape.fact_and_plan)
+    elif whole and len(shape.rows) == 2:
+        yield "" if shape.is_over_time or metric.is_comparison else _pair(tell, metric.value)
+    elif not (whole and tell.listed and len(shape.rows) <= NAMED):
         yield standing_out(tell, named=not whole)
 
 
@@ -133,6 +138,23 @@ def _ends(tell: Teller, rows: Sequence[Row], labels: Sequence[int], *, named: bo
 
     key = "extremes" if named else "most_and_least" if shape.headings[column].additive else "highest_and_lowest"
     return tell.say(key, high=end(rows[-1][column]), low=end(rows[0][column]), **fields)
+
+
+def _pair(tell: Teller, column: int) -> str:
+    rows = _ascending(tell.shape.rows, column)
+    if not (len(rows) == 2 and 0 < rows[0][column] < rows[1][column] < MANIFOLD * rows[0][column]):
+        return ""
+    low, high = rows
+    return tell.say(
+        "pair", high=tell.label(high), low=tell.label(low), size=tell.subject.percent(high[column], low[column])
+    )
+
+
+def _plan_ends(tell: Teller, fact: int, plan: int) -> str:
+    rows = (row for row in _ascending(tell.shape.rows, fact) if finite(row[plan]))
+    met = sorted((100 * float(row[fact]) / float(row[plan]), tell.label(row)) for row in rows)
+    named = [tell.subject.say("named", label=label, value=number(it, "%", tell.shape.language)) for it, label in met]
+    return tell.say("plan_ends", high=named[-1], low=named[0]) if len(named) > 1 else ""
 
 
 def _largest_changes(tell: Teller, metric: Metric) -> str:

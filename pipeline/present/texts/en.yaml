@@ -20,6 +20,8 @@ excel_day: yyyy-mm-dd
 
 "yes": "yes"
 "no": "no"
+weekend: weekends
+workdays: weekdays
 no_label: (not set)
 blank_label: (blank)
 no_figure: no data
@@ -32,6 +34,7 @@ for_period: for {period}
 on_day: on {period}
 than_period: "{other}"
 than_day: "{other}"
+than_last_year: a year earlier
 than_other: "{other:lower}"
 scope_against: "{scope} against {other}"
 quoted: “{text}”
@@ -67,6 +70,8 @@ course: "{name} {scope} went from {first} to {last}."
 extremes: "{high} had the highest {noun:lower} {scope}, and {low} the lowest."
 most_and_least: The largest is {high}, and the smallest {low}.
 highest_and_lowest: The highest is {high}, and the lowest {low}.
+pair: "{high} is {size} above {low}."
+plan_ends: "{high} is furthest along its plan, and {low} the least."
 by_key: "By {key:lower}, {ends:lower}"
 latest: "{name} for {period}: {rows}."
 level: "{noun} {scope} came to {value} everywhere."

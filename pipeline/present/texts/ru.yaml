@@ -21,6 +21,8 @@ excel_day: dd.mm.yyyy
 
 "yes": да
 "no": нет
+weekend: выходные
+workdays: будни
 no_label: (не указано)
 blank_label: (пусто)
 no_figure: нет данных
@@ -33,6 +35,7 @@ for_period: за {period}
 on_day: на {period}
 than_period: чем за {other:accs}
 than_day: чем на {other}
+than_last_year: чем годом раньше
 than_other: чем {other:lower}
 scope_against: "{scope} к {other:datv}"
 quoted: «{text}»
@@ -70,6 +73,8 @@ extremes: >-
   {noun:наименьший/наименьшая/наименьшее/наименьшие} — {low}.
 most_and_least: Больше всего — {high}, меньше всего — {low}.
 highest_and_lowest: Максимум — {high}, минимум — {low}.
+pair: "{high} — на {size} больше, чем {low}."
+plan_ends: "Выше всего выполнение плана — {high}, ниже всего — {low}."
 by_key: "{key}: {ends:lower}"
 latest: "{name}, {period}: {rows}."
 level: "{noun} {scope} — везде {value}."
@@ -80,8 +85,8 @@ mostly_below:
   one: "{name} {scope} меньше, {than}, в {count} случае из {total}."
   other: "{name} {scope} меньше, {than}, в {count} случаях из {total}."
 nothing_compared: "{name} {scope}: сравнить не с чем."
-rose: "Самый сильный рост — {label}: {change}."
-fell: "Самое сильное снижение — {label}: {change}."
+rose: "Наибольший рост — {label}: {change}."
+fell: "Наибольшее снижение — {label}: {change}."
 ahead: "Больше всех опережает {label}: {change}."
 behind: "Больше всех отстаёт {label}: {change}."
 listing: "{units:plur} {scope}: всего {number}."

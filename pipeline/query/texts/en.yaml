@@ -101,7 +101,7 @@ top_within_highest: "the largest that stay within {size}% of {by:lower}"
 top_within_lowest: "the smallest that stay within {size}% of {by:lower}"
 top_skip: "{top}, after the first {skip}"
 top_per: "{top} in each {keys:lower}"
-split_by: "by {columns:lower}"
+split_by: "by {columns:list}"
 against: " against "
 against_move: "{move}"
 all_time: all time

@@ -194,6 +194,18 @@ LEADS = {
         "Takings for 1 January – 18 June 2025 came to ₽19,330 in all.\n"
         "The largest is April 2025 (₽4,500), and the smallest February 2025 (₽2,800).",
     ),
+    "two towns": (
+        Query((REVENUE,), (TOWN,), MAY),
+        "Выручка за май 2025 — всего 4 030 ₽.\nУфа — на 125,0 % больше, чем Омск.",
+        "Takings for May 2025 came to ₽4,030 in all.\nУфа is 125.0% above Омск.",
+    ),
+    "plans by town": (
+        Query((PLAN, REVENUE), (TOWN,), MAY),
+        "Выручка за май 2025 — всего 4 030 ₽. План — 3 100 ₽. План выполнен на 130 %.\n"
+        "Выше всего выполнение плана — Уфа (180 %), ниже всего — Омск (80 %).",
+        "Takings for May 2025 came to ₽4,030 in all. Plan: ₽3,100. That is 130% of the plan.\n"
+        "Уфа (180%) is furthest along its plan, and Омск (80%) the least.",
+    ),
     "running": (
         Query((Running(REVENUE),), (DAY,), MAY),
         "Выручка нарастающим итогом за май 2025 — 4 030 ₽.",
