@@ -170,6 +170,8 @@ class Filter(Named):
     """`table.filter` of another card that means the same, or `none` if no filter with its title does."""
     calendar: DatePart | None = None
     """The part of the table's date that alone decides whether a row passes."""
+    like_for_like: bool = False
+    """It picks the comparable rows, and naming it asks for their growth on the year before."""
 
 
 class Entity(Named):

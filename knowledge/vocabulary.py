@@ -20,6 +20,7 @@ class Vocabulary:
     verbs: frozenset[str]
     quantities: Mapping[str, frozenset[str]]
     words: tuple[tuple[str, str], ...]  # A phrase and its class.
+    reports: tuple[tuple[str, list[list[str]]], ...]  # A kind of report, and the groups of phrases that ask for it.
     numbers: Mapping[str, float]
     multipliers: Mapping[str, int]
     ordinals: Mapping[str, int]
@@ -56,6 +57,7 @@ def vocabulary() -> Vocabulary:
             for quantity, _ in paired("quantities")
         },
         words=tuple((phrase, kind) for kind, phrases in paired("words") for phrase in phrases),
+        reports=tuple((kind, groups) for kind, patterns in paired("reports") for groups in patterns),
         numbers={word: float(value) for word, value in paired("numbers")},
         multipliers={word: int(value) for word, value in paired("multipliers")},
         ordinals={word: int(value) for word, value in paired("ordinals")},

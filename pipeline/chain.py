@@ -13,6 +13,7 @@ from pipeline.context import Context
 from pipeline.planners.examples import recall_example
 from pipeline.planners.model import ask_model
 from pipeline.planners.parser import parse_question
+from pipeline.planners.report import follow_report, recognise_report
 from pipeline.query.probes import Probes
 from pipeline.request import Request, Turn
 from pipeline.run import Runner
@@ -23,8 +24,9 @@ from pipeline.stages.consult import define, personalise
 from pipeline.stages.faults import STOPS, stopped
 from pipeline.stages.plan import plan
 from pipeline.stages.repeat import ask_anew, repeat
+from pipeline.stages.report import make_report
 from pipeline.stages.run import run
-from pipeline.stages.screen import screen
+from pipeline.stages.screen import chat, screen
 from pipeline.stages.understand import link_words, merge
 from pipeline.stages.work import Work
 
@@ -42,10 +44,21 @@ STAGES: dict[str, tuple[Step, ...]] = {
         look_up_new_values,
         personalise,
         define,
+        recognise_report,
+        chat,
         repeat,
         repeat_question,
     ),
-    "plan": (recall_example, parse_question, ask_model, require_period, explain_change, plan),
+    "plan": (
+        recall_example,
+        parse_question,
+        ask_model,
+        follow_report,
+        make_report,
+        require_period,
+        explain_change,
+        plan,
+    ),
     "run": (run,),
     "present": (answer,),
 }

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, model_validator
 
+from pipeline.briefing.report import Report
 from pipeline.plan import Form, Planner
 from pipeline.query import flat as version_1
 from pipeline.query.released import upgraded
@@ -25,6 +26,7 @@ class Topic:
     form: Form | None = None  # If the user asked for one.
     explains: bool = False  # It asks why the figure changed.
     planner: Planner = "compiler"
+    report: Report | None = None  # Of a briefing or a pace. The query is then its main figure, for follow-ups.
 
     @model_validator(mode="before")
     @classmethod

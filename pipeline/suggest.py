@@ -31,6 +31,12 @@ def suggestions(context: Context, limit: int = 4) -> tuple[str, ...]:
     return tuple(islice((question for question in mixed if _works(question, context)), limit))
 
 
+def first_questions(context: Context, limit: int = 4) -> tuple[str, ...]:
+    """For someone who has asked nothing yet, the briefing comes first."""
+    others = suggestions(context, limit - 1)
+    return (say("sample_briefing", context.language), *others) if context.knowledge.tables else others
+
+
 def by(column: Named, language: str) -> str:
     name = _name(column, language)
     return say("by_column", language, column=inflect(name, "datv", "plur") if is_russian(name) else _lowered(name))

@@ -13,7 +13,7 @@ from knowledge.morphology import lemma, words
 from knowledge.tables import Tables, reachable
 from pipeline.dialog import Dialog
 from pipeline.reply import Option
-from pipeline.suggest import suggestions
+from pipeline.suggest import first_questions
 
 DETAILED_TABLES = 8  # With more, /tables lists only their titles.
 LISTED_NAMES = 12
@@ -65,7 +65,7 @@ async def doubt(exchange: Exchange, argument: str) -> None:
 
 
 async def _introduce(exchange: Exchange, *parts: str) -> None:
-    settings, questions = exchange.services.settings, suggestions(await exchange.context())
+    settings, questions = exchange.services.settings, first_questions(await exchange.context())
     if settings.today:
         today = format_date(settings.today, "long", exchange.language)
         parts += (exchange.say("demo" if settings.demo else "fixed_today", today=today),)

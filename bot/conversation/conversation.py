@@ -26,7 +26,7 @@ from bot.store.subscriptions import Subscription
 from bot.texts import say
 from knowledge.loading import CardError
 from pipeline.reply import Reply
-from pipeline.suggest import suggestions
+from pipeline.suggest import first_questions
 from pipeline.texts import LANGUAGES
 from warehouse.protocol import WarehouseError
 
@@ -95,7 +95,7 @@ class Conversation:
         found: list[str] = []
 
         async def suggest(exchange: Exchange) -> None:
-            found.extend(suggestions(await exchange.context()))
+            found.extend(first_questions(await exchange.context()))
 
         await self._exchange(incoming, suggest, self._services.clock(), remember=False)
         return tuple(found)

@@ -115,7 +115,9 @@ async def _last_answered(exchange: Exchange, about: Sent | None, count: int) -> 
         if it.sql or (it.query and fits(it.query, knowledge) and not needs_period(it.query, knowledge))
     ]
     # A question that was redrawn counts once, in its last form.
-    return list({(it.query, it.sql, it.explains): it for it in (*earlier, dialog.topics[-1])}.values())[-count:]
+    return list({(it.query, it.sql, it.explains, it.report): it for it in (*earlier, dialog.topics[-1])}.values())[
+        -count:
+    ]
 
 
 def _without_dates(topic: Topic) -> str:

@@ -281,6 +281,45 @@ words:
   unit minute: [minute, min]
   unit second: [second, sec]
 
+# ru.yaml explains this section.
+reports:
+  pace sure:
+    - [[will, going to, gonna], [meet, hit, make, reach, achieve, beat, miss, met, missed, exceed], [plan, target, budget, goal, quota]]
+  need ahead:
+    - [[need, needed, required, must, have to, has to], [a day, per day, each day, daily, every day], [how much, how many, what, whats]]
+    - [[required run rate, needed run rate, required pace, required daily]]
+    - [[left, remains, remaining, need, needed], [to plan, to target, to budget, to goal, to hit, to meet, to reach, to make], [how much, what, whats]]
+  pace ahead:
+    - [[on track, on pace, on course, off track, pacing, run rate, forecast, projection, projected, predict]]
+    - [[can, could, likely, chance, chances, odds, at risk, wont], [meet, hit, make, reach, miss, meeting, hitting, making, missing],
+       [plan, target, budget, goal, quota]]
+    - [[will, going to, expected, expect, estimate, estimated], [by the end, at the end, month end, quarter end, end of]]
+    - [[will, going to], [land, end up, finish, end, close], [where, how]]
+  pace weak ahead:
+    - [[are we on, are we meeting, are we hitting, are we behind, are we ahead of, pace, tracking, doing against, doing on, doing vs, doing versus,
+        hows the, how is the], [plan, target, budget]]
+  pace extra:
+    - [[plan, target, budget, goal, quota, to meet, to hit, to make, to reach, meet, hit, will, not, by the end of, at the end of, end of, end,
+        at this rate, at this pace, at the current pace, do you think, to sell, still, for the rest of, for the remaining days, on average,
+        how much, what, whats, against]]
+  pace extra who:
+    - [[who]]
+  pace extra year: [[[annual]]]
+  pace extra beyond: [[[tomorrow, next]]]
+  briefing extra year: [[[annual]]]
+  briefing:
+    - [[briefing, brief me, summary, summarize, summarise, overview, recap, digest, highlights, scorecard, key metrics, key figures,
+        key numbers, main numbers, kpi, kpis, big picture, rundown, whats new, what is new, anything new, catch me up, status update,
+        business review]]
+  briefing passing:
+    - [[how is, hows, how are, how has, how have, how did, how was, how were], [doing, going, performing, looking, things, business]]
+    - [[whats going on, what is going on, whats happening, what is happening, what happened, is everything ok, is everything okay, where do we stand]]
+  briefing weak:
+    - [[how did], [do, go, perform]]
+    - [[how was, how is, hows, how were, report, results, update, status, numbers]]
+  briefing extra:
+    - [[morning, short, brief, briefly, overall, in general, now, right now, these days, up to speed]]
+
 numbers: {one: 1, two: 2, three: 3, four: 4, five: 5, six: 6, seven: 7, eight: 8, nine: 9, ten: 10, eleven: 11, twelve: 12, thirteen: 13,
   fourteen: 14, fifteen: 15, sixteen: 16, seventeen: 17, eighteen: 18, nineteen: 19, twenty: 20, thirty: 30, forty: 40, fifty: 50, sixty: 60,
   seventy: 70, eighty: 80, ninety: 90, zero: 0}

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pipeline.link.mentions import Kind
 from pipeline.parse import choice, dates, figures, rows
 from pipeline.parse.clause import Clause
+from pipeline.parse.like_for_like import with_growth
 from pipeline.parse.problems import require
 from pipeline.parse.roles import settled
 from pipeline.parse.sense import require_sense
@@ -29,7 +30,7 @@ from pipeline.query.edits import Remove
 
 def compose(clause: Clause, setting: Setting) -> Query:
     """Raises NotUnderstood, Ambiguous or Unfit."""
-    clause, query = settled(clause, setting), setting.base or Query()
+    clause, query = with_growth(settled(clause, setting), setting), setting.base or Query()
     for step in STEPS:
         query = step(query, clause, setting)
     check(query, setting.knowledge)

@@ -1,7 +1,10 @@
 """Reads a part of a query from a pre-aggregated table, but only if that gives exactly the same rows."""
 
+from datetime import date
+
 from sqlglot import exp
 
+from knowledge.knowledge import Knowledge
 from pipeline.context import Context
 from pipeline.query.loaded import Loaded
 from pipeline.query.query import Query
@@ -21,3 +24,13 @@ async def lower_with_rollups(query: Query, loaded: Loaded, context: Context, run
         fresh |= {it: await is_fresh(it, context, runner) for it in lowering.used if it not in fresh}
         if all(fresh[it] for it in lowering.used):
             return select
+
+
+def is_rolled_up(query: Query, knowledge: Knowledge) -> bool:
+    """Whether rollups have all that a plain query reads, if they are up to date."""
+    if not (offered := knowledge.derived(summaries)):
+        return False
+    lowering = RollupLowering(knowledge, Loaded(date.min), query, offered)
+    tables = lowering.statement(query).find_all(exp.Table)
+    bases = {summary.base.node.name for summary in lowering.used}
+    return bool(bases) and not any(table.name in bases for table in tables)

@@ -15,6 +15,7 @@ from knowledge.knowledge import Knowledge
 from knowledge.morphology import is_word, lemma, stem, words
 from knowledge.tables import Ref
 from knowledge.values import Hit
+from pipeline.briefing.cues import find_cue
 from pipeline.gate import Refused
 from pipeline.link.mentions import Kind, Mention
 from pipeline.period import Period
@@ -36,7 +37,12 @@ RECENTLY = timedelta(days=31)
 
 async def look_up_new_values(work: Work) -> Work:
     wanted: dict[Ref, list[Mention]] = defaultdict(list)
-    for mention, columns in list(_doubtful(work))[:MOST_MENTIONS]:
+    doubtful = list(_doubtful(work))
+    if doubtful and (cue := find_cue(work.text, work.reading, work.context.knowledge)):
+        doubtful = [
+            (mention, columns) for mention, columns in doubtful if cue.rest[mention.start : mention.end].strip()
+        ]
+    for mention, columns in doubtful[:MOST_MENTIONS]:
         for column in columns[:MOST_COLUMNS]:
             wanted[column].append(mention)
     if not wanted:

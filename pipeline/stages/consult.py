@@ -9,6 +9,7 @@ from knowledge.cards import Column, Metric, Named
 from knowledge.morphology import grammar, is_russian
 from knowledge.names import Name
 from knowledge.tables import Ref
+from pipeline.briefing.cues import find_cue
 from pipeline.dialog import Pending
 from pipeline.link.mentions import Mention
 from pipeline.link.values import hits_in
@@ -45,7 +46,8 @@ def personalise(work: Work) -> Work:
     if title not in work.request.own:  # A value in reply takes the place of "my".
         dialog = replace(work.request.dialog, pending=Pending(work.text, my.text, (), base=work.base))
         return work.ended(Reply("decline", work.say("my_unknown", column=title.lower())), dialog)
-    if all(mention in (my, noun) or mention.kind in ("which", "define") for mention in reading):
+    is_bare = all(mention in (my, noun) or mention.kind in ("which", "define") for mention in reading)
+    if is_bare and not find_cue(work.text, reading, work.context.knowledge):
         told = work.say("my_is", column=title, value=work.request.own[title])
         return work.ended(Reply("answer", told, result=Result((), ())))
     text = f"{work.text[: my.start]}{title} {work.request.own[title]}{work.text[noun.end :]}"

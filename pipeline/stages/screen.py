@@ -9,7 +9,7 @@ from pipeline.link.lattice import MOST_WORDS
 from pipeline.link.mentions import Kind
 from pipeline.reply import Option, Reply
 from pipeline.stages.work import Work
-from pipeline.suggest import suggestions
+from pipeline.suggest import first_questions, suggestions
 
 SQL_SIGNS = {
     TokenType.STAR,
@@ -32,16 +32,25 @@ def screen(work: Work) -> Work:
     # "Put April instead of May" only rewords the question.
     if work.has(Kind.WRITE) and not (work.base and work.has(Kind.RATHER_THAN)):
         return refused(work, "read_only")
-    if work.text and all(mention.kind in ("yes", "correction", "further", "anew") for mention in work.reading):
-        if lemmas(work.text) & vocabulary().of_class("social thanks"):
-            return work.ended(Reply("decline", work.say("welcome")))
-        greets = " ".join(words(work.text)).startswith(tuple(vocabulary().of_class("social greeting")))
-        return refused(work, "greeting" if greets else "small_talk")
     return work
 
 
-def refused(work: Work, reason: str) -> Work:
-    options = tuple(Option(question, question) for question in suggestions(work.context, 3))
+def chat(work: Work) -> Work:
+    """Answers a message that is nothing but politeness. By now "How are things?" has been taken for a briefing."""
+    if (
+        work.text
+        and not work.report
+        and all(mention.kind in ("yes", "correction", "further", "anew") for mention in work.reading)
+    ):
+        if lemmas(work.text) & vocabulary().of_class("social thanks"):
+            return work.ended(Reply("decline", work.say("welcome")))
+        greets = " ".join(words(work.text)).startswith(tuple(vocabulary().of_class("social greeting")))
+        return refused(work, "greeting" if greets else "small_talk", first_questions(work.context))
+    return work
+
+
+def refused(work: Work, reason: str, questions: tuple[str, ...] = ()) -> Work:
+    options = tuple(Option(question, question) for question in questions or suggestions(work.context, 3))
     return work.ended(
         Reply("decline", f"{work.say(reason)} {work.say('try_these') if options else ''}".strip(), options)
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pipeline.briefing.report import Report
 from pipeline.context import Context
 from pipeline.dialog import Dialog, Topic
 from pipeline.gate import Approved
@@ -47,6 +48,7 @@ class Work:
     planner: Planner = "compiler"  # Which one gave the query or the SQL.
     passed: NotUnderstood | None = None  # Why the parser gave no query.
     explains: bool = False  # It asks why the figure changed.
+    report: Report | None = None  # It asks for a briefing or a pace, which are made of several queries.
     plan: Plan | None = None
     approved: Approved | None = None
     result: Result | None = None
@@ -59,7 +61,7 @@ class Work:
 
     @property
     def is_planned(self) -> bool:
-        return bool(self.query or self.sql)
+        return bool(self.query or self.sql or self.report)
 
     @property
     def runner(self) -> Runner:

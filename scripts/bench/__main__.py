@@ -11,7 +11,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 
-from scripts.bench import building, burst, cards, export, file, load, own_time, rollup, sql, start, typo
+from scripts.bench import briefing, building, burst, cards, export, file, load, own_time, rollup, sql, start, typo
 from scripts.bench.figure import HEADER, Figure
 from scripts.bench.stand import Stand, open_stand
 
@@ -22,6 +22,7 @@ LINES: dict[str, Callable[[Stand], Awaitable[Sequence[Figure]]]] = {
     "sql": sql.routine,
     "analyst": sql.analyst,
     "rollup": rollup.measure,
+    "briefing": briefing.measure,
     "typo": typo.measure,
     "cards": cards.measure,
     "load": load.measure,

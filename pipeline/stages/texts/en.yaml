@@ -54,5 +54,6 @@ by_month: By month
 by_column: By {column}
 against_last_year: Compare with last year
 why: Why did it change?
+sample_briefing: How are we doing?
 sample_period: last month
 sample_year: this year

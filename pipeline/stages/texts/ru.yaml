@@ -54,5 +54,6 @@ by_month: По месяцам
 by_column: По {column}
 against_last_year: Сравнить с прошлым годом
 why: Почему изменилось?
+sample_briefing: Как у нас дела?
 sample_period: за прошлый месяц
 sample_year: с начала года

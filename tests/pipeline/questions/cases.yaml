@@ -124,7 +124,7 @@ revenue in Elabuga last month: SELECT sum(fee) FROM feb WHERE town = 'Елабу
 выручка // чат // февраль: SELECT sum(fee) FROM feb WHERE channel = 'Чат'
 выручка по чату за январь // ой, за февраль: SELECT sum(fee) FROM feb WHERE channel = 'Чат'
 выручка за январь | не январь, а февраль: SELECT sum(fee) FROM feb
-выручка за февраль | как дела | а в Твери?: SELECT sum(fee) FROM feb WHERE town = 'Тверь'
+выручка за февраль | как ты | а в Твери?: SELECT sum(fee) FROM feb WHERE town = 'Тверь'
 выручка в Твери за февраль | а в Татарстане?: SELECT sum(fee) FROM feb WHERE region = 'Республика Татарстан'
 выручка в Казани за февраль | а в Татарстане?: SELECT sum(fee) FROM feb WHERE region = 'Республика Татарстан'
 выручка по чату за февраль | а в Твери?: SELECT sum(fee) FROM feb WHERE town = 'Тверь' AND channel = 'Чат'

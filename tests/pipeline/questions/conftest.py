@@ -12,6 +12,7 @@ from pipeline.dialog import Dialog
 from pipeline.language import detect
 from pipeline.request import Request
 from pipeline.run import Runner
+from tests.support.rentals import Rentals
 from warehouse.connect import connect
 
 DESK = Path(__file__).parent / "desk"
@@ -65,3 +66,20 @@ def desk(desk_source, chat_with):
 @pytest.fixture
 def shop(demo_warehouse, demo_knowledge, chat_with):
     return chat_with(demo_warehouse, demo_knowledge, demo.TODAY)
+
+
+@pytest.fixture(scope="session")
+async def rentals(tmp_path_factory):
+    rentals = Rentals(tmp_path_factory.mktemp("rentals"))
+    yield rentals
+    await rentals.carded.warehouse.close()
+
+
+@pytest.fixture
+def hire(rentals, chat_with):
+    """`await hire(*cards, today=…, **role)` is a chat about the bicycle hire."""
+
+    async def chat(*cards, today=date(2025, 3, 13), **role):
+        return chat_with(*await rentals.source(*cards, **role), today)
+
+    return chat

@@ -8,8 +8,10 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from pipeline.present.charts.chart import Chart
+from pipeline.present.charts.dashboard import Dashboard
 from pipeline.present.charts.drawing import axis, bars, pie, table
 from pipeline.present.charts.drawing.canvas import Canvas
+from pipeline.present.charts.drawing.dashboard import dashboard
 
 KINDS: dict[str, Callable[[Canvas, Chart], None]] = {
     "bars": bars.bars,
@@ -27,7 +29,7 @@ def main() -> None:
         while True:
             chart, path = pickle.load(sys.stdin.buffer)
             canvas = Canvas(chart.subtitle)
-            KINDS[chart.kind](canvas, chart)
+            (dashboard if isinstance(chart, Dashboard) else KINDS[chart.kind])(canvas, chart)
             canvas.footer(chart.footer)
             try:
                 canvas.save(path)

@@ -17,32 +17,32 @@ Scale = Callable[[float], float]
 
 
 def plot(canvas: Canvas, chart: Chart) -> None:
-    ticks = [_ticks(panel, from_zero=chart.kind == "columns") for panel in chart.panels]
-    names = [_tick_names(values, chart.language) for values in ticks]
+    ticks = [ticks_of(panel, from_zero=chart.kind == "columns") for panel in chart.panels]
+    names = [tick_names(values, chart.language) for values in ticks]
     left = MARGIN + 12 + max(width(name, SMALL) for panel in names for name in panel)
-    xs, slot = _places(chart.positions, left)
+    xs, slot = places(chart.positions, left)
     for panel, values, texts in zip(chart.panels, ticks, names, strict=True):
         canvas.title(panel.title if panel.unit in panel.title else f"{panel.title}, {panel.unit}")
         canvas.legend(panel.series)
-        y = _grid(canvas, values, texts, left, 400 if len(chart.panels) == 1 else 240)
+        y = grid(canvas, values, texts, left, 400 if len(chart.panels) == 1 else 240)
         if chart.kind == "lines":
             _lines(canvas, panel, xs, y, chart.unfinished)
         else:
             _columns(canvas, panel, xs, slot, y, chart.unfinished)
-        _dates(canvas, chart.labels, xs)
+        dates(canvas, chart.labels, xs)
 
 
-def _ticks(panel: Panel, *, from_zero: bool) -> list[float]:
+def ticks_of(panel: Panel, *, from_zero: bool, most: int = 5) -> list[float]:
     """A line's scale leaves zero out only where the line would otherwise look flat."""
     values = [value for series in panel.series for value in series.values if value is not None] or [0]
     low, high = min(values), max(values)
     if from_zero or low == high or min(abs(low), abs(high)) < 0.7 * max(abs(low), abs(high)):
         low, high = min(low, 0), max(high, 0)
-    locator = MaxNLocator(5, steps=[1, 2, 5, 10], integer=all(value % 1 == 0 for value in values))
+    locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=all(value % 1 == 0 for value in values))
     return [float(f"{tick:.14g}") for tick in locator.tick_values(low, high if high > low else low + 1)]
 
 
-def _tick_names(ticks: Sequence[float], language: str) -> list[str]:
+def tick_names(ticks: Sequence[float], language: str) -> list[str]:
     """Ticks are round numbers, so each is written exactly, and no two read alike."""
     largest = max(map(abs, ticks))
 
@@ -56,7 +56,7 @@ def _tick_names(ticks: Sequence[float], language: str) -> list[str]:
     return [("−" if tick < 0 else "") + name(abs(tick)) for tick in ticks]
 
 
-def _places(positions: Sequence[float], left: float) -> tuple[list[float], float]:
+def places(positions: Sequence[float], left: float) -> tuple[list[float], float]:
     """Where each point stands, and the room between the closest two."""
     step = min((later - position for position, later in pairwise(positions) if later > position), default=1)
     first, last = min(positions, default=0), max(positions, default=0)
@@ -64,7 +64,7 @@ def _places(positions: Sequence[float], left: float) -> tuple[list[float], float
     return [left + (position - first + step / 2) * scale for position in positions], step * scale
 
 
-def _grid(canvas: Canvas, ticks: Sequence[float], names: Sequence[str], left: float, height: float) -> Scale:
+def grid(canvas: Canvas, ticks: Sequence[float], names: Sequence[str], left: float, height: float) -> Scale:
     bottom = canvas.y + 12 + height
 
     def y(value: float) -> float:
@@ -105,7 +105,7 @@ def _columns(
         canvas.boxes([(x, y(value), x + thickness, y(0)) for _, x, value in points], inks)
 
 
-def _dates(canvas: Canvas, labels: Sequence[str], xs: Sequence[float]) -> None:
+def dates(canvas: Canvas, labels: Sequence[str], xs: Sequence[float]) -> None:
     room = 24 + width(max(labels, key=len, default=""), SMALL)
     marks: list[Box] = []
     for at in spaced(xs, room):
