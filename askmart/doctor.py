@@ -26,6 +26,7 @@ from bot.state.redis_connection import try_write
 from knowledge.knowledge import Knowledge
 from knowledge.library import Library, load_library
 from knowledge.rights import Role, columns_named, narrow
+from knowledge.tables import without_copies
 from warehouse.fetch import fetch
 
 Verdict = tuple[Literal["ok", "warn", "fail", "off"], str]
@@ -62,7 +63,7 @@ async def _warehouse(settings: Settings) -> Verdict:
 
 async def _cards(settings: Settings) -> Verdict:
     async with _library(settings) as library:
-        return "ok", ", ".join(library.tables)
+        return "ok", ", ".join(without_copies(library.tables))
 
 
 async def _access(settings: Settings) -> Verdict:

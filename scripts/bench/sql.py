@@ -49,7 +49,7 @@ async def _pairs(stand: Stand, level: str) -> list[tuple[str, str]]:
 
 def _runs(connection: psycopg.Connection, sql: str) -> bool:
     """The gold SQL was written for DuckDB, and some of it has no translation."""
-    with suppress(psycopg.ProgrammingError):
+    with suppress(psycopg.ProgrammingError, psycopg.NotSupportedError):
         return bool(connection.execute(f"EXPLAIN {sql}".encode()))
     return False
 
