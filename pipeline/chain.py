@@ -28,6 +28,7 @@ from pipeline.stages.report import make_report
 from pipeline.stages.run import run
 from pipeline.stages.screen import chat, screen
 from pipeline.stages.understand import link_words, merge
+from pipeline.stages.watch import watch
 from pipeline.stages.work import Work
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ STAGES: dict[str, tuple[Step, ...]] = {
         merge,
         ask_anew,
         link_words,
+        watch,
         screen,
         look_up_new_values,
         personalise,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from pipeline.alerts.alert import Alert
 from pipeline.dialog import Dialog, Topic
 from pipeline.plan import Form, Plan
 from pipeline.query.edits import Edit
@@ -37,3 +38,4 @@ class Turn:
     plan: Plan | None = None  # Of an answer: its SQL before the gate added the asker's row conditions.
     own: Mapping[str, str] = field(default_factory=dict)  # What the user has just asked to be remembered as "my".
     synonym: Synonym | None = None  # What the user has just picked for an unknown word.
+    alert: Alert | None = None  # What the user has asked to be told of. The reply is then only its reading.

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from math import sqrt
+from math import log, sqrt
 from statistics import NormalDist, fmean, median
 
 HISTORY = timedelta(weeks=8)  # How much of the series before the day is looked at.
 FEWEST_WEEKS = 3  # With fewer of the same weekday, a day cannot be judged.
 LEVEL_DAYS = 14
-FALSE_ALARMS = 1 / 70  # The share of ordinary days that stand out by chance, if their noise is normal.
+FALSE_ALARMS = 1 / 33  # The share of ordinary days that stand out by chance, if their noise is normal.
 SMALLEST_CHANGE = 0.1  # However steady a series is, a smaller change is no news.
 
 
@@ -33,7 +33,10 @@ class Deviation:
         normal = -NormalDist().inv_cdf(FALSE_ALARMS / 2 / among)
         # The noise is only an estimate, so this is Student's quantile, with a degree of freedom for every third day.
         bar = normal * (1 + (normal**2 + 1) / (4 * self.days / 3))
-        return abs(self.change) >= SMALLEST_CHANGE and abs(self.value - self.expected) > bar * self.noise
+        # A small shop's takings often treble, and cannot fall as far, so a rise is measured on a logarithmic scale.
+        ratio = self.value / self.expected
+        distance = (log(ratio) if ratio > 1 else 1 - ratio) * abs(self.expected)
+        return abs(self.change) >= SMALLEST_CHANGE and distance > bar * self.noise
 
 
 def deviation(series: Mapping[date, float], day: date) -> Deviation | None:
@@ -67,9 +70,8 @@ def _middle(values: Sequence[float]) -> float:
 
 def _spread(levels: Sequence[float]) -> float:
     """The standard deviation around the level of the time, so that growth is not taken for noise."""
-    distances = sorted(
-        abs(level - median(levels[max(0, place - LEVEL_DAYS // 2) : place + LEVEL_DAYS // 2]))
-        for place, level in enumerate(levels)
-    )
+    stretches = [levels[max(0, end - LEVEL_DAYS) : end] for end in range(len(levels), 0, -LEVEL_DAYS)]
+    centres = map(median, stretches)
+    distances = sorted(abs(it - centre) for stretch, centre in zip(stretches, centres, strict=True) for it in stretch)
     furthest = 2 * distances[len(distances) * 8 // 10]  # A holiday counts as no more than a very noisy day.
     return sqrt(fmean(min(distance, furthest) ** 2 for distance in distances))

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from bot.conversation.exchange import Exchange, Press, Row
 from bot.conversation.feedback import propose_synonym
+from bot.digests import alerting
 from bot.state.sessions import Action, KeptResult, Sent
 from bot.store import shared
 from pipeline.dialog import Dialog
@@ -52,6 +53,10 @@ async def ask(
         await services.live.store_changed()
     if turn.synonym:
         await propose_synonym(exchange, turn.synonym)
+    if turn.alert:
+        exchange.session = replace(session, dialog=turn.dialog)
+        await alerting.offer(exchange, turn.alert)
+        return
     behind = deliver(exchange, turn)
     if turn.reply.kind != "error":
         exchange.session = replace(session, dialog=turn.dialog, rows=behind.rows if turn.topic else session.rows)

@@ -19,10 +19,11 @@ from pipeline.gate import Refused
 from pipeline.period import DAY, Period, whole
 from pipeline.present import formats
 from pipeline.query import Reason, Unfit
+from pipeline.query.outcome import check_codes
 from pipeline.query.wording import Words
 from pipeline.reply import Reply
 from pipeline.run import Busy
-from warehouse.protocol import WarehouseError
+from warehouse.protocol import Result, WarehouseError
 
 MIDNIGHT = Schedule(time(0))
 LOOK_EVERY = timedelta(minutes=15)  # While a day is over and not yet loaded.
@@ -36,17 +37,19 @@ async def offer(exchange: Exchange, alert: Alert) -> None:
     probes, words = await _tools(exchange)
     since, record = exchange.today - DAY, exchange.say("alert_untried")
     try:
+        await check_codes(alert.query, Result((), ()), probes)
         if loaded := await checking.loaded_days(alert, probes, _settled(exchange)):
             days, checks = checking.lately(alert, loaded, probes.context)
             since = loaded.last
             if checks:
-                record = wording.record(alert, await checking.events(alert, days, probes), checks, days, words)
+                found = await checking.events(alert, days, probes, is_new=True)
+                record = wording.record(alert, found, checks, days, words)
     except Unfit as unfit:
         raise Declined("alert_refused", cause=_cause(unfit, exchange, words)) from None
     except Busy:
         raise Declined("warehouse_down") from None
     title = wording.reading(alert, words)
-    terms = [exchange.say("alert_so_far" if alert.so_far else "alert_terms")]
+    terms = [wording.terms(alert, exchange.language)]
     terms += [exchange.say("alert_fixed_today")] if exchange.services.settings.today else []
     text = exchange.say("confirm_alert", title=title, record=record, terms=" ".join(terms))
     confirm(exchange, text, Watch(alert, title, since, exchange.language, exchange.incoming.group))
@@ -61,7 +64,7 @@ async def check(exchange: Exchange, subscription: Subscription, watch: Watch) ->
         if not loaded or loaded.last <= checked:
             return _wait(exchange, subscription, watch, "alert_no_data")
         days = Period(max(checked, loaded.last - CATCH_UP) + DAY, loaded.last)
-        found = await checking.events(alert, days, probes)
+        found = await checking.events(alert, days, probes, is_new=not subscription.progress.checked)
     except Unfit as unfit:
         return stall(exchange, subscription, watch, _cause(unfit, exchange, words))
     except (WarehouseError, Busy, Refused) as error:
@@ -95,7 +98,8 @@ def _tell(exchange: Exchange, subscription: Subscription, watch: Watch, found: S
     topic, session = Topic(words.summary(query), query), exchange.session
     why = exchange.say("button_why")
     more = (exchange.say("form_table"), Action("form", "table")) if query.by else (why, Action("say", why))
-    text = exchange.say("alert", title=watch.title, report=wording.report(watch.alert, found, words))
+    title, report = wording.reading(watch.alert, words), wording.report(watch.alert, found, words)
+    text = exchange.say("alert", title=title, report=report)
     behind = Sent(question=topic.question, asked_on=exchange.today, topic=topic)
     exchange.send(text, [more, exchange.button("unsubscribe", subscription.id)], behind=behind)
     exchange.asked = watch.title

@@ -10,6 +10,7 @@ import yaml
 
 from bot.conversation.typed import plain
 from bot.digests.schedule import EVERY_DAY, WORKDAYS, Schedule
+from pipeline.alerts.phrases import condition_in
 
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 SPANS = {"workdays": WORKDAYS, "weekend": (5, 6)} | {name: (number,) for number, name in enumerate(DAYS)}
@@ -63,6 +64,8 @@ def read_wish(text: str) -> Wish | None:
     found = _kinds(lower)
     if _is_understood(lower) and found.keys() & REPEATS:
         return Wish(_schedule(found), count=_count(found["several"][0]) if "several" in found else 1)
+    if condition_in(text):  # "Send me an alert if…"
+        return None
     if wish := _with_questions(text, lower):
         return wish
     # «Send sales by day» is a question, but «send this every other week» is a schedule that we lack.

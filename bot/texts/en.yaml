@@ -3,6 +3,7 @@ help: |-
   Write what to count and for which period. Several short messages are fine.
   Then refine it: “and for April?”, “by day”, “as a chart”, “in excel”, “why?”.
   To get an answer regularly: “send this every Monday at 9:00”.
+  To hear when something happens: “tell me if anything is unusual”.
   The last line of an answer says exactly what was counted, so check it.
 demo: This is a demo on the data of a made-up grocery chain. Here, today is always {today}.
 fixed_today: Today is taken to be {today}.
@@ -128,8 +129,6 @@ last_month: last month
 pack: "Your digest, {schedule}, {number} of {of}:"
 unsubscribed_already: That subscription has been removed already.
 confirm_alert: "Shall I tell you when this happens?\n{title}\n\n{record}\n\n{terms}"
-alert_terms: I check once the period is over and its data is loaded, and write once for each event.
-alert_so_far: I check every day once its data is loaded, and write on the day that this starts to hold.
 alert_fixed_today: The date never changes here, so there will be no new days to check.
 alert_untried: There is too little data yet to try it on the past.
 alert_refused: I couldn't set that alert. {cause}

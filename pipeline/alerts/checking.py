@@ -106,10 +106,13 @@ def behind(alert: Alert, event: Event) -> Query:
     return replace(query, show=(Versus(event.observed[0].figure, back),), keep=())
 
 
-async def events(alert: Alert, days: Period, probes: AlertProbes) -> list[Event]:
-    """Those of the days, or of the weeks or months that end on them, oldest first. Raises Unfit."""
+async def events(alert: Alert, days: Period, probes: AlertProbes, *, is_new: bool) -> list[Event]:
+    """Those of the days, or of the weeks or months that end on them, oldest first. Raises Unfit.
+
+    `is_new` says that no earlier day has been checked.
+    """
     if alert.so_far:
-        return await _crossings(alert, days, probes)
+        return await _crossings(alert, days, probes, is_new)
     if alert.unusual:
         return await _unusual(alert, days, probes)
     if not (points := _points_ending_in(days, alert.grain, probes.context)):
@@ -124,11 +127,11 @@ def _points_ending_in(days: Period, grain: Grain, context: Context) -> list[Peri
     return [point for point in dict.fromkeys(points) if point.last <= days.last]
 
 
-async def _crossings(alert: Alert, days: Period, probes: AlertProbes) -> list[Event]:
+async def _crossings(alert: Alert, days: Period, probes: AlertProbes, is_new: bool) -> list[Event]:
     """A member that passed the day before is no news, unless a new week or month has begun."""
     found: list[Event] = []
     passing: set[tuple[date, str]] = set()
-    for day in _each(Period(days.first - DAY, days.last)):
+    for day in _each(days if is_new else Period(days.first - DAY, days.last)):
         period = Period(whole(alert.grain, day, probes.context.knowledge.calendar).first, day)
         plan, rows = await _fetch(alert.during(period), probes)
         passed = [_event(period, row, plan, probes.context) for row in rows]

@@ -32,6 +32,11 @@ def reading(alert: Alert, words: Words) -> str:
     return " · ".join([say("and", language).join(tests), *members, *(it.phrase(words) for it in query.where)])
 
 
+def terms(alert: Alert, language: str) -> str:
+    """When it is checked."""
+    return say("terms_so_far" if alert.so_far else "terms_day" if alert.grain == "day" else "terms", language)
+
+
 def report(alert: Alert, events: Sequence[Event], words: Words, most: int = MOST_LINES) -> str:
     """A paragraph for each of the latest periods, with the furthest moves first."""
     periods = [(period, list(group)) for period, group in groupby(events, lambda event: event.period)]
@@ -43,8 +48,9 @@ def report(alert: Alert, events: Sequence[Event], words: Words, most: int = MOST
         paragraphs.append(say("also_on", language, periods=dates))
     for period, group in shown:
         group.sort(key=lambda event: _mildness(event, alert))
-        lines = [line for event in group[:most] for line in _lines(event, alert, words)]
-        more = [say("and_more", language, count=len(group) - most)] if group[most:] else []
+        listed = group if len(group) == most + 1 else group[:most]
+        lines = [line for event in listed for line in _lines(event, alert, words)]
+        more = [say("and_more", language, count=len(group) - most)] if listed != group else []
         paragraphs.append("\n".join([_dated(period, language), *lines, *more]))
     return "\n\n".join(paragraphs)
 
@@ -64,7 +70,7 @@ def record(alert: Alert, events: Sequence[Event], checks: int, days: Period, wor
 def _test(test: Threshold, span: str, alert: Alert, words: Words) -> str:
     figure, limit, language = test.figure, test.limit, words.language
     if test.is_about_having_rows:
-        return f"{test.phrase(words).capitalize()} {span}"
+        return f"{_capital(test.phrase(words))} {span}"
     is_change = isinstance(figure, Versus) and figure.how in ("change", "difference")
     if is_change and isinstance(figure, Versus) and isinstance(limit, int | float) and (way := _way(test, limit)):
         against = _other(figure.other, alert, words) if isinstance(figure.other, Move) else figure.other.title(words)
@@ -94,6 +100,10 @@ def _other(move: Move, alert: Alert, words: Words) -> str:
     return say("same_weekday", words.language) if is_weekday else move.phrase(words)
 
 
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def _dated(period: Period, language: str) -> str:
     weekday = format_date(period.first, ", EEEE", locale=language) if period.days == 1 else ""
     return formats.period(period, language) + weekday
@@ -101,7 +111,7 @@ def _dated(period: Period, language: str) -> str:
 
 def _lines(event: Event, alert: Alert, words: Words) -> Iterator[str]:
     if not event.observed:  # Only a test for having no rows shows no figure.
-        yield f"• {event.member or alert.query.keep[0].phrase(words).capitalize()}"
+        yield f"• {event.member or _capital(alert.query.keep[0].phrase(words))}"
     has_one_figure = len(alert.query.keep or alert.query.show) == 1
     for it in event.observed:
         title = "" if event.member and has_one_figure else it.figure.title(words)

@@ -4,6 +4,7 @@ from datetime import date, timedelta
 import pytest
 
 from pipeline.unusual import deviation
+from scripts.measure_unusual import measure, noisy_series
 
 MONDAY = date(2025, 1, 6)
 WEEK = (100, 90, 95, 105, 140, 170, 120)
@@ -17,31 +18,22 @@ def steady(days, week=WEEK):
     return {day(number): week[number % 7] for number in range(days)}
 
 
-def noisy(seed, days, noise, growth):
-    """Each seed has a week of its own. `growth` is per day."""
-    chance = random.Random(seed)
-    week = [chance.uniform(600, 1400) for _ in range(7)]
-    return {day(n): week[n % 7] * (1 + growth) ** n * chance.gauss(1, noise) for n in range(days)}
-
-
 @pytest.mark.parametrize(("noise", "growth"), [(0.03, 0), (0.05, 0.002), (0.05, -0.002), (0.06, 0)])
 def test_nine_in_ten_planted_drops_are_found_with_at_most_one_false_alarm_a_month(noise, growth):
-    found, false_alarms = [], []
-    for seed in range(5):
-        series = noisy(seed, 236, noise, growth)
-        # The drops stay in the series, so they are part of the later days' history.
-        planted = {day(number) for number in random.Random(seed).sample(range(56, 236), 12)}
-        series |= {each: series[each] * 0.7 for each in planted}
-        for each in map(day, range(56, 236)):
-            (found if each in planted else false_alarms).append(deviation(series, each).is_unusual())
-    assert sum(found) / len(found) >= 0.9
-    assert sum(false_alarms) / len(false_alarms) * 30 <= 1
+    found, false_alarms = measure(range(8), noise, growth)
+    assert found >= 0.9 and false_alarms <= 1
 
 
 def test_watching_many_series_together_adds_no_false_alarms():
-    shops = [noisy(seed, 116, 0.08, 0) for seed in range(20)]
+    shops = [noisy_series(seed, 0.08) for seed in range(20)]
     alarms = [any(deviation(shop, day(n)).is_unusual(among=20) for shop in shops) for n in range(56, 116)]
     assert sum(alarms) <= 2
+
+
+def test_a_spiky_series_raises_no_more_false_alarms():
+    chance = random.Random(0)
+    series = {day(number): chance.lognormvariate(8, 0.7) for number in range(356)}
+    assert sum(deviation(series, day(number)).is_unusual() for number in range(56, 356)) <= 10
 
 
 def test_a_day_is_set_against_its_own_weekday():

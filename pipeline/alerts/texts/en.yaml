@@ -31,6 +31,10 @@ unusual_up: "{figures} {span} well above what is usual for the weekday"
 any_member: "{keys}: any"
 and: " and "
 
+terms_day: I check each day once it is over and its data is loaded, and write once for each event.
+terms: I check once the period is over and its data is loaded, and write once for each event.
+terms_so_far: I check every day once its data is loaded, and write on the first day that this holds.
+
 against: "{value} against {baseline}"
 against_usual: "{value}, usually about {baseline}"
 and_more: …and {count} more
@@ -45,6 +49,7 @@ last_time: "The last time:"
 example: "For example: “tell me if {figure} for a day drops by 20%”, or “tell me if anything is unusual”."
 unknown_words: "I couldn't set that alert: I don't know what {words} means."
 unclear: "I couldn't set that alert: I didn't understand the condition."
+no_figure: To set an alert, name the figure to watch.
 no_test: To set an alert, name a limit or the size of a change.
 fixed_period: An alert watches each new day, week or month, so its condition cannot have {words} in it.
 too_fine: I check alerts once a day, when the day is over and loaded. I cannot watch by the hour or the minute.

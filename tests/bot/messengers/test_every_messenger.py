@@ -1,14 +1,14 @@
 """What people can count on in any messenger, over the real conversation, Redis and PostgreSQL."""
 
 import asyncio
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import psycopg
 import pytest
 from sqlalchemy import select
 
 from bot.store.schema import journal, subscriptions
-from scripts.chaos import CARD, MESSENGERS, answered, question
+from scripts.chaos import CARD, FIRST_DAY, MESSENGERS, answered, question
 from tests.support.messengers import GROUP, instance
 from tests.support.speech_server import SpeechServer, silence
 from tests.support.telegram import ADMIN, OTHER, STRANGER, USER, ask, locked, until_waiting
@@ -182,6 +182,21 @@ async def test_a_blocked_chat_is_dropped(api, settings):
         api.say(USER, question(1))
         await ask(api, OTHER, question(2))
     assert not await app.redis.keys("*:inbox:*:chat:*")
+
+
+async def test_an_alert_arrives_and_its_unsubscribe_outlives_redis(api, settings):
+    async with instance(api, settings, today=FIRST_DAY + timedelta(10)):
+        api.press(USER, await ask(api, USER, "Напиши, если выручка за день выше 100"), "Подписаться")
+        await api.reply(USER)
+    async with instance([], settings) as app:
+        await app.store.change(subscriptions.update().values(next_at=datetime(2020, 1, 1, tzinfo=UTC)))
+    async with instance(api, settings, today=FIRST_DAY + timedelta(11)) as app:
+        alert = await api.reply(USER, seconds=20)
+        assert "🔔" in alert.text and answered(alert.text) == 10
+        await app.redis.delete(*await app.redis.keys("askmart:1:sent:*"))
+        api.press(USER, alert, "Отписаться")
+        assert "Больше не присылаю" in (await api.reply(USER)).text
+        assert not await app.store.rows(select(subscriptions))
 
 
 async def test_together_each_messenger_keeps_its_own_digests_and_forwarded_questions(settings):

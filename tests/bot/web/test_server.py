@@ -5,6 +5,7 @@ import re
 import shutil
 import signal
 import sys
+from contextlib import asynccontextmanager
 from datetime import timedelta
 from pathlib import Path
 
@@ -143,6 +144,28 @@ async def test_a_digest_that_comes_due_reaches_the_page(http, site):
         site.now += timedelta(days=1)
         digest = await next_of(socket, "message")
     assert digest["kind"] == "answer" and "₽" in digest["text"]
+
+
+async def test_an_alert_that_fired_while_the_chat_was_closed_reaches_the_page(data_dir, monkeypatch):
+    monkeypatch.setattr(server, "TICK_SECONDS", 0.05)
+
+    @asynccontextmanager
+    async def page(today):
+        async with (
+            demo_site(data_dir, today=today) as site,
+            aiohttp.ClientSession(site.url) as http,
+            http.ws_connect("/socket") as socket,
+        ):
+            yield site, socket
+
+    async with page("2025-06-10") as (site, socket):
+        offer = await say(socket, text="напиши, если выручка за день выше 1000")
+        await say(socket, press=offer["buttons"][0]["data"])
+    async with page("2025-06-11") as (site, socket):
+        site.now += timedelta(days=1)
+        alert = await next_of(socket, "message")
+        assert "10.06.2025" in alert["text"] and "09.06.2025" not in alert["text"]
+        assert "Больше не присылаю" in (await say(socket, press=alert["buttons"][-1]["data"]))["text"]
 
 
 async def test_cancel_stops_the_answer_in_hand(data_dir):

@@ -1,0 +1,24 @@
+"""Takes "tell me if…" for an alert. Whoever holds the conversation confirms it, keeps it and checks it."""
+
+from dataclasses import replace
+
+from pipeline.alerts.phrases import condition_in
+from pipeline.alerts.reading import read_alert
+from pipeline.alerts.wording import reading
+from pipeline.reply import Reply
+from pipeline.request import Turn
+from pipeline.stages.consult import personalise
+from pipeline.stages.work import Work
+
+
+def watch(work: Work) -> Work:
+    if not condition_in(work.text):
+        return work
+    own = personalise(work)
+    if own.turn or not (condition := condition_in(own.text)):
+        return own
+    alert = read_alert(condition, work.context, work.base.query if work.base else None, work.picks)
+    if not alert:
+        return work
+    reply = Reply("clarify", reading(alert, work.words), question=work.text)
+    return replace(work, turn=Turn(reply, replace(work.request.dialog, pending=None), alert=alert))
