@@ -59,7 +59,7 @@ async def figures_before(plan: Plan, probes: Probes) -> Earlier | None:
         return None
     if any(query.find_all(Versus, skipping=Condition)) or any(query.find_all(Move, skipping=Condition)):
         return None
-    if not (period := _period_before(plan, query, loaded, probes)):
+    if not (probes.runner.has_slots_to_spare and (period := _period_before(plan, query, loaded, probes))):
         return None
     tree, loaded = await lowered(replace(query, when=When((period,))), loaded, probes)
     periods = tuple((table, period) for table, _ in plan.periods)

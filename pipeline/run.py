@@ -51,9 +51,15 @@ class Runner:
         self._cache = cache
         self._slots = asyncio.Semaphore(concurrency)
         self._room = concurrency * (1 + WAITING_PER_SLOT)
+        self._half_idle = self._room - concurrency / 2
         # For each role's knowledge, the days that each table is known to have.
         self.extents: WeakKeyDictionary[Knowledge, dict[object, Extent]] = WeakKeyDictionary()
         self._flights: dict[str, _Flight] = {}
+
+    @property
+    def has_slots_to_spare(self) -> bool:
+        """Whether a query that nobody asked for can run without holding up one that somebody did."""
+        return self._room > self._half_idle
 
     async def fetch(self, approved: Approved, context: Context, *, fresh: bool = False, moment: object = ()) -> Result:
         """The result, up to the row limit.

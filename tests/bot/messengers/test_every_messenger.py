@@ -156,14 +156,14 @@ async def test_a_slow_chat_holds_up_no_other_keeps_its_order_and_can_be_cancelle
     async with instance(api, settings):
         await ask(api, ADMIN, question(3))  # Or both chats would share one query, which finds where the data ends.
         async with locked(postgres_url, "orders"):
-            api.say(USER, question(1))
-            api.say(OTHER, question(2))
+            api.say(USER, question(0))  # Neither has a period before it, so each is one query.
+            api.say(OTHER, "Выручка за январь 2022")
             await until_waiting(postgres_url, 2)
             api.say(USER, "/tables")
             assert "Остановлено" in (await ask(api, OTHER, "/cancel")).text
             await until_waiting(postgres_url, 1)
             assert not api.sent[USER]
-        assert [answered((await api.reply(USER)).text) for _ in range(2)] == [1, None]
+        assert [answered((await api.reply(USER)).text) for _ in range(2)] == [0, None]
 
 
 async def test_what_is_written_while_the_bot_is_stopped_is_answered_once_by_two_instances(api, settings):

@@ -5,6 +5,7 @@ tea for 20 and coffee for 40. In May 2025 Уфа's coffee is 70. Тула sells 
 A town has one receipt a day. Each row has a plan of 25 and loses 1, but Уфа's coffee loses 4 in May 2025.
 """
 
+from contextlib import aclosing
 from dataclasses import replace
 from datetime import date
 
@@ -17,6 +18,7 @@ from pipeline import asides
 from pipeline.chain import Pipeline
 from pipeline.context import Context
 from pipeline.dialog import Topic
+from pipeline.gate import approve
 from pipeline.period import Period
 from pipeline.present.charts.build import build
 from pipeline.present.charts.table import fitted, table
@@ -295,6 +297,14 @@ async def test_the_period_before_is_dropped_if_it_is_slow_and_never_changes_the_
     turn = await ask(Query((REVENUE,), when=MAY))
     assert (turn.reply.result.rows, "2025-04" in turn.reply.sql) == ([(4030,)], False)
     assert await asides.optional(asides.figures_before(turn.plan, Probes(ask.context, ask.runner)), 0) is None
+
+
+async def test_the_period_before_is_not_read_from_a_busy_warehouse(ask):
+    turn, runner = await ask(Query((REVENUE,), when=MAY)), Runner(ask.runner.warehouse, concurrency=2)
+    assert (await asides.figures_before(turn.plan, Probes(ask.context, runner))).row == (4500,)
+    async with aclosing(runner.stream(approve(turn.plan.tree, ask.context.knowledge), ask.context)) as export:
+        await anext(export)
+        assert await asides.figures_before(turn.plan, Probes(ask.context, runner)) is None
 
 
 @pytest.mark.parametrize(
