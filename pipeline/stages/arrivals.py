@@ -13,6 +13,7 @@ from sqlglot import exp
 
 from knowledge.knowledge import Knowledge
 from knowledge.morphology import is_word, lemma, stem, words
+from knowledge.phrases import Likeness
 from knowledge.tables import Ref
 from knowledge.values import Hit
 from pipeline.briefing.cues import find_cue
@@ -56,7 +57,7 @@ async def look_up_new_values(work: Work) -> Work:
 
 
 def _doubtful(work: Work) -> Iterator[tuple[Mention, Sequence[Ref]]]:
-    """Each mention that is no stored value as it stands, with the columns that it may belong to."""
+    """Each typo, part of a value and unknown word, with the columns that it may belong to."""
     reading, knowledge = work.reading, work.context.knowledge
     for at, mention in enumerate(reading):
         if not _stems(mention) or any(_is_exact(mention, hit) for hit in mention.hits):
@@ -74,7 +75,7 @@ def _is_exact(mention: Mention, hit: Hit) -> bool:
     """An ending may make another name and not another case, as in the Russian Ivanov and Ivanovo."""
     pairs = zip(words(mention.text), words(str(hit.value)), strict=False)
     is_longer_name = any(typed != own and typed.startswith(own) and lemma(typed) == typed for typed, own in pairs)
-    return hit.fit == "whole" and not hit.unlikeness and not is_longer_name
+    return hit.fit == "whole" and hit.unlikeness < Likeness.TYPO and not is_longer_name
 
 
 def _looks_like_name(mention: Mention) -> bool:

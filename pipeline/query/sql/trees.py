@@ -42,7 +42,7 @@ def number(value: float) -> exp.Expr:
 
 
 def day(value: date | str) -> exp.Expr:
-    return exp.cast(exp.Literal.string(str(value)), "date", copy=False)
+    return exp.Cast(this=exp.Literal.string(str(value)), to=exp.DataType(this=exp.DataType.Type.DATE))
 
 
 def paren(node: exp.Expr) -> exp.Expr:
