@@ -1,4 +1,4 @@
-"""Holds a real conversation with the demo in Chromium and saves docs/conversation.png.
+"""Asks the demo for a briefing in Chromium and saves docs/briefing.png.
 
 Run it as `python -m scripts.screenshot`, with no WAREHOUSE_URL set.
 """
@@ -16,9 +16,8 @@ from askmart.app import open_app
 from askmart.settings import load_settings
 from bot.web.server import serving
 
-PICTURE = Path(__file__).parents[1] / "docs" / "conversation.png"
-QUESTION = "выручка по дням за май, дивизион Нижнекамск"
-CHOICE = "Казань Нижнекамск"
+PICTURE = Path(__file__).parents[1] / "docs" / "briefing.png"
+QUESTION = "как у нас дела?"
 NO_NETWORK = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -43,7 +42,6 @@ async def main(history: Path) -> None:
         await page.goto(address)
         await page.get_by_role("textbox").fill(QUESTION)
         await page.keyboard.press("Enter")
-        await page.get_by_role("button", name=CHOICE).click()
         await page.locator(".chart img").evaluate("picture => picture.decode()")
         hidden = await page.locator("main").evaluate("main => main.scrollHeight - main.clientHeight")
         await page.set_viewport_size({"width": 820, "height": 600 + hidden})

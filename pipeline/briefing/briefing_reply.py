@@ -234,7 +234,7 @@ class BriefingPage:
             yield button(wording.say("will_we"))
         lead, move = card.scores[0], card.baseline
         shown = Put("show", (Versus(lead.metric, move, "change") if move else lead.metric,))
-        keys = [levels[0] for levels in breakdowns(card.query, context.knowledge)[: 1 if briefing.behind else 2]]
+        keys = [levels[0] for levels in breakdowns(card.query, context.knowledge)[: 1 if briefing.planned else 2]]
         for key in [briefing.largest.key] if briefing.largest else keys if move else []:
             yield button(by(key.column(context.knowledge), context.language), shown, Put("by", (key,)))
         if move:
