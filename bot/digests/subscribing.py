@@ -80,13 +80,15 @@ async def extend(exchange: Exchange, press: Press) -> None:
 async def _named(exchange: Exchange, text: str, schedule: Schedule) -> list[Topic]:
     """Words that are not one question may be several, joined by commas or "and"."""
     turn = await _tried(exchange, text, schedule)
+    parts = re.split(WORDS["joint"], text, flags=re.IGNORECASE)
+    if 1 < len(parts) <= MOST_IN_PACK and turn.reply.kind != "clarify":
+        topics = [topic for part in parts if (topic := (await _tried(exchange, part, schedule)).topic)]
+        # Read as one question, "a summary and the losses" is only a summary of the losses.
+        hides_report = any(topic.report for topic in topics) and not (turn.topic and turn.topic.report)
+        if len(topics) == len(parts) and (hides_report or not turn.topic):
+            return topics
     if turn.topic:
         return [turn.topic]
-    parts = re.split(WORDS["joint"], text, flags=re.IGNORECASE)
-    if turn.reply.kind == "decline" and 1 < len(parts) <= MOST_IN_PACK:
-        topics = [(await _tried(exchange, part, schedule)).topic for part in parts]
-        if all(topics):
-            return list(filter(None, topics))
     raise Declined("question_ambiguous" if turn.reply.kind == "clarify" else "question_unclear", question=text)
 
 

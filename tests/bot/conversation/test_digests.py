@@ -203,3 +203,13 @@ async def test_nothing_is_subscribed_to_in_part(app, text, cause):
     await user.say("выручка за вчера")
     reply = (await user.say(text)).reply
     assert reply.kind == "decline" and cause in reply.text
+
+
+async def test_a_briefing_comes_as_of_its_day_and_keeps_its_place_in_a_pack(app):
+    user = Person(app, USER)
+    for text in ("присылай сводку и затраты по регионам каждый понедельник", "да"):
+        await user.say(text)
+    briefing, costs = await app.conversation.due(MONDAY_AT_NINE)
+    assert "Сводка за 1–22 июня" in briefing.reply.text
+    assert "Выручка — 2 860" in " ".join(briefing.reply.text.split())  # 22 days of 130.
+    assert dict(costs.reply.result.rows) == {"Юг": 7 * 50, "Север": 7 * 15}
