@@ -50,8 +50,10 @@ class Scope:
     @cached_property
     def prefer(self) -> list[Ref]:
         """The columns that the cards prefer, first the table's own."""
-        names = (name for table in self.paths for name in self.tables[table].card.prefer)
-        return list(dict.fromkeys(filter(None, map(self.by_name, names))))
+        # A joined card's `country` is the one nearest to that card, even if another is nearer to this one.
+        scopes = (Scope(self.tables, table) for table in self.paths)
+        refs = (scope.by_name(name) for scope in scopes for name in scope.card.prefer)
+        return list(dict.fromkeys(filter(None, (self.column(ref) for ref in refs if ref))))
 
     @cached_property
     def hierarchies(self) -> list[list[Ref]]:

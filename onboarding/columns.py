@@ -80,7 +80,9 @@ def add_entities(sketch: Sketch, cards: Mapping[str, Card]) -> None:
         for each in dict.fromkeys((thing, entity.thing)):
             sketch.claim("entities", name, [each.noun], Fit.OWN)
             sketch.claim_concept("entities", name, each.concept, is_exact=each.is_exact and each is thing)
-        if not shape.is_linked(entity.key):
+        # The table's own name already stands for its rows, and their bare numbers are not what it asks for.
+        is_a_number = entity.is_row and not label and shape.roles[entity.key] == "id" and entity.is_event
+        if not shape.is_linked(entity.key) and not is_a_number:
             sketch.claim("columns", label or entity.key, [thing.noun], Fit.OWN)
             sketch.claim_concept("columns", label or entity.key, thing.concept, is_exact=thing.is_exact)
 
@@ -215,7 +217,7 @@ def _claim_as_attribute(sketch: Sketch, name: str, title: str) -> None:
     head = None if thing.is_exact else head_of("things", thing.noun)
     owner = column_thing(f"{head[1]} id") if head else shape.row.thing if shape.row else None
     if owner and owner.concept != thing.concept:
-        sketch.claim("columns", name, with_owner(thing, owner), Fit.SAME)
+        sketch.claim("columns", name, with_owner(thing, owner), Fit.SAME if owner.is_exact else Fit.NEAR)
 
 
 def _measure(shape: Shape, name: str) -> dict[str, Any]:

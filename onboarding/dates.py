@@ -130,7 +130,8 @@ def time_column(table: Profile, dates: Sequence[str], interview: Interview, *, h
     guess = min(events, key=remoteness, default=NO_DATE)
     if len(events) > 1:
         options = {name: table.titles[name] for name in events} | {NO_DATE: interview.say("option_no_date")}
-        guess = interview.decide("time", options, guess, [interview.sample(name) for name in events])
+        gappy = [name for name in events if table.filled(name) < 0.9 * table.filled(guess)]
+        guess = interview.decide("time", options, guess, [interview.sample(name) for name in events], unlikely=gappy)
     return None if guess == NO_DATE else guess
 
 

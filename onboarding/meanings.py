@@ -11,7 +11,7 @@ from onboarding.naming import is_same_thing, singular, spelled, suggests, withou
 from onboarding.profile import Profile
 from onboarding.questions import Interview
 from onboarding.things import EVENTS, column_thing, identified_by
-from onboarding.vocabulary import head_of
+from onboarding.vocabulary import head_of, named
 
 Measures = Mapping[str, Measure]
 
@@ -35,7 +35,7 @@ def find_measures(table: Profile, columns: Sequence[str], interview: Interview, 
     if suggests("level", table.title) and not suggests("movements", table.title):
         measures |= {name: _as_level(table, name, it) for name, it in measures.items()}
     for name in _worth_asking(table, measures):
-        if answered := _asked(table, name, measures[name], interview, is_dated=is_dated):
+        if answered := _asked(table, name, measures, interview, is_dated=is_dated):
             measures[name] = answered
         else:
             del measures[name]
@@ -50,7 +50,19 @@ def is_fraction(table: Profile, column: str, measure: Measure) -> bool:
     return is_share and is_small and not is_in_percent and measure.meaning not in FLOWS
 
 
-def repeated_within(table: Profile, column: str) -> str | None:
+def order_totals(table: Profile, measures: Measures) -> list[str]:
+    """The sums that stand again on each line of an order. Plain "sales" are the line's own, unless it has a price."""
+    has_price = any(it.meaning == "price" for it in measures.values())
+    sums = (name for name, it in measures.items() if it.meaning in FLOWS)
+    doubtful = (name for name in sums if has_price or not _is_plain_revenue(table.titles[name]))
+    return [name for name in doubtful if _repeated_within(table, name)]
+
+
+def _is_plain_revenue(title: str) -> bool:
+    return named("figures", title) == figure("revenue").concept
+
+
+def _repeated_within(table: Profile, column: str) -> str | None:
     """The order or invoice on each of whose lines the figure stands again."""
     filled = table.seen[column].total()
     agreement = sum((count / filled) ** 2 for count in table.seen[column].values())  # Of two rows taken at random.
@@ -240,8 +252,15 @@ def _worth_asking(table: Profile, measures: Measures) -> list[str]:
     return [*doubtful, *opaque][:_MOST_QUESTIONS]
 
 
-def _asked(table: Profile, column: str, guess: Measure, interview: Interview, *, is_dated: bool) -> Measure | None:
-    values = table.numbers(column)
+def _unlikely(table: Profile, column: str, measures: Measures) -> tuple[str, ...]:
+    """A row's total grows with its quantity, and a unit's price does not."""
+    quantity = next((name for name, it in measures.items() if it.meaning == "quantity"), None)
+    grows = _grows_with(table, column, quantity) if quantity else None
+    return () if grows is None else ("price", "unit_cost") if grows else ("revenue", "cost")
+
+
+def _asked(table: Profile, column: str, measures: Measures, interview: Interview, *, is_dated: bool) -> Measure | None:
+    guess, values = measures[column], table.numbers(column)
     adds_up = not all(abs(value) < 1 for value in values)
     is_positive = all(value >= 0 for value in values)
     allowed = {
@@ -255,7 +274,8 @@ def _asked(table: Profile, column: str, guess: Measure, interview: Interview, *,
     if guess.meaning == "discount_rate":
         allowed = {"discount_rate": True, "discount": True}
     options = {meaning: interview.say(f"option_{meaning}") for meaning, is_allowed in allowed.items() if is_allowed}
-    answer = interview.decide("meaning", options, guess.meaning, [interview.sample(column)], column)
+    samples, unlikely = [interview.sample(column)], _unlikely(table, column, measures)
+    answer = interview.decide("meaning", options, guess.meaning, samples, column, unlikely)
     if answer in {CODE, guess.meaning}:
         return None if answer == CODE else guess
     return {"count": Measure("count"), "average": Measure("average"), "balance": Measure("balance")}.get(

@@ -13,7 +13,7 @@ from knowledge import expressions
 from knowledge.cards import Card
 from onboarding.card_file import as_text, remark, styled
 from onboarding.declared import Declared
-from onboarding.naming import spelled
+from onboarding.naming import language_of, spelled
 from onboarding.profile import Profile
 from onboarding.questions import Question, key_of
 from pipeline.model.client import Client
@@ -104,17 +104,24 @@ async def reword(
 def _rename(card: CommentedMap, section: str, naming: Naming, *, keeps_title: bool) -> None:
     entry = card[section][naming.name]
     others = (other for name, other in card[section].items() if name != naming.name)
-    taken = {spelled(word) for other in others for word in (other.get("title", ""), *other.get("synonyms", ()))}
-    own = [entry["title"], *entry.get("synonyms", ())]
+    taken = {spelled(word) for other in others for word in _names(other)}
+    own = _names(entry)
     offered = [" ".join(word.split()) for word in (naming.title, *naming.synonyms) if spelled(word) not in {"", *taken}]
     names: dict[str, str] = {}
     for word in (*own, *offered) if keeps_title else (*offered, *own):
         names.setdefault(spelled(word), word)
     if offered:
         entry["title"], *synonyms = names.values()
+        if language_of(entry["title"]) in entry.get("titles", ()):
+            del entry["titles"]
+        synonyms = [word for word in synonyms if word not in entry.get("titles", {}).values()]
         if synonyms:
             entry["synonyms"] = styled(synonyms)
         remark(card[section], naming.name, REVIEW)
+
+
+def _names(entry: CommentedMap) -> list[str]:
+    return [entry.get("title", ""), *entry.get("titles", {}).values(), *entry.get("synonyms", ())]
 
 
 def _describe(card: CommentedMap, reply: Wording, declared: Declared) -> None:

@@ -20,9 +20,10 @@ def hand_over_links(sketches: Mapping[str, Sketch]) -> None:
             target = next((sketches.get(join.table) for join in joins), None)
             if target and (row := target.shape.row) and sketch.shape.is_linked(entity["key"]):
                 theirs = slug(row.thing.noun)
-                label = target.card["entities"].get(theirs, {}).get("name") or row.key
-                for claim in [it for it in sketch.claims if (it.section, it.name) == ("entities", name)]:
-                    target.claims += [claim._replace(name=theirs), Claim("columns", label, claim.word, claim.fit)]
+                claims = [it for it in sketch.claims if (it.section, it.name) == ("entities", name)]
+                target.claims += [it._replace(name=theirs) for it in claims]
+                if label := target.card["entities"].get(theirs, {}).get("name"):
+                    target.claims += [Claim("columns", label, it.word, it.fit) for it in claims]
                 del sketch.card["entities"][name]
 
 

@@ -1,6 +1,6 @@
 """What the data cannot settle, as questions that any channel can put. A draft takes the default of each."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from onboarding.naming import texts
@@ -56,11 +56,21 @@ class Interview:
     asked: list[Question] = field(default_factory=list)
 
     def decide(
-        self, topic: str, options: Mapping[str, str], default: str, samples: Sequence[str], column: str = ""
+        self,
+        topic: str,
+        options: Mapping[str, str],
+        default: str,
+        samples: Sequence[str],
+        column: str = "",
+        unlikely: Collection[str] = (),
     ) -> str:
-        """The answer if there is one, and else the default. `options` are values with their labels."""
+        """The answer if there is one, and else the default. `options` are values with their labels.
+
+        The data speaks against the `unlikely` ones: a person may choose them, and a model may not.
+        """
         key, table = key_of(self.table.name, topic, column), self.table
-        default = proposal if (proposal := self.proposals.get(key, "")) in options else default
+        if (proposal := self.proposals.get(key, "")) in options and proposal not in unlikely:
+            default = proposal
         text = self.say(f"question_{topic}", table=table.title, column=table.declared.titles.get(column, column))
         choices = tuple(Option(value, label) for value, label in options.items())
         self.asked.append(Question(key, table.name, text, tuple(samples), choices, default))

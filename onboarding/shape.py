@@ -11,7 +11,7 @@ from knowledge.cards import Join
 from onboarding import dates
 from onboarding.dates import Keys
 from onboarding.entities import Entity, find_entities
-from onboarding.meanings import Measures, find_measures, repeated_within
+from onboarding.meanings import Measures, find_measures, order_totals
 from onboarding.measures import FLOWS, measure_by_name
 from onboarding.naming import language_of, suggests
 from onboarding.privacy import hidden_columns
@@ -147,10 +147,7 @@ def find_shape(found: Surveyed, events: Collection[str], interview: Interview) -
     numbers = [name for name, role in shown().items() if role == "measure"]
     measures = find_measures(table, numbers, interview, is_dated=is_dated)
     roles |= {name: "id" for name in numbers if name not in measures}
-    hide(
-        (name for name, it in measures.items() if it.meaning in FLOWS and repeated_within(table, name)),
-        "hidden_repeated",
-    )
+    hide(order_totals(table, measures), "hidden_repeated")
 
     entities = find_entities(table, shown(), key, linked, dating.time)
     # A product's description is prose, unless it is the product's name.

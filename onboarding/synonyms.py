@@ -9,7 +9,8 @@ from sqlglot import exp
 
 from knowledge.cards import Card
 from knowledge.tables import card_sql, paths_from
-from onboarding.sketch import Fit, Section, Sketch
+from onboarding.naming import capital, language_of
+from onboarding.sketch import Claim, Fit, Section, Sketch
 from onboarding.vocabulary import Phrase, lemmatised
 
 
@@ -38,16 +39,16 @@ def settle_synonyms(sketches: Mapping[str, Sketch], cards: Mapping[str, Card], d
         if (table, claim.section, claim.name) in entries
     ]
     fresh = [(it, claim) for it, claim in claims if _is_first(fits[lemmatised(claim.word)], it, claim.fit)]
-    granted: defaultdict[_Entry, list[str]] = defaultdict(list)
+    granted: defaultdict[_Entry, list[Claim]] = defaultdict(list)
     for entry, claim in fresh:
         holders = fits[lemmatised(claim.word)].items()
         if not any(
             _compete(entry, other, reach) and _wins(other, fit, entry, claim.fit, drafts) for other, fit in holders
         ):
-            granted[entry].append(claim.word)
-    for entry, words in granted.items():
+            granted[entry].append(claim)
+    for entry, own in granted.items():
         card = sketches[entry.table].card
-        _add(card if entry.section == "table" else card[entry.section][entry.name], words)
+        _add(card if entry.section == "table" else card[entry.section][entry.name], own)
 
 
 def _is_first(holders: dict[_Entry, Fit], entry: _Entry, fit: Fit) -> bool:
@@ -91,9 +92,16 @@ def _only_column(sql: str | None) -> str | None:
     return names.pop() if len(names) == 1 else None
 
 
-def _add(entry: dict[str, Any], words: list[str]) -> None:
-    """The synonyms stand after the title and the role."""
+def _add(entry: dict[str, Any], claims: list[Claim]) -> None:
+    """The first word in the other language that means just the same is its title there. The rest are synonyms."""
+    same = (it for it in claims if it.fit == Fit.SAME and it.section != "table")  # A table's words are singular.
+    foreign = (it for it in same if language_of(it.word) != language_of(entry["title"]))
+    title = next((it.word for it in foreign), None)
+    added = {
+        "titles": title and {language_of(title): capital(title)},
+        "synonyms": [it.word for it in claims if it.word != title],
+    }
     keys = list(entry.items())
     place = max(at for at, (key, _) in enumerate(keys) if key in ("title", "role")) + 1
     entry.clear()
-    entry.update([*keys[:place], ("synonyms", words), *keys[place:]])
+    entry.update([*keys[:place], *((key, value) for key, value in added.items() if value), *keys[place:]])

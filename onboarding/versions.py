@@ -24,7 +24,9 @@ def versions_of(table: Profile, roles: Mapping[str, str]) -> History | None:
     end = find("until", "time") or (current and find("end", "time"))
     things = {name: thing for name in roles if (thing := identified_by(table.titles[name])) and table.repeats(name)}
     identifier = next((name for name, thing in things.items() if thing.matches(table_thing(table))), None)
-    identifier = identifier or next(iter(things), None)
+    own = (name for name in roles if (thing := identified_by(table.titles[name])) and thing.matches(table_thing(table)))
+    # Where the table's own id is unique, each thing has one row, and the dates only say when it applies.
+    identifier = identifier or (None if any(own) and not current else next(iter(things), None))
     if not identifier or not since or not (end or current):
         return None
     ids = table.cells[identifier]

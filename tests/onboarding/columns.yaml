@@ -9,7 +9,7 @@
 - [deals, year, 2020 + i % 4, {role: dimension, aggregate: null}]
 - [deals, zip_code, 10000 + i, {role: id}]
 - [deals, paid, i * 1.5, {role: measure}]
-- [deals, is_urgent, i % 2, {role: flag, synonyms: [urgent, срочный]}]
+- [deals, is_urgent, i % 2, {role: flag, titles: {ru: Срочный}, synonyms: [urgent]}]
 - [deals, signed, "strftime(DATE '2025-01-01' + i::int, '%Y-%m-%d')", {role: time, format: YYYY-MM-DD}]
 - [deals, status, "['new', 'won'][i % 2 + 1]", {role: dimension, title: Deal status, samples: [new, won]}]
 - [deals, serial, "'AB-' || (1000 + i)", {role: id, samples: null}]

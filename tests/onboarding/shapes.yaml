@@ -10,6 +10,7 @@ superstore:
   entities.product.name: Product Name
   metrics.order_count.sql: COUNT(DISTINCT "Order ID")
   metrics.total_sales.synonyms: {has: [revenue, выручка, продажи]}
+  metrics.total_sales.titles: {ru: Выручка}
   metrics.total_quantity.synonyms: {has: [units sold]}
   metrics.margin.formula: 100 * total_profit / total_sales
   metrics.average_order.formula: total_sales / order_count
@@ -55,7 +56,7 @@ dr_reg:
   columns.DR_B.role: id
   metrics.total_dr_z.synonyms: {has: [выручка]}
 liquor:
-  entities.store: {title: Store, synonyms: {has: [магазин]}, key: store_number, name: store_name}
+  entities.store: {title: Store, titles: {ru: Магазин}, synonyms: {has: [shop]}, key: store_number, name: store_name}
   entities.item.name: item_description
   columns.state_bottle_cost.aggregate: avg
   columns.state_bottle_retail.aggregate: avg
@@ -125,3 +126,5 @@ films:
   columns.spanish_film_name.hidden: true
   joins.0.table: film_genres
   metrics.row_count.title: Number of films
+twin_lines: {metrics.total_sales.sql: SUM(sales)}
+templates: {versions: null}

@@ -114,3 +114,8 @@ CREATE TABLE films AS SELECT i AS film_id, 'Film ' || i AS english_film_name, 'E
 CREATE TABLE genres AS SELECT i AS genre_id, 'Genre ' || i AS name FROM range(3) t(i);
 CREATE TABLE film_genres (film_id int PRIMARY KEY, genre_id int);
 INSERT INTO film_genres SELECT i, i % 3 FROM range(20) t(i);
+
+-- Lines that happen to be equal, and rows that apply for a time but have no versions.
+CREATE TABLE twin_lines AS SELECT i // 2 AS order_id, day_of(i // 2) AS date, 100 + r(i // 2, 1, 900) AS sales FROM range(300) t(i);
+CREATE TABLE templates AS
+SELECT i AS template_id, 'T' || i % 3 AS kind_code, day_of(i) AS effective_from, day_of(i + 9) AS effective_to FROM range(20) t(i);

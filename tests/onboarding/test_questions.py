@@ -47,7 +47,7 @@ async def test_an_answer_says_what_a_number_is(onboard, answer, role, first):
     await onboard("dr_reg")
     _, card = await onboard("dr_reg", {"dr_reg.meaning.DR_W": answer})
     assert (card.visible["DR_W"].role, next(iter(card.metrics))) == (role, first)
-    assert "выручка" in card.metrics[first].synonyms
+    assert "Выручка" in card.metrics[first].names
 
 
 async def test_another_revenue_takes_the_figures_that_rest_on_it_along(onboard):
@@ -104,7 +104,11 @@ async def test_tables_that_come_one_by_one_get_the_cards_that_they_would_togethe
         )
 
 
-@pytest.mark.parametrize(("column", "proposed", "default"), [("DR_W", "count", "count"), ("DR_W", "sum", "unknown")])
+@pytest.mark.parametrize(
+    ("column", "proposed", "default"),
+    [("DR_W", "count", "count"), ("DR_W", "sum", "unknown"), ("DR_W", "revenue", "unknown")],
+    ids=["fits", "is no option", "does not grow with the quantity"],
+)
 async def test_a_models_answer_becomes_the_default_if_the_data_allows_it(onboard, column, proposed, default):
     with ModelServer() as server:
         server.script({"answers": [{"key": f"dr_reg.meaning.{column}", "answer": proposed}]})

@@ -43,7 +43,9 @@ def test_a_draft_says_what_an_analyst_would(drafts, table):
         found = drafts[table]
         for key in outer:
             found = found[int(key) if key.isdecimal() else key]
-        assert_fits(found.get(last), expected, path)
+        # A title in the other language is a word to ask by, as a synonym is.
+        words = [*(found.get("synonyms") or ()), *map(str.lower, found.get("titles", {}).values())] or None
+        assert_fits(words if last == "synonyms" else found.get(last), expected, path)
 
 
 def test_the_main_metric_comes_first(drafts):
