@@ -253,5 +253,6 @@ def _values(shape: Shape, name: str) -> dict[str, Any]:
     texts = sorted(value for value in commonest[:_MOST_ALIASED] if isinstance(value, str) and value.isprintable())
     return {
         "samples": [it for it in samples if it is not None and str(it).isprintable()][:_SAMPLES],
-        "aliases": not is_a_name and aliases_of(texts, column_thing(shape.table.titles[name]).concept),
+        "aliases": not is_a_name
+        and aliases_of(texts, column_thing(shape.table.titles[name]).concept, shape.stored_words),
     }

@@ -70,6 +70,11 @@ class Shape:
         return min(events, key=lambda it: (it.is_row, it.thing.kind != "sale"), default=None)
 
     @cached_property
+    def stored_words(self) -> set[str]:
+        """The values of all its dimensions, in lower case."""
+        return {str(value).lower() for name in self.visible("dimension") for value in self.table.seen[name]}
+
+    @cached_property
     def is_directory(self) -> bool:
         """A row is a thing that lasts, such as a product, and not something that happened."""
         thing = self.row.thing if self.row else table_thing(self.table)

@@ -112,15 +112,16 @@ def units_named(title: str) -> list[str]:
     return [word for unit in units for word in unit.words]
 
 
-def aliases_of(values: Iterable[str], held: Concept | None) -> dict[str, list[str]]:
-    """Other ways to say the values of a column that holds such things. None of them is another of its values."""
+def aliases_of(values: Iterable[str], held: Concept | None, elsewhere: Collection[str]) -> dict[str, list[str]]:
+    """Other ways to say the values of a column that holds such things. None is a value here or `elsewhere`."""
     stored = {value: words(value) for value in values}
     taken = set(stored.values())
     found = {}
     for value, phrase in stored.items():
         lines = _values().get(phrase, {})
         ways = lines.get(held.name if held else "") or next(iter(lines.values()), [])
-        found[value] = [other for other in ways if words(other) not in taken and other != "US"]
+        found[value] = [other for other in ways if words(other) not in taken and other.lower() not in elsewhere]
+        found[value] = [other for other in found[value] if other != "US"]  # It is also a pronoun.
     return {value: others for value, others in found.items() if others}
 
 

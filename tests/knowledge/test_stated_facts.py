@@ -2,6 +2,7 @@
 
 import pytest
 
+from knowledge.collisions import collisions
 from pipeline.checks import check
 from tests.support.carded import Carded
 
@@ -140,3 +141,35 @@ async def test_lines_without_their_orders_have_no_date_and_keep_the_calendar(car
 async def test_the_check_reports_a_key_that_the_data_contradicts(carded, old, new, key, cause):
     findings = await check(await carded.load(CARDS.replace(old, new)), carded.warehouse)
     assert [it for it in findings if it.key == key and cause in it.cause], findings
+
+
+NAMESAKES = """
+table: orders
+title: Orders
+key: [order_id]
+prefer: [day]
+columns: {order_id: {role: id}, day: {role: time}}
+---
+table: stock
+title: Stock
+key: [sku]
+columns: {sku: {role: id}, day: {title: Counted on, role: time}}
+---
+table: lines
+title: Lines
+joins: [{table: stock, using: sku}, {table: orders, using: order_id}]
+metrics: {euros: {title: Euro, sql: SUM(CASE WHEN is_euro THEN amount END)}, sold: {title: Order id, sql: SUM(amount)}}
+columns:
+  order_id: {role: id}
+  sku: {role: id}
+  amount: {role: measure}
+  is_euro: {title: Euro, role: flag, sql: currency = 'EUR'}
+"""
+
+
+async def test_a_preferred_column_is_the_one_that_its_own_card_means(carded):
+    assert (await carded.load(NAMESAKES)).scope("lines").prefer == [("orders", "day")]
+
+
+async def test_a_metric_may_share_a_name_with_its_flag_and_with_no_other_column(carded):
+    assert [it.key for it in collisions((await carded.load(NAMESAKES)).tables)] == ["columns.order_id"]
