@@ -99,7 +99,7 @@ def _identified(table: Profile, column: str, role: Role, *, is_key: bool, is_lin
         return None
     thing = identified_by(title)
     if is_link and not thing:
-        return column_thing(title)
+        return column_thing(title) if without("id_word", title) else table_thing(table)
     if thing and not is_link and document_in(thing.noun) and table.repeats(column):
         return None  # A line's place in its order.
     if is_key and not is_link and (role == "id" or thing) and not (thing and thing.concept):

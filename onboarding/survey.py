@@ -154,7 +154,7 @@ def _joins_back(ours: Surveyed, tables: Mapping[str, Surveyed]) -> Iterator[Join
     """A table of links in which each film stands once is the film's way to its category."""
     for name, other in tables.items():
         back = next((it for it in other.joins if it.table == ours.table.name and tuple(it.pairs) == other.key), None)
-        is_links = len(other.joins) == 2 and not any(it.table == name for it in ours.joins)
+        is_links = len({it.table for it in other.joins}) == 2 and not any(it.table == name for it in ours.joins)
         if back and is_links and all(suggests("incidental", it) for it in _beside_links(other)):
             yield Join(table=name, using={theirs: own for own, theirs in back.pairs.items()})
 

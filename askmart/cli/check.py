@@ -13,9 +13,10 @@ if TYPE_CHECKING:
 
 def check(
     tables: Annotated[list[str] | None, typer.Argument(help="The tables to check; all of them if absent.")] = None,
+    accept: Annotated[bool, typer.Option("--accept", help="Do not show these warnings again.")] = False,
 ) -> None:
     """Try the cards on the warehouse: their SQL and keys, drift, colliding synonyms and keys that seem missing."""
-    findings = run(_check(tables or None))
+    findings = run(_check(tables or None, accepts=accept))
     for finding in findings:
         typer.echo(f"{'error' if finding.fatal else 'warning'}: {finding}")
     errors = sum(finding.fatal for finding in findings)
@@ -23,17 +24,20 @@ def check(
     raise typer.Exit(1 if errors else 0)
 
 
-async def _check(tables: list[str] | None) -> "list[Finding]":
+async def _check(tables: list[str] | None, *, accepts: bool) -> "list[Finding]":
     from askmart.settings import load_settings
     from askmart.source import demo_notice, open_source
     from knowledge.cards import CardError, Finding
     from knowledge.expressions import match
     from knowledge.library import load_library
     from knowledge.loading import read_cards
+    from onboarding.accepted import accept, without_accepted
     from onboarding.missing import missing_keys
     from pipeline import checks
 
     settings = load_settings()
+    if accepts and settings.demo:
+        fail("--accept is for your own cards, and this is the demo")
     if notice := demo_notice(settings):
         typer.echo(notice, err=True)
     async with open_source(settings) as source:
@@ -45,6 +49,9 @@ async def _check(tables: list[str] | None) -> "list[Finding]":
         chosen = [match(name, cards) or fail(f"{name} has no card") for name in tables or cards]
         findings = await checks.check(await library.view(), source.warehouse, chosen, settings.query_seconds)
         findings += await missing_keys(cards, chosen, source.warehouse)
+        findings = without_accepted(findings, source.cards)
+        if accepts:
+            accept(findings, source.cards)
         return sorted(findings, key=lambda finding: (finding.file, not finding.fatal))
 
 

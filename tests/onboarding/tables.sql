@@ -110,7 +110,7 @@ CREATE TABLE bookings AS SELECT i AS booking_id, i AS guest_id, day_of(i) AS boo
 CREATE TABLE booking_items AS
 SELECT i // 2 AS booking_id, 1 + i % 2 AS booking_item_id, r(i, 1, 20) AS film_id, day_of(i // 2 + 40) AS shipping_date, 9.5 + r(i, 1, 20) AS price
 FROM range(400) t(i);
-CREATE TABLE films AS SELECT i AS film_id, 'Film ' || i AS english_film_name, 'El ' || i AS spanish_film_name FROM range(20) t(i);
+CREATE TABLE films AS SELECT i AS id, 'Film ' || i AS english_film_name, 'El ' || i AS spanish_film_name FROM range(20) t(i);
 CREATE TABLE genres AS SELECT i AS genre_id, 'Genre ' || i AS name FROM range(3) t(i);
 CREATE TABLE film_genres (film_id int PRIMARY KEY, genre_id int);
 INSERT INTO film_genres SELECT i, i % 3 FROM range(20) t(i);

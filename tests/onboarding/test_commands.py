@@ -177,7 +177,8 @@ def test_the_models_drafts_are_marked_and_its_examples_are_off(bare):
         assert "Unchanged" in bare.run("onboard", "mart.shops")
         assert "email" not in str(server.prompts)
     card, lines = read_cards(bare.cards)["mart.shops"], bare.text("mart.shops").splitlines()
-    assert (card.title, card.visible["city"].names[:3], card.examples) == ("Outlets", ("Town", "place", "City"), ())
+    assert (card.title, card.examples) == ("Outlets", ())
+    assert card.visible["city"].names[:4] == ("Town", "Город", "place", "City")
     assert all("# review" in line for line in lines if "Town" in line or "Outlets" in line or "each outlet" in line)
     bare.edit("mart.shops", "# examples:\n# ", "examples:\n")
     assert [example.question for example in read_cards(bare.cards)["mart.shops"].examples] == ["Which towns?"]
@@ -220,7 +221,10 @@ metrics:
         ("warning", "mart.shops.yaml", "columns.city"),
         ("warning", "mart.shops.yaml", "columns.city.aliases.Paris"),
     }
-    assert "mart.sales.yaml" not in analyst.run("check", "mart.shops", code=1)
+    assert "mart.sales.yaml" not in analyst.run("check", "mart.shops", "--accept", code=1)
+    analyst.execute("ALTER TABLE mart.shops ADD wing int")
+    lines = analyst.run("check", "mart.shops", code=1).splitlines()[:-1]
+    assert [line.split(": ")[:3:2] for line in lines] == [["error", "key"], ["warning", "columns"]]
 
 
 @pytest.mark.parametrize(
