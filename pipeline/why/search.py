@@ -11,7 +11,7 @@ from pipeline.period import Period, step, whole
 from pipeline.plan import Plan
 from pipeline.query import ColumnKey, Measure, Move, Query, TimeKey, Values, Versus, fits
 from pipeline.query.edits import Add, Put, edited
-from pipeline.query.outcome import fetch_plan
+from pipeline.query.outcome import fetch_plan, run_query
 from pipeline.query.planning import plan_query
 from pipeline.query.probes import Probes
 from pipeline.why.split import Measured, Pair, Point, Segment, exceeds_noise, split
@@ -64,7 +64,8 @@ async def measure(query: Query, probes: Probes) -> Measurement:
     pairs = [(nodes.index(it.baseline), nodes.index(it.figure)) for it in plan.query.show if isinstance(it, Versus)]
     rows = [
         Measured(
-            row[0] if query.by else None, *(Pair(float(row[old] or 0), float(row[new] or 0)) for old, new in pairs)
+            row[len(plan.query.by) - 1] if query.by else None,
+            *(Pair(float(row[old] or 0), float(row[new] or 0)) for old, new in pairs),
         )
         for row in result.rows
     ]
@@ -113,10 +114,14 @@ async def _stands_out(finding: Finding, query: Query, total: Measurement, breakd
 
 
 async def _series(query: Query, probes: Probes) -> dict[date, Point]:
-    _, result = await fetch_plan(await plan_query(query, probes), probes)
-    return {
-        date.fromisoformat(str(day)[:10]): Point(*(float(cell or 0) for cell in cells)) for day, *cells in result.rows
-    }
+    """A name that two stores share gives a row for each, and those are added up."""
+    plan, result = await run_query(query, probes)
+    first_figure, series = len(plan.headings) - len(query.show), dict[date, Point]()
+    for row in result.rows:
+        day = date.fromisoformat(str(row[first_figure - 1])[:10])
+        cells = zip(row[first_figure:], series.get(day, Point()), strict=False)
+        series[day] = Point(*(float(cell or 0) + so_far for cell, so_far in cells))
+    return series
 
 
 def breakdowns(query: Query, knowledge: Knowledge, under: ColumnKey | None = None) -> list[ColumnKey]:
