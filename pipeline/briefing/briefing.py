@@ -153,7 +153,7 @@ async def _pace(score: Score, scorecard: Scorecard, window: Window, trend: Trend
 
 
 async def _behind(score: Score, scorecard: Scorecard, probes: Probes) -> Ranking | None:
-    """One query reads a whole hierarchy, and the coarsest level with several members is told."""
+    """One query reads a whole hierarchy, and the coarsest level where someone is behind is told."""
     assert score.planned
     knowledge = probes.context.knowledge
     query = replace(scorecard.query, show=score.planned.figures)
@@ -168,9 +168,9 @@ async def _behind(score: Score, scorecard: Scorecard, probes: Probes) -> Ranking
             fact, plan = totals.get(row[place], (0, 0))
             totals[row[place]] = fact + (as_number(row[-2]) or 0), plan + (as_number(row[-1]) or 0)
         parts = [(label, fact / plan) for label, (fact, plan) in totals.items() if plan > 0]
-        if len(parts) > 1:
-            behind = sorted((it for it in parts if worse * (1 - it[1]) >= BEHIND), key=lambda it: worse * it[1])
-            return Ranking(key, tuple((label, 100 * part) for label, part in behind)) if behind else None
+        behind = sorted((it for it in parts if worse * (1 - it[1]) >= BEHIND), key=lambda it: worse * it[1])
+        if behind and len(parts) > 1:
+            return Ranking(key, tuple((label, 100 * part) for label, part in behind))
     return None
 
 

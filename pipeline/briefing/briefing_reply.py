@@ -124,6 +124,15 @@ class BriefingPage:
                 before=wording.exact(before, lead),
                 change=wording.change(now or 0, before or 0, lead),
             )
+        if about_plan := " ".join(self._about_plan()):
+            yield about_plan
+        if largest := briefing.largest:
+            (label, value), key = largest.members[0], largest.key
+            fields = {"metric": wording.title(lead), "value": wording.exact(value, lead)}
+            yield wording.say("largest", name=wording.label(key, label), column=wording.title(key), **fields)
+
+    def _about_plan(self) -> Iterator[str]:
+        briefing, wording = self.briefing, self.wording
         if (behind := briefing.behind) and briefing.planned:
             named = [
                 f"{wording.label(behind.key, it)} ({wording.percent(part, places=0)})" for it, part in behind.members
@@ -138,10 +147,6 @@ class BriefingPage:
                 day=wording.day(max(briefing.pace.projection.days)),
                 **estimate_of_plan(briefing.pace, wording),
             )
-        if largest := briefing.largest:
-            (label, value), key = largest.members[0], largest.key
-            fields = {"metric": wording.title(lead), "value": wording.exact(value, lead)}
-            yield wording.say("largest", name=wording.label(key, label), column=wording.title(key), **fields)
 
     def _notes(self) -> Iterator[str]:
         window, previous, wording = self.card.window, self.card.previous, self.wording

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from knowledge.knowledge import Knowledge
+from knowledge.scope import Scope
 from knowledge.tables import Ref, without_copies
 from pipeline.query import ColumnKey, Condition, Measure, Query, Running, TimeKey, Values, count_of_rows, fits
 from pipeline.query.plans import fact_of, planned_columns
@@ -76,6 +77,8 @@ def breakdowns(query: Query, knowledge: Knowledge) -> list[Levels]:
     def is_useful(key: ColumnKey) -> bool:
         if not 1 < len(knowledge.values.of(key.ref)) <= MOST_MEMBERS or key.column(knowledge).calendar:
             return False
+        if any(ref and _is_finer(ref, key.ref, scope, knowledge) for ref in fixed):
+            return False
         split = replace(query, by=(key,))
         return fits(split, knowledge) and (not keeps_to_rollup or is_rolled_up(split, knowledge))
 
@@ -134,3 +137,10 @@ def _keeps_to_rollup(query: Query, knowledge: Knowledge) -> bool:
     counts = (knowledge.values.of(Ref(table, name)) for name in knowledge.tables[table].columns)
     rows = sum(min(filter(None, counts), key=len, default={}).values())
     return not 0 < rows <= SMALL_TABLE and is_rolled_up(query, knowledge)
+
+
+def _is_finer(one: Ref, other: Ref, scope: Scope, knowledge: Knowledge) -> bool:
+    """Of two columns that describe one thing, the one with more values or an id: a town or a store, beside a region."""
+    directories = (knowledge.scope(table) for table in scope.paths if knowledge.tables[table].card.kind == "directory")
+    own, theirs = len(knowledge.values.of(one)), len(knowledge.values.of(other))
+    return (not own or own >= theirs) and any(it.column(one) and it.column(other) for it in directories)

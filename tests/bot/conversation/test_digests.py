@@ -39,6 +39,15 @@ async def test_it_fires_once_at_local_time_across_a_restart(office):
     assert await due(MONDAY_AT_NINE + 3 * WEEK) == []
 
 
+async def test_a_briefing_is_subscribed_to_by_its_name(app):
+    user = Person(app, USER)
+    offer = await user.say("Присылай мне сводку за вчера по понедельникам в 9:00")
+    await user.send(press=offer.buttons[0][0].data)
+    [digest] = await app.conversation.due(MONDAY_AT_NINE)
+    assert "Сводка за 22 июня 2025" in digest.reply.text and digest.reply.format == "chart"
+    assert digest.reply.result.rows[0][2] == 130
+
+
 async def test_it_has_the_rights_of_the_day(app):
     await subscribe(app)
     await Person(app, ADMIN).say("/grant 2 north")

@@ -29,7 +29,7 @@ async def test_the_hint_holds_only_the_roles_own_names_in_the_persons_language(o
 
 async def test_every_kind_of_reply_shows_what_was_heard_and_a_dialog_goes_on(office, speech):
     person = Person(await office.start(**speech.settings), USER)
-    for heard, kind in (("Выручка", "clarify"), ("за вчера", "answer"), ("Как дела?", "decline")):
+    for heard, kind in (("Выручка", "clarify"), ("за вчера", "answer"), ("Привет", "decline")):
         speech.replies.append(heard)
         reply = (await person.send(voice=VOICE)).reply
         assert (reply.kind, reply.text.partition("\n")[0]) == (kind, f"🎤 «{heard}»")

@@ -47,7 +47,7 @@ async def test_it_tells_the_unusual_day_the_segment_and_who_is_behind(hire):
     day, segment, behind = (line for line in plain(reply).splitlines() if line.startswith("•"))
     assert "5 March, Wednesday was unusual: revenue $415" in day  # Four docks at 100, and 10 and 5.
     assert "“Fir” (dock) stands out: revenue $755 against $1,600 (−52.8%)" in segment
-    assert behind == "• Behind plan: East (79%), North (89%)."  # 2,265 of 2,880, and 3,200 of 3,600.
+    assert behind.startswith("• Behind plan: East (79%), North (89%).")  # 2,265 of 2,880, and 3,200 of 3,600.
 
 
 async def test_a_quiet_period_says_so(hire):
@@ -258,3 +258,8 @@ async def test_like_for_like_is_the_growth_of_comparable_rows(hire, said):
     for text in said.split(" | "):
         reply = await chat.say(text)
     assert list(map(float, reply.result.rows[0])) == pytest.approx([3600, 2960, 640, 100 * 640 / 2960])
+
+
+async def test_one_store_is_not_split_by_region(shop):
+    labels = [option.label for option in (await shop.say("how is store 1047 doing", form="text")).options]
+    assert "By department" in labels and "By territory" not in labels
