@@ -24,6 +24,8 @@ class Amount:
     sql: exp.Expr
     column: str | None = None  # If it is stored.
     unit: str = ""
+    # It names no column: "unit price" in a description would say that the amount is counted in units.
+    description: str = ""
 
 
 def main_amount(sketch: Sketch, cards: Mapping[str, Card], interview: Interview) -> Amount | None:
@@ -139,7 +141,8 @@ def _per_unit(sketch: Sketch, cards: Mapping[str, Card], meaning: str) -> Iterat
 
 def _times(price: Amount, quantity: str, sketch: Sketch) -> Amount:
     label = f"{price.label} × {sketch.card['columns'][quantity]['title']}"
-    return Amount(label, price.sql.copy() * column_sql(quantity), None, price.unit)
+    description = texts("times_quantity", sketch.shape.language)
+    return Amount(label, price.sql.copy() * column_sql(quantity), None, price.unit, description)
 
 
 def _discounted(gross: Amount, shape: Shape) -> Amount | None:
@@ -157,6 +160,5 @@ def _discounted(gross: Amount, shape: Shape) -> Amount | None:
         if not is_fraction(shape.table, name, measure):
             discount = exp.Div(this=discount, expression=exp.convert(100), typed=True)
         net = exp.Mul(this=gross.sql.copy(), expression=exp.paren(exp.Sub(this=exp.convert(1), expression=discount)))
-    return Amount(
-        texts("less", shape.language, amount=gross.label, discount=shape.table.titles[name]), net, None, gross.unit
-    )
+    label = texts("less", shape.language, amount=gross.label, discount=shape.table.titles[name])
+    return Amount(label, net, None, gross.unit, texts("less_discount", shape.language))

@@ -19,6 +19,7 @@ from onboarding.naming import (
     filled_in,
     language_of,
     own,
+    sentence_case,
     slug,
     spelled,
     suggests,
@@ -43,7 +44,7 @@ _MOST_ALIASED = 2000  # Of a column's commonest values.
 
 def add_columns(sketch: Sketch) -> None:
     shape = sketch.shape
-    titles = {name: _title(shape, name) for name in shape.table.kinds}
+    titles = {name: sentence_case(_title(shape, name)) for name in shape.table.kinds}
     uses = Counter(title.casefold() for title in titles.values())
     if (time := shape.dating.time) and time not in titles:
         sketch.put("columns", time, title=texts("date", shape.language), role="time", **shape.dating.keys[time])

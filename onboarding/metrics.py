@@ -48,8 +48,8 @@ def _add_main(sketch: Sketch, amount: Amount, *, sells: bool) -> str:
         return _add_sum(sketch, amount.column)
     language = sketch.shape.language
     title = concept("figures", "revenue").title(language) if sells else texts("value", language)
-    description = texts("value_description", language, amount=amount.label)
-    sketch.put("metrics", "total_value", title=title, description=description, sql=summed(amount.sql), unit=amount.unit)
+    keys = {"description": amount.description, "sql": summed(amount.sql), "unit": amount.unit}
+    sketch.put("metrics", "total_value", title=title, **keys)
     return "total_value"
 
 

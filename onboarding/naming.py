@@ -55,6 +55,11 @@ def wording(name: str, given: str, comment: str) -> tuple[str, str]:
     return capital(" ".join(given.split()) if is_prose else spelled(given or name)) or name, comment
 
 
+def sentence_case(title: str) -> str:
+    """ "Ship Mode" would stand in an answer as "by ship Mode". Abbreviations stay."""
+    return re.sub(r"(?<=[ -])[A-Z][a-z]+\b", lambda word: word[0].lower(), title)
+
+
 def singular(things: str) -> str:
     if language_of(things) == "ru":
         return inflect(things, "sing", "nomn")

@@ -102,7 +102,7 @@ def _add_profit(sketch: Sketch, revenue: str, worked_out: Amount | None) -> None
     shape = sketch.shape
     cost, profit = (next(filter(None, map(sketch.sums.get, shape.meaning(it))), None) for it in ("cost", "profit"))
     if not cost and worked_out:
-        description = texts("value_description", shape.language, amount=worked_out.label)
+        description = texts("cost_times_quantity", shape.language)
         cost = _add(sketch, "cost", description=description, sql=summed(worked_out.sql), unit=worked_out.unit)
     if cost and not profit and cost != revenue:
         profit = _add(sketch, "profit", formula=f"{revenue} - {cost}", unit=sketch.card["metrics"][revenue].get("unit"))

@@ -9,7 +9,9 @@ date: Date
 days: days
 wait: Days from “{start}” to “{end}”.
 value: Total value
-value_description: "{amount}, added up."
+times_quantity: The price times the quantity.
+less_discount: The price times the quantity, less the discount.
+cost_times_quantity: The purchase price times the quantity.
 less: "{amount} less {discount}"
 
 # Why a column is hidden.

@@ -1,6 +1,6 @@
 number_of: Количество {things}
 rows_of: Количество строк в таблице «{table}»
-sold: продано {things}
+sold: количество проданных {things}
 own: "{attribute} {of_thing}"
 number: номер
 whole_key: полный ключ
@@ -8,7 +8,9 @@ date: Дата
 days: дн.
 wait: Дни от «{start}» до «{end}».
 value: Общая стоимость
-value_description: "Сумма по строкам: {amount}."
+times_quantity: Цена, умноженная на количество.
+less_discount: Цена, умноженная на количество, за вычетом скидки.
+cost_times_quantity: Закупочная цена, умноженная на количество.
 less: "{amount} за вычетом «{discount}»"
 
 hidden_personal: похоже на контакты, документы или другие личные данные

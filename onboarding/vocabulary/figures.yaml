@@ -136,8 +136,7 @@ mrr: {is: balance, words: [mrr]}
 # These are worked out from other figures.
 units_sold:
   is: quantity
-  words: [units sold, items sold, quantity sold, sales in units, продано штук, продажи в штуках, проданные штуки, продано единиц, продано товаров, товаров продано,
-    количество проданных товаров]
+  words: [units sold, items sold, quantity sold, sales in units, продано штук, продажи в штуках, проданные штуки, продано единиц, количество проданных товаров]
 average_order:
   is: average
   words: [average order, average order value, aov, average check, average basket, average ticket, average order size, средний чек, средний заказ]

@@ -16,6 +16,7 @@ superstore:
   metrics.average_order.formula: total_sales / order_count
   filters.returned.synonyms: {has: [возвращенный]}
   columns.shipping_time.sql: CAST(CAST("Ship Date" AS DATE) - CAST("Order Date" AS DATE) AS INT)
+  columns.Ship Mode.title: Ship mode
   columns.Discount.fraction: true
   columns.Freight.hidden: true
   columns.Customer Name.hidden: true
@@ -45,6 +46,7 @@ orders:
   metrics.row_count.title: Number of orders
 order_details:
   metrics.total_value.sql: SUM(unit_price * quantity * (1 - COALESCE(discount, 0)))
+  metrics.total_value.description: The price times the quantity, less the discount.
   metrics.cost.sql: SUM(products.cost * quantity)
   metrics.profit.formula: total_value - cost
 sales_plan: {grain: month, metrics.total_amount.synonyms: {has: [план], lacks: [выручка]}}
