@@ -37,6 +37,7 @@ quantities:
   price: [price, amount]
   amount: [amount]
   pieces: [quantity]
+  profit: [profit, gross profit, net profit]
   buyer: [customer, client, buyer]
   length: [duration, length, time]
   share: [share, percent, percentage]
@@ -50,7 +51,7 @@ words:
     data, figure, numbers, stats, report, summary, nice, whole, entire, full, company, period, separately, individually, respectively,
     make it, draw, as, curious, wondering, exactly, strictly, quick q, in the catalog, in our catalog, in the system, in our system,
     in the database, oh, hmm, btw, by the way, ones, quick one, wise, anything, something, no rush, asap, if possible, when you can,
-    when you get a chance, look like, so far, side by side, um, uh, er, everything, in thousands, in millions]
+    when you get a chance, look like, so far, side by side, um, uh, er, everything, to date, ever, in thousands, in millions]
   filler than: [than]
   filler splitting: [break down, break it down, break that down, break this down, broken down, broken out, break out, break it out,
     breakdown, split, split it, group, grouped, drill down]
@@ -93,8 +94,9 @@ words:
   overall: [total, overall]
   amount: [amount, volume]
   amount size: [size]
-  total: [in total, combined, together, altogether, all together, in all, grand total, as a whole, one number, one total, single number,
+  total: [in total, altogether, in all, grand total, as a whole, one number, one total, single number,
     one figure, single figure]
+  total together: [combined, together, all together]
   avg: [average, on average]
   median: [median]
   percentile: [percentile]
@@ -117,6 +119,9 @@ words:
   now: [now, right now, current, currently, at the moment, latest]
   as_of: [as of, at the end of, end of, as at, month end, end of month]
   occasions: [times]
+  occasions once: [once]
+  occasions twice: [twice]
+  ratio: [ratio]
   actual: [actual]
   completion: [attainment, achievement, completion, fulfilment, fulfillment]
   code_sign: [number, code, "no"]
@@ -144,6 +149,8 @@ words:
   "> length": [longer than]
   "< length": [shorter than]
   "=": [equal to]
+  signed below: [negative]
+  signed above: [positive]
   inclusive: [inclusive]
   or_more: [or more, and above, or above, and up, or higher, "+"]
   or_less: [or less, or fewer, and below, or below, or lower]
@@ -156,6 +163,8 @@ words:
   highest: [most, highest, largest, biggest, greatest, peak]
   highest frequency: [busiest, most common, most frequent, most often, most frequently, most popular]
   lowest frequency: [quietest, rarest, least common, least often, least popular]
+  highest profit: [most profitable]
+  lowest profit: [least profitable]
   highest fast: [fastest]
   lowest: [least, lowest, smallest, fewest, bottom]
   highest length: [longest]

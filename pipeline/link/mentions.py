@@ -24,6 +24,7 @@ class Kind(StrEnum):
     HOW_MUCH, NUMBER_OF, SUM, OVERALL, AMOUNT, TOTAL = "count", "number_of", "sum", "overall", "amount", "total"
     AVG, MEDIAN, MAX, MIN, SHARE, OF_TOTAL = "avg", "median", "max", "min", "share", "of_total"
     PERCENTILE, OCCASIONS, ACTUAL, COMPLETION = "percentile", "occasions", "actual", "completion"
+    RATIO, SIGNED = "ratio", "signed"
     RUNNING, MOVING, ABC, PARETO = "running", "moving", "abc", "pareto"
     LIST, NAME, WHICH, WHO, WHEN = "list", "name", "which", "who", "when"
     TREND, NOW, AS_OF, CODE_SIGN = "trend", "now", "as_of", "code_sign"

@@ -177,7 +177,11 @@ def _symbols(split: Sequence[Token], language: str) -> Iterator[tuple[Symbol, in
             at + 1 < len(split) and split[at + 1].gap in ("", "-") and _symbol(split[at + 1].word, language) == "skip"
         )
         after_month = isinstance(previous, Word) and previous.kind == "month" and not is_russian(split[at - 1].word)
-        if isinstance(symbol, int) and (suffixed or (after_month and symbol not in YEARS and "'" not in token.gap)):
+        if isinstance(symbol, int) and (
+            suffixed
+            or _is_ordinal(symbol, split[at + 1 : at + 2])
+            or (after_month and symbol not in YEARS and "'" not in token.gap)
+        ):
             symbol = Word("nth", symbol)
         if "\n" in token.gap:
             yield "", at, at
@@ -185,6 +189,15 @@ def _symbols(split: Sequence[Token], language: str) -> Iterator[tuple[Symbol, in
             yield "to", at, at
         yield symbol, at, at + 1 + suffixed
         previous = symbol
+
+
+def _is_ordinal(number: int, following: Sequence[Token]) -> bool:
+    """Before a singular, as in «за 23 неделю», a number says which one and not how many."""
+    if number == 1 or number in YEARS or not following or not is_russian(word := following[0].word):
+        return False
+    unit, traits = _symbol(word, ""), grammar(word)
+    is_counting = "oblique" in traits and unit != Word("unit", "week")  # «3 месяца».
+    return unit in (Word("unit", "week"), Word("unit", "month")) and "singular" in traits and not is_counting
 
 
 def _day_first(word: str) -> str:

@@ -10,6 +10,7 @@ from pipeline.link.mentions import LINKS, NOUNS, RANKING, SIGNS, Candidate
 THINGS = (*NOUNS, "metric", "measure", "filter", "flag")
 NAMESAKE = 5  # More than a counted noun costs over a value.
 BESIDE_COLUMN = 3
+RECENT_YEARS = range(2011, 2050)
 AS_A_BOUND = 20  # About what a sign, a number and a unit cost over one period.
 
 
@@ -30,7 +31,8 @@ class _Field:
         self.names_plan = any("plan" in it.mention.traits for it in found)
         self.names_workdays = any(it.mention.detail == "workday" for it in found)
         signs = (sign for sign in found if sign.mention.kind in SIGNS and self.before(sign, "measure"))
-        self.limits = {number.places[0] for sign in signs for number in self.after(sign, "number")}
+        limits = (number for sign in signs for number in self.after(sign, "number"))
+        self.limits = {number.places[0] for number in limits if not _is_ruled_out(number, self)}
 
     def rivals(self, own: Candidate, *kinds: str) -> list[Candidate]:
         return [it for it in self._starting[own.places[0]] if it.places == own.places and it.mention.kind in kinds]
@@ -83,6 +85,9 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
             return True
         case "period" if own.places[1:] == () and mention.text.isdecimal():  # "2000 dollars" is no year.
             return bool(field.after(own, "unit"))
+        case "number" if mention.number in RECENT_YEARS and field.rivals(own, "period"):  # "Sales before 2024".
+            is_bound = any(field.before(sign, "metric") for sign in field.before(own, *SIGNS))
+            return is_bound and not field.after(own, "unit")
         case "form":  # Where there are production lines, only «линией» is a chart.
             return "instrumental" not in mention.traits and bool(
                 field.rivals(own, *THINGS) or field.before(own, "by", "count", "number_of")
@@ -95,9 +100,9 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
             return inflected and any(words(value)[:1] == words(mention.text) for value in values)
         case "happen":
             is_value = any(hit.fit == "whole" for value in field.rivals(own, "value") for hit in value.mention.hits)
-            return is_value or bool(field.rivals(own, "filter", "flag", "time"))
+            return is_value or bool(field.rivals(own, "filter", "flag", *(["time"] if mention.detail != "buy" else [])))
         case "preposition":  # Before a number that is not a date, «от» and "over" are a bound.
-            is_date = field.after(own, "period") and not field.before(own, "measure")
+            is_date = field.after(own, "period") and own.places[-1] + 1 not in field.limits
             return bool(field.rivals(own, *SIGNS) and field.after(own, "number", "unit") and not is_date)
         case "correction" if field.rivals(own, "not"):  # «Не, за май».
             return not field.text[mention.end :].startswith(",")

@@ -16,12 +16,13 @@ from pipeline.parse import conditions, phrases
 from pipeline.parse.chart import Budget, Chart, OutOfBudget
 from pipeline.parse.clause import Clause
 from pipeline.parse.compose import compose
-from pipeline.parse.problems import READING, Ambiguous, NotUnderstood, Unanswerable, choose
+from pipeline.parse.problems import READING, Ambiguous, NotUnderstood, Unanswerable, choose, require
 from pipeline.parse.setting import Setting, say
 from pipeline.parse.topic import clauses, follows_up, is_marked, tables_for
 from pipeline.query import Query, Unfit
 from pipeline.query.wording import Words
 
+ASKING = (Kind.FURTHER, Kind.WHICH, Kind.WHO, Kind.ONLY, Kind.ADD, Kind.TOTAL, Kind.THESE, Kind.HOW_MUCH)
 COMPOSING = 6  # The steps of the budget that putting a parse together takes, for each mention.
 
 
@@ -75,11 +76,11 @@ def parse(
 
 
 def _require_known(reading: Reading, context: Context) -> None:
-    if impossible := [word for word in reading if word.kind == Kind.IMPOSSIBLE]:
-        raise Unanswerable(say("impossible_date", context.language, date=impossible[0].text))
     unknown = [word for word in reading if word.kind in (Kind.UNKNOWN, Kind.UNSUPPORTED)]
     if unknown or not reading:
         raise NotUnderstood(*unknown)
+    if impossible := [word for word in reading if word.kind == Kind.IMPOSSIBLE]:
+        raise Unanswerable(say("impossible_date", context.language, date=impossible[0].text))
 
 
 def _is_exact(word: Mention) -> bool:
@@ -110,10 +111,7 @@ class _Parser:
                 raise
             return self._clause(reading, None)
         # It asks for something, and the last answer again is not that.
-        if attempts[0].query == base and all(
-            word.kind in (Kind.FURTHER, Kind.WHICH, Kind.ONLY, Kind.ADD) for word in reading
-        ):
-            raise NotUnderstood
+        require(attempts[0].query != base or not all(word.kind in ASKING for word in reading))
         return attempts
 
     def _clause(self, reading: Reading, base: Query | None) -> list[_Attempt]:

@@ -93,12 +93,12 @@ def ranked(query: Query, clause: Clause, setting: Setting) -> Query:
     if not (ranks or clause.size or clause.skip or clause.reach or clause.said(Kind.PARETO, Kind.ABC)):
         return query
     require(
-        ranks or clause.topics or clause.reach or query.top or clause.said(Kind.PARETO, Kind.ABC),
+        ranks or clause.topics or clause.each or clause.reach or query.top or clause.said(Kind.PARETO, Kind.ABC),
         *(it.word for it in clause.size),
     )
     figure = _ranked_figure(query, clause)
     ends = {_is_descending(word, figure, query, clause, setting) for word in ranks if _says_end(word)}
-    require(len(ends) < 2, *ranks)
+    require(len(ends) < 2 and not any("and" in it.lead and it.kind not in SORTING for it in ranks[1:]), *ranks)
     require(not clause.reach or False not in ends, *ranks)
     way = _way_of_change(query, clause, setting)
     descending = ends.pop() if ends else query.top.descending if query.top and not way else way >= 0
@@ -140,6 +140,7 @@ def _size(query: Query, clause: Clause) -> tuple[float | None, Any]:
     sizes = {(it.number, it.unit) for it in (*clause.size, *clause.reach)}
     require(len(sizes) < 2 and all(unit in ("", "percent") for _, unit in sizes), *(it.word for it in clause.size))
     if sizes:
+        require(clause.ranks or not clause.said(Kind.ADD))  # "Five more" are the next five.
         number, unit = sizes.pop()
         # "Top 550k" is an amount, and "the first 10 days" are no top.
         require(

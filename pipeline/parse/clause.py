@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from knowledge.cards import Entity
+from knowledge.vocabulary import vocabulary
 from pipeline.link.mentions import Kind, Mention
 from pipeline.query import Condition, Figure, Key, Measure, Move
 
@@ -122,7 +123,9 @@ class Clause:
     def counts_last_rows(self) -> bool:
         """Whether it is no more than "how many of them are there?"."""
         kinds = {word.kind for word in self.words} - {Kind.FURTHER, Kind.TOTAL}
-        return kinds == {Kind.HOW_MUCH, Kind.THESE}
+        # «Сколько их» counts them, while «сколько они дают» and «сколько у них» ask for their figure.
+        is_of_them = any(it.text.lower() in vocabulary().of_class("own") for it in self.said(Kind.THESE))
+        return kinds == {Kind.NUMBER_OF, Kind.THESE} or (kinds == {Kind.HOW_MUCH, Kind.THESE} and is_of_them)
 
     @property
     def chooses_rows(self) -> bool:

@@ -47,7 +47,8 @@ def _carried(query: Query, clause: Clause, setting: Setting) -> Query:
     if knowledge.tables[home].card.kind != setting.scope.card.kind and not clause.said(Kind.ADD):
         query = replace(query, when=When())
     is_pointing = clause.said(Kind.THESE) and all(word.kind in (Kind.THESE, Kind.FURTHER) for word in clause.words)
-    lists = (is_pointing or clause.said(Kind.LIST, Kind.WHICH, Kind.WHO)) and not (clause.named or clause.chooses_rows)
+    asks_figure = clause.named or clause.share or clause.summary or clause.baselines or clause.said(Kind.CHANGE)
+    lists = (is_pointing or clause.said(Kind.LIST, Kind.WHICH, Kind.WHO)) and not (asks_figure or clause.chooses_rows)
     match query.show:
         case (Across("count") as count,) if lists or clause.tests:
             return replace(query, show=(count.figure,), by=(*query.by, *count.units), keep=count.keep, top=count.top)

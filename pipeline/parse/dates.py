@@ -10,7 +10,7 @@ from pipeline.link.periods import read_period
 from pipeline.parse.clause import Clause
 from pipeline.parse.problems import NotUnderstood, require
 from pipeline.parse.setting import Setting
-from pipeline.period import GRAINS, Period, distance_of, moved_back, previous_distance, step, whole
+from pipeline.period import GRAINS, MONTHS, Period, distance_of, moved_back, previous_distance, step, whole
 from pipeline.query import Back, In, Move, Query, TimeKey, When
 from pipeline.query.edits import Remove
 
@@ -41,8 +41,8 @@ def move_to(word: Mention, query: Query, setting: Setting) -> Move:
     """ "Last month" and "last year" count from the query's own period."""
     own = query.when.span
     unit: Any = word.detail if word.kind != Kind.RELATIVE else ""
+    has_points = any(isinstance(key, TimeKey) for key in query.by)
     if unit:
-        has_points = any(isinstance(key, TimeKey) for key in query.by)
         is_within = (
             unit == "period" or own.days <= (own.first + step(unit) - own.first).days if not own.is_open else True
         )
@@ -57,6 +57,9 @@ def move_to(word: Mention, query: Query, setting: Setting) -> Move:
         other = min(begun, key=lambda it: abs(it.first - own.first))
     require(query.when.periods or setting.scope.card.period != "optional", word)
     require((other.first, other.last) != (own.first, own.last), word)
+    if has_points and own.grain == other.grain and own.grain in MONTHS and other.first < own.first:
+        months = (own.first.year - other.first.year) * 12 + own.first.month - other.first.month
+        return Back(months // MONTHS[own.grain], own.grain)  # Each point meets its own earlier one.
     return In((other,))
 
 

@@ -159,6 +159,8 @@ def names_rows(query: Query, table: str, setting: Setting) -> bool:
 
 def converted(query: Query, clause: Clause, setting: Setting) -> Query:
     """ "In pieces" is the metric that tells the same in pieces."""
+    if clause.counts_last_rows:
+        return query
     words = [word for word in clause.units if unit_of(word) not in RELATIVE_UNITS]
     limits = [it.limit for it in clause.tests if isinstance(it.limit, Limit) and it.limit.unit == "piece"]
     units = list(dict.fromkeys([*map(unit_of, words), *(limit.unit for limit in limits if not clause.tests[0].figure)]))

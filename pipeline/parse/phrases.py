@@ -21,9 +21,10 @@ from pipeline.query.plans import fact_of, is_plan, planned_columns
 MEDIAN = 50
 LARGEST_LOOSE_SIZE = 99
 OPPOSITES = {">": "<=", "<": ">=", ">=": "<"}
-AGGREGATES: dict[Kind, Any] = {Kind.MEDIAN: "percentile"} | {
-    it: it.value for it in (Kind.AVG, Kind.SUM, Kind.MAX, Kind.MIN)
-}
+AGGREGATES: dict[Kind, Any] = {
+    Kind.AVG: "avg", Kind.SUM: "sum", Kind.MEDIAN: "percentile",
+    Kind.MAX: "max", Kind.HIGHEST: "max", Kind.MIN: "min", Kind.LOWEST: "min",
+}  # fmt: skip
 
 
 def listed(setting: Setting, items: tuple[object, ...] = (), **last: object) -> tuple[object, ...]:
@@ -181,9 +182,11 @@ def summed(setting: Setting, figure: Figure) -> Figure:
 
 
 def number_of(setting: Setting, figure: Figure) -> Figure:
-    if not (found := in_unit(figure, "piece", setting.knowledge) or in_unit(figure, "person", setting.knowledge)):
-        raise NotUnderstood
-    return found
+    """ "The number of sales" may be the pieces sold, or the orders."""
+    found = in_unit(figure, "piece", setting.knowledge) or in_unit(figure, "person", setting.knowledge)
+    is_of_events = found != figure and [figure] == setting.metrics[:1] and setting.scope.card.period != "snapshot"
+    choices = filter(None, [found, setting.events if is_of_events and setting.scope.card.kind == "events" else None])
+    return setting.either("figure", {it.title(setting.words): it for it in choices})
 
 
 def ratio(setting: Setting, figure: Figure, other: Figure | Mention, one: Mention | None = None) -> Figure:
@@ -247,6 +250,14 @@ def bounded(
 
 def at_least(setting: Setting, limit: Limit) -> Test:
     return Test(">=", limit, is_change=True)
+
+
+def signed(setting: Setting, word: Mention, figure: Figure) -> Test:
+    return Test({"below": "<", "above": ">", "zero": "="}[word.detail], Limit(0), figure)
+
+
+def repeated(setting: Setting, sign: Test, word: Mention) -> Test:
+    return replace(sign, limit=Limit(1 if word.detail == "once" else 2), figure=events(setting))
 
 
 def loose_size(setting: Setting, size: Limit) -> Clause:

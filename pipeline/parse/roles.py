@@ -21,6 +21,7 @@ from pipeline.query import (
     Contains,
     Detail,
     Figure,
+    Holds,
     Measure,
     Set,
     Threshold,
@@ -41,8 +42,13 @@ def settled(clause: Clause, setting: Setting) -> Clause:
 
 def _objects(clause: Clause, setting: Setting) -> Clause:
     """ "How many orders had a discount" counts some of the orders, and does not ask for two figures."""
+    events = tuple(it for it in clause.nouns if it.is_event and not (clause.chooses_rows or clause.said(Kind.LIST)))
+    if events and clause.objects and not clause.figures:
+        clause = replace(clause, counted=events, nouns=tuple(it for it in clause.nouns if it not in events))
     others, links = (*clause.figures, *clause.counted), set().union(*(word.lead for word in clause.words))
     is_counted = clause.counted or any(is_count(it, setting.knowledge) for it in clause.figures)
+    if clause.said(Kind.COMPARE) and clause.figures and any(it.names and "with" in it.lead for it in clause.words):
+        return replace(clause, baselines=(*clause.baselines, *clause.objects))  # "Compare sales with the plan".
     is_listed = "and" in links or len(clause.said(Kind.HOW_MUCH, Kind.WHICH)) > 1
     if not (clause.objects and others) or is_listed or (not is_counted and "with" in links):
         return replace(clause, figures=(*clause.figures, *clause.objects))
@@ -57,6 +63,9 @@ def _quantities(clause: Clause, setting: Setting) -> Clause:
     def figure(quantity: str) -> Figure:
         if quantity == "frequency":
             return _frequency(clause, setting)
+        if quantity == "profit":
+            profits = (Measure(it) for it in _called(quantity, [Kind.METRIC], setting))
+            return setting.either("figure", {it.title(setting.words): it for it in profits})
         noun = next(iter((*clause.subjects, *clause.counted, *clause.nouns, *clause.by)), None)
         if not noun or not (noun.is_row or noun.is_event):
             raise NotUnderstood
@@ -88,9 +97,10 @@ def _frequency(clause: Clause, setting: Setting) -> Figure:
 
 def _columns_of(quantity: str, table: str, clause: Clause, setting: Setting) -> list[Ref]:
     if quantity == "time":
-        return [setting.column(word) for word in clause.dates] or list(
-            filter(None, [setting.knowledge.scope(table).time])
-        )
+        dates = [*map(setting.column, clause.dates)] or filter(None, [setting.knowledge.scope(table).time])
+        # Many orders share a day, so only a time tells which are the last.
+        is_directory = setting.knowledge.tables[table].card.kind == "directory"
+        return [it for it in dates if is_directory or ColumnKey(it).kind(setting.knowledge) != "date"]
     return [ref for ref in _called(quantity, [Kind.MEASURE], setting) if ref.table == table]
 
 
@@ -138,6 +148,14 @@ def _row_tests(clause: Clause, setting: Setting) -> Clause:
     found = {test: condition(test) for test in clause.tests}
     tests = tuple(test for test in clause.tests if not found[test])
     return replace(clause, tests=tests, where=(*clause.where, *filter(None, found.values())))
+
+
+def _both_sides(clause: Clause, setting: Setting) -> Clause:
+    """ "With a card and without a card" is a breakdown."""
+    held = [it for it in (*clause.where, *clause.lacking) if isinstance(it, Holds)]
+    keys = [it.key for it in held if it.negated and replace(it, negated=False) in held]
+    where, lacking = (tuple(it for it in slot if it.key not in keys) for slot in (clause.where, clause.lacking))
+    return replace(clause, where=where, lacking=lacking, by=(*clause.by, *(Noun(key, UNSAID) for key in keys)))
 
 
 def _share_parts(clause: Clause, setting: Setting) -> Clause:
@@ -205,6 +223,7 @@ def _slot_of(noun: Noun, clause: Clause, setting: Setting) -> str | None:
         noun.key == other.key for other in (*clause.subjects, *clause.counted, *clause.by, *clause.each, *clause.per)
     ):
         return None
+    require(clause.chooses_rows or not (noun.word.kind == Kind.GRAIN and "span" in noun.word.lead), noun.word)
     if is_counted and not has_rows and noun.count and (clause.tests or not has_figure) and not clause.ranks:
         return "counted"
     moves = any(word.detail for word in clause.said(Kind.CHANGE)) and not clause.where and not clause.said(Kind.WHY)
@@ -223,7 +242,8 @@ def _slot_of(noun: Noun, clause: Clause, setting: Setting) -> str | None:
         require("preposition" not in noun.word.lead or not clause.chooses_rows, noun.word)
         return "details"
     if not (clause.named or clause.units):
-        return "counted" if noun.entity and (clause.by or clause.each or clause.said(Kind.TOTAL)) else "subjects"
+        is_count_of = clause.by or clause.each or clause.said(Kind.TOTAL) or (noun.is_event and not clause.dates)
+        return "counted" if noun.entity and is_count_of else "subjects"
     require("singular" not in noun.word.traits, noun.word)
     if "oblique" in noun.word.traits or "preposition" in noun.word.lead:
         return setting.either("noun", {setting.say("one_by_one"): "by", setting.say("in_total"): None})
@@ -350,6 +370,6 @@ def _ends(word: Mention, clause: Clause, setting: Setting) -> list[Mention]:
 
 
 STEPS = (
-    _objects, _quantities, _things_sold, _row_tests, _share_parts, _averaged_units,
+    _objects, _quantities, _things_sold, _row_tests, _both_sides, _share_parts, _averaged_units,
     _bare_nouns, _unnamed_rows, _who, _plan, _baseline,
 )  # fmt: skip

@@ -61,7 +61,8 @@ def pointed_at(query: Query, clause: Clause, setting: Setting) -> Query:
 
 
 def narrowed(query: Query, clause: Clause, setting: Setting) -> Query:
-    if clause.said(Kind.EVERYWHERE) or (clause.said(Kind.TOTAL) and not query.by and len(clause.words) < 3):
+    is_grand_total = any(not it.detail for it in clause.said(Kind.TOTAL)) and not query.by and len(clause.words) < 3
+    if clause.said(Kind.EVERYWHERE) or is_grand_total:
         query = _widened(query, clause, setting)
     for condition in _merged((*clause.where, *clause.lacking), setting):
         earlier = [it for it in query.where if clause.said(Kind.ADD) and setting.is_same(it.key, condition.key)]
@@ -122,6 +123,7 @@ def split(query: Query, clause: Clause, setting: Setting) -> Query:
         query = _without_old_keys(query, keys, bool(is_total), clause, setting)
     own = [*query.by, *keys]
     wants_series = clause.said(Kind.TREND, Kind.RUNNING, Kind.MOVING) and not clause.said(Kind.PARETO, Kind.ABC)
+    wants_series = wants_series and not (clause.baselines and clause.said(Kind.TREND))  # «Динамика к апрелю».
     if wants_series and not any(isinstance(key, TimeKey) for key in own):
         keys.append(_series_key(query, clause))
     is_new = clause.where or clause.periods

@@ -1,5 +1,7 @@
 """Refuses a query that is valid but is not what the words say. A word that changed nothing in it must be true of it."""
 
+import math
+
 from pipeline.link.mentions import Kind
 from pipeline.parse.clause import Clause
 from pipeline.parse.problems import require
@@ -54,6 +56,9 @@ def _dates(query: Query, clause: Clause, setting: Setting) -> None:
     if clause.said(Kind.AS_OF) and not (card.period == "snapshot" or clause.window):
         are_balances = all(it.is_balance(knowledge) for it in own_reads(query, knowledge))
         require(are_balances, *clause.said(Kind.AS_OF))
+    # "Against the plan and last year" names a second baseline, and not a second period.
+    against = min((it.start for it in clause.words if it.kind in (Kind.AGAINST, Kind.COMPARE)), default=math.inf)
+    require(not any("and" in word.lead and word.start > against for word in clause.periods if clause.baselines))
     if not query.when.periods:
         return
     # The date of a directory, such as a store's opening, is read only where the message names it.

@@ -54,7 +54,8 @@ def in_unit(figure: Figure, unit: str, knowledge: Knowledge) -> Figure | None:
     for name, metric in metrics.items():
         other = Measure(Ref(figure.ref.table, name))
         is_namesake = any(lemmas(it) & own - links for it in metric.names)
-        if is_namesake and other.is_additive(knowledge) and is_in(other, unit, knowledge):
+        is_other = is_in(other, unit, knowledge) or (unit == "piece" and bool(sum_of_pieces([other], knowledge)))
+        if is_namesake and other.is_additive(knowledge) and is_other:
             return other
     return None
 

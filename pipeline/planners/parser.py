@@ -31,7 +31,8 @@ async def parse_question(work: Work) -> Work:
     except NotUnderstood as problem:
         return replace(work, passed=problem)
     except Ambiguous as doubt:
-        if not (work.model and doubt.about.startswith(READING)):
+        is_about_reading = doubt.about.startswith(READING) or doubt.about not in work.text
+        if not (work.model and is_about_reading):
             raise
         return replace(work, passed=NotUnderstood())
     if work.model and not parsed.is_sure and not work.picks:

@@ -1,6 +1,5 @@
 # An analyst's questions.
-тройка лучших товаров в каждом городе за май:
-  show revenue; by city, product; when 2025-05; top (revenue, 3, per=city)
+тройка товаров в каждом городе за май: show revenue; by city, product; when 2025-05; top (revenue, 3, per=city)
 лучший товар на каждом складе за май: show revenue; by depot, product; when 2025-05; top (revenue, 1, per=depot)
 best depot for each month this year:
   show revenue; by month, depot; when 2025-01-01..2025-06-19; top (revenue, 1, per=month)

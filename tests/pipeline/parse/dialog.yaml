@@ -7,6 +7,8 @@
 выручка по городам за май | а в процентах от общей: show Versus(revenue, All(city), share); by city; when 2025-05
 выручка по дивизионам за май | Волгу раскрой по складам:
   show revenue; by division, depot; when 2025-05; where division = Волга
+выручка в Твери за май | сравни с Казанью: show Versus(revenue, Set(city = Казань)); when 2025-05; where city = Тверь
+выручка в Твери за май | какая доля: show Versus(revenue, All(city), share); when 2025-05; where city = Тверь
 sales by city in May | take out Oslo: show revenue; by city; when 2025-05; where city != Oslo
 
 # They replace
@@ -29,6 +31,10 @@ sales by city in May | take out Oslo: show revenue; by city; when 2025-05; where
   show revenue; by product; when 2025-05; where Among(depot, show revenue; by depot; when 2025-05; top (revenue, 1))
 top 3 depots in May | orders for the second one:
   show orders; by depot; when 2025-05; where Among(depot, show revenue; by depot; when 2025-05; top (revenue, 1, skip=1))
+топ 3 склада за май | а сколько они дают в сумме:
+  show revenue; when 2025-05; where Among(depot, show revenue; by depot; when 2025-05; top (revenue, 3))
+depots with sales over 100 in May | how many of them:
+  show Across(count, depot, revenue, keep=revenue > 100); when 2025-05
 выручка по складам за май | сколько их:
   show Across(count, depot, revenue, keep=Measure(sales, rows) > 0); when 2025-05
 выручка по складам за май | а у первого по товарам: decline

@@ -27,4 +27,13 @@ how many orders hit inventory in May: decline
 топ 3 склада за май и их город: show revenue, Detail(city); by depot; when 2025-05; top (revenue, 3)
 склады, где выручка ниже, чем выручка их города, за май: decline
 как менялась выручка с января по май: show revenue; by month; when 2025-01-01..2025-05-31
+top 3 and bottom 3 depots in May: decline
+sales before 2025: show revenue; when 0001-01-01..2024-12-31
+sales to date: show revenue
+выручка за 23 неделю: show revenue; when 2025-06-02..2025-06-08
+выручка за май в сравнении с планом и прошлым годом: decline
+выручка вчера | а за неделю: ask Прошлая неделя / Эта неделя / Последние 7 дней
+выручка чая за май | а вместе: decline
+топ 5 товаров за май | еще 3: decline
+последние 5 заказов: decline
 последний склад по выручке за май: decline

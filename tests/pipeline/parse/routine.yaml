@@ -27,6 +27,11 @@ how many units did we sell in May: show units; when 2025-05
 сколько товаров продали в мае: ask Продажи в штуках / Количество товаров
 сколько разных товаров продали в мае: show Measure(product, distinct); when 2025-05
 how many orders had a discount in May: show orders; when 2025-05; where Total(order_id, discounts > 0)
+выручка с переделкой и без переделки за май: show revenue; by is_rework; when 2025-05
+заказы со скидками за май: show orders; when 2025-05; where Total(order_id, discounts > 0)
+number of sales in May: ask Продажи в штуках / Заказы
+highest price in May: show Measure(price, max); when 2025-05
+отношение скидок к выручке за май: show Versus(discounts, revenue, ratio); when 2025-05
 выручка на квадратный метр за май: show Versus(revenue, Measure(area, sum), ratio); when 2025-05
 
 # A word in many values
@@ -55,16 +60,21 @@ depots under 500 rub in sales in May: show revenue; by depot; when 2025-05; keep
 склады с выручкой от 20 до 40 тыс за май:
   show revenue; by depot; when 2025-05; keep revenue >= 20000, revenue <= 40000
 склады с выручкой меньше -5000 за май: show revenue; by depot; when 2025-05; keep revenue < -5000
+склады с отрицательной выручкой за май: show revenue; by depot; when 2025-05; keep revenue < 0
+how many customers ordered more than once in May: show Across(count, client, orders, keep=orders > 1); when 2025-05
 заказы дороже 3000 ₽ за май: show revenue; by order_id; when 2025-05; keep revenue > 3000
 
 # Shares, comparisons and plans
 доля Твери в выручке за май: show Versus(revenue, All(city), share); when 2025-05; where city = Тверь
 доля алкоголя в выручке по городам за май: show Versus(spirits, revenue, share); by city; when 2025-05
 выручка за май к апрелю: show Versus(revenue, In(2025-04)); when 2025-05
+sales by month 2025 vs 2024: show Versus(revenue, Back(year)); by month; when 2025
+динамика выручки за май к апрелю: show Versus(revenue, In(2025-04)); when 2025-05
 выручка вчера vs неделю назад: show Versus(revenue, Back(week)); when 2025-06-18
 sales vs last month: ask Last month / This month / Last 30 days
 sales growth from April to May: show Versus(revenue, In(2025-04)); when 2025-05
 выручка за май к плану: show Versus(revenue, quota); when 2025-05
+сравни выручку с планом за май: show Versus(revenue, quota); when 2025-05
 план факт по городам за май: show quota, revenue; by city; when 2025-05
 процент выполнения плана по складам за май: show Versus(revenue, quota, share); by depot; when 2025-05
 quota attainment by depot for May: show Versus(revenue, quota, share); by depot; when 2025-05
