@@ -153,6 +153,7 @@ def grammar(word: str) -> frozenset[str]:
         "verb": part in _VERBS,
         "adjective": part == "ADJF",
         "participle": part == "PRTF",
+        "future": parses[0].tag.tense == "futr",
         "imperative": parses[0].tag.mood == "impr",
         "oblique": "nomn" not in cases and not cases.isdisjoint(("gent", "datv", "ablt", "loct")),
         "instrumental": next((parse.tag.case for parse in parses if parse.tag.case), None) == "ablt",

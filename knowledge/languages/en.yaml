@@ -12,8 +12,11 @@ spellings:
   - [lose, loss, lost]
   - [person, people]
   - [child, children]
-  - [week, wk]
+  - [week, wk, wks]
+  - [month, mo, mth]
   - [year, yr]
+  - [amount, amt]
+  - [revenue, rev]
   - [quarter, qtr]
   - [hour, hr, hrs]
   - [quantity, qty]
@@ -43,33 +46,40 @@ quantities:
   share: [share, percent, percentage]
 
 words:
-  filler: [the, a, an, may i, please, pls, plz, kindly, quick, quickly, quick question, question, show, tell, give me, give us, get me,
-    send me, send, send over, provide, pull, pull up, display, find, find out, fetch, calculate, compute, work out, check, look up,
-    look at, take a look at, see, view, know, need, want, wanna, would like, id like, like to, need to, want to, can, could, would,
-    will you, let, lets, let me, i, im, our, it, that, there, is there, any, what, whats, how, hows, howd, whatd, stuff, where, in which, for which, who,
-    which, where are we on, how are we doing on, how are we doing with, how about we, ok, okay, so, well, great, cool, got it,
-    data, figure, numbers, stats, report, summary, nice, whole, entire, full, company, period, separately, individually, respectively,
-    make it, draw, as, curious, wondering, exactly, strictly, quick q, in the catalog, in our catalog, in the system, in our system,
-    in the database, oh, hmm, btw, by the way, ones, quick one, wise, anything, something, no rush, asap, if possible, when you can,
-    when you get a chance, look like, so far, side by side, um, uh, er, everything, to date, ever, in thousands, in millions]
+  filler: [the, a, an, may i, please, pls, plz, kindly, quick, quickly, quick question, question, show, tell, give me, give us,
+    get me, send me, send, send over, provide, pull, pull up, display, find, find out, fetch, calculate, compute, work out,
+    check, look up, look at, take a look at, see, view, know, need, want, wanna, would like, id like, like to, need to,
+    want to, can, could, would, will you, let, lets, let me, i, im, our, it, that, there, is there, any, what, whats, how,
+    hows, howd, whatd, stuff, where, in which, for which, who, which, where are we on, how are we doing on,
+    how are we doing with, how about we, ok, okay, so, well, great, cool, got it, data, figure, numbers, stats, report,
+    summary, nice, whole, entire, full, company, period, separately, individually, respectively, make it, draw, as, curious,
+    wondering, exactly, strictly, quick q, in the catalog, in our catalog, in the system, in our system, in the database, oh,
+    hmm, btw, by the way, ones, quick one, wise, anything, something, no rush, asap, if possible, when you can,
+    when you get a chance, look like, so far, side by side, um, uh, er, everything, to date, ever, in thousands, in millions,
+    wed, youve, u, approx, approximately, roughly, yet, already, grab, shoot me, gimme, lemme, do you mind, would you mind,
+    guys, both, thus far, maybe, perhaps, really, basically, here, anyway, alright, lastly, finally, specifically,
+    basis, run me, tell us, remind me, any idea, do you know, got any]
   filler than: [than]
-  filler splitting: [break down, break it down, break that down, break this down, broken down, broken out, break out, break it out,
-    breakdown, split, split it, group, grouped, drill down]
+  filler splitting: [break down, break it down, break that down, break this down, broken down, broken out, break out,
+    break it out, breakdown, split, split it, group, grouped, drill down, slice, sliced, splitting]
   filler pronoun: [me, us, you]
-  filler subject: [we]
+  filler subject: [we, weve]
   filler distinct: [unique, distinct, different]
   filler all: [all]
   social greeting: [hi, hello, hey, morning, good morning, good afternoon, good evening, hi team, hey team]
   social: [be nice, nice thanks, thank you, in advance, bye, many thanks, regards,
     how are you, thanks a lot, thanks so much, thank you so much, hope youre well, hope you are well, youre the best, you are the best]
-  social thanks: [thanks, thank, thx, cheers]
-  verb: [is, are, was, were, be, been, do, does, did, done, make, made, get, got, bring, bring in, brought, brought in,
-    generate, come, came, come in, came in, take, took, take in, took in, account, accounted, make up, made up, give, gave, given, give away,
-    gave away, move, go, went, located, based, belong, reach, hit, contribute, look, doing, saw, sit, stand, stood, post, represent,
-    perform, owned by, managed by, handled by]
+  social thanks: [thanks, thank, thx, cheers, ty]
+  verb several: [are, were]
+  verb: [is, was, be, been, do, does, did, done, make, made, get, got, bring, bring in, brought, brought in,
+    generate, come, came, come in, came in, take, took, take in, took in, account, accounted, make up, made up, give, gave,
+    given, give away, gave away, move, go, went, located, based, belong, reach, hit, contribute, look, doing, saw, sit, stand,
+    stood, post, represent, perform, owned by, managed by, handled by, am, being, getting, gotten, land, landed, end up,
+    ended up, finish, finished, sitting, sitting on, hold, holding, carry, carrying, come to, came to, add up to, totalled,
+    totaled, pull in, pulled in, rack up, racked up]
   verb have: [have, has, had]
-  happen: [go out, went out, receive, create, raise, file, log, submit, register, record, place, issue, arrive, happen, occur, sign,
-    process, handle, serve, visit, came, come]
+  happen: [go out, went out, receive, create, raise, file, log, submit, register, record, place, issue, arrive, happen, occur,
+    sign, process, handle, serve, visit, came, come, ran, wrote, worked]
   happen money: [pay, spend, collect]
   happen earn: [earn, make, made, bring in, brought in, take in, took in, generate, billed, we bill]
   happen buy: [buy, shop, shopped, purchase, ordered]
@@ -77,7 +87,7 @@ words:
   preposition destination: [to, into]
   preposition of: [of]
   preposition inside: [within, inside]
-  preposition: [in, on, at, off, about, over, under, among, through, thru, via, in terms of]
+  preposition: [in, on, at, off, about, over, under, among, through, thru, via, in terms of, amongst, throughout]
   preposition span: [for, during]
   with: [with, having, using, whose, along with]
   by: [across, based on]
@@ -85,13 +95,13 @@ words:
   by each: [each, every]
   by per: [per]
   and either: [or]
-  and: [and, as well as, "&"]
+  and: [and, as well as, "&", alongside, next to]
   and plus: [plus]
 
   count: [how much]
   number_of: [how many, number of, count, count of, no of]
   sum: [sum, worth, value]
-  overall: [total, overall]
+  overall: [total, overall, tally]
   amount: [amount, volume]
   amount size: [size]
   total: [in total, altogether, in all, grand total, as a whole, one number, one total, single number,
@@ -126,18 +136,19 @@ words:
   completion: [attainment, achievement, completion, fulfilment, fulfillment]
   code_sign: [number, code, "no"]
 
-  not: [except, except for, excluding, exclude, excl, other than, apart from, not counting, not including, everything but, all but, anything but, besides, non, un,
-    outside, leave out, ignoring]
+  not: [except, except for, excluding, exclude, excl, other than, apart from, not counting, not including, everything but,
+    all but, anything but, besides, non, un, outside, leave out, ignoring, omit, omitting, aside from, w o, ex]
   not contrast: [but not]
   not plain: [not, isnt, arent, wasnt, werent, didnt, dont, doesnt, hasnt, havent]
   contains: [contain, with the word, name contain, with name containing]
   minus: [minus]
   without: [without, "no"]
   none: [never, none, nothing, not a single]
-  ">": [more than, over, above, greater than, higher than, larger than, bigger than, exceed, after, later than, more, higher]
+  ">": [more than, over, above, greater than, higher than, larger than, bigger than, exceed, after, later than, more, higher,
+    bigger, larger, greater, topped, surpassed]
   "> better": [better than]
   ">=": [at least, no less than, from, between, since]
-  "<": [less than, fewer than, under, below, lower than, smaller than, before, earlier than, less, fewer, lower]
+  "<": [less than, fewer than, under, below, lower than, smaller than, before, earlier than, less, fewer, lower, smaller]
   "< better": [worse than]
   "<=": [at most, no more than, up to]
   "> age": [older than]
@@ -159,14 +170,16 @@ words:
   meet under: [miss, behind, fell short of, short of]
   own: [own, its, his, her, their, its own, their own]
 
-  top: [top, leading, leader, main]
-  highest: [most, highest, largest, biggest, greatest, peak]
+  top: [top, leading, leader, main, leaderboard]
+  highest many: [most]
+  highest: [highest, largest, biggest, greatest, peak]
   highest frequency: [busiest, most common, most frequent, most often, most frequently, most popular]
   lowest frequency: [quietest, rarest, least common, least often, least popular]
   highest profit: [most profitable]
   lowest profit: [least profitable]
   highest fast: [fastest]
-  lowest: [least, lowest, smallest, fewest, bottom]
+  lowest many: [least, fewest]
+  lowest: [lowest, smallest, bottom]
   highest length: [longest]
   lowest length: [shortest]
   highest price: [most expensive, priciest]
@@ -177,8 +190,8 @@ words:
   lowest age: [youngest]
   highest time: [newest, most recent, most recently, last, latest]
   lowest time: [earliest, oldest]
-  best: [best, strongest, best performing, top performing]
-  worst: [worst, weakest, worst performing]
+  best: [best, strongest, best performing, top performing, best performer, top performer]
+  worst: [worst, weakest, worst performing, worst performer, poorest, laggard, lowest performing]
   descending: [descending, highest first, highest to lowest, high to low, largest first, biggest first, largest to smallest]
   descending best: [best to worst, best first]
   descending worst: [worst to best, worst first]
@@ -190,12 +203,14 @@ words:
   against: [vs, versus, against, relative to, compare to, compare with, compare it to, compare it with, compare that to,
     compare that with, compare this to, compare this with]
   change: [change, difference, delta, variance, moved, either way, up or down, deviation, gap]
-  change up: [grow, grew, grown, growth, increase, rise, rose, gain, jump, go up, went up, up]
-  change down: [decrease, decline, drop, dropped, fall, fell, fallen, shrank, go down, went down, down]
+  change up: [grow, grew, grown, growth, increase, rise, rose, gain, jump, go up, went up, up, climb, spike, surge]
+  change down: [decrease, decline, drop, dropped, fall, fell, fallen, shrank, go down, went down, down, dip, dipped, slip,
+    slipped, slid, shrink, shrunk]
   change better: [improve]
   change worse: [worsen]
-  earlier year: [same period last year, same period a year ago, same month last year, same time last year, same quarter last year,
-    same week last year, same day last year, a year ago, a year earlier, the year before, ly]
+  earlier year: [same period last year, same period a year ago, same month last year, same time last year,
+    same quarter last year, same week last year, same day last year, a year ago, a year earlier, the year before, ly, py,
+    prior year period]
   earlier period: [previous period, prior period, the period before]
   earlier day: [the day before]
   earlier week: [the week before, a week earlier, a week ago, same day last week]
@@ -219,10 +234,10 @@ words:
   these among: [of those, of them, of these]
   these pointing: [this, that, these, those]
   these row: [first one, second one, third one, top one, first, second, third]
-  add: [add, also, too, as well]
-  only: [only, just, keep]
+  add: [add, also, too, as well, include, additionally]
+  only: [only, just, keep, alone, solely, exclusively]
   remove: [remove, drop, take out, remove the filter, drop the filter, get rid of]
-  everywhere: [everywhere, company wide, whole company, entire company, the company, company overall]
+  everywhere: [everywhere, company wide, whole company, entire company, the company, company overall, companywide]
   everywhere loosely: [whole business, the business, the chain, the network]
   correction: ["no", oops, sorry, i mean, i meant, meant, actually, wait, rather, change it to, switch to]
   rather_than: [instead of, rather than]
@@ -247,7 +262,7 @@ words:
   form line: [a line, line chart, line graph]
   form pie: [pie, pie chart]
   form waterfall: [waterfall, waterfall chart]
-  form table: [table, excel, xlsx, xls, spreadsheet, file, export, download]
+  form table: [table, excel, xlsx, xls, spreadsheet, file, export, download, csv, sheet]
 
   grain day: [day, date]
   grain week: [week]
@@ -258,7 +273,7 @@ words:
   every week: [weekly, week by week]
   every month: [monthly, month by month]
   every quarter: [quarterly]
-  every year: [yearly, annually]
+  every year: [yearly, annually, annual]
   calendar weekday: [weekday, day of week, day of the week]
   calendar hour: [hour, hour of day, hour of the day]
   calendar day_of_month: [day of month, day of the month]

@@ -71,7 +71,7 @@ class Mention:
     @property
     def names_quantity(self) -> bool:
         """Whether it is a superlative with a figure of its own, such as "cheapest"."""
-        return self.kind in (Kind.HIGHEST, Kind.LOWEST) and self.detail not in ("", "fast")
+        return self.kind in (Kind.HIGHEST, Kind.LOWEST) and self.detail not in ("", "fast", "many")
 
 
 class Candidate(NamedTuple):

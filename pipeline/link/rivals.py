@@ -8,8 +8,10 @@ from knowledge.vocabulary import vocabulary
 from pipeline.link.mentions import LINKS, NOUNS, RANKING, SIGNS, Candidate
 
 THINGS = (*NOUNS, "metric", "measure", "filter", "flag")
+TENSED = ("metric", "measure", "verb", "happen", "meet", "change")
 NAMESAKE = 5  # More than a counted noun costs over a value.
 BESIDE_COLUMN = 3
+AVERAGE_OF = 17  # More than the word "average" and a counted noun cost over one metric.
 RECENT_YEARS = range(2011, 2050)
 AS_A_BOUND = 20  # About what a sign, a number and a unit cost over one period.
 
@@ -54,6 +56,8 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
     mention = own.mention
     if mention.kind in ("value", *THINGS, "time") and _is_verb(own, field):
         return True
+    if "future" in mention.traits and mention.kind in TENSED:  # «Сколько продадим» asks for a forecast.
+        return True
     match mention.kind:
         case "value" if len(mention.text) <= 3 and field.rivals(own, *(LINKS - {"verb"})):  # "IN" is one, "in" is not.
             spelled = _is_acronym(own, field)
@@ -71,6 +75,8 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
             return counted and "plural" in mention.traits and not field.has("unit")
         case "measure" if field.rivals(own, "number_of"):  # "The number of brands" is no column called "Number".
             return bool(field.after(own, *NOUNS, "metric"))
+        case "code_sign" if field.rivals(own, "without"):  # "Order no 5", but "customers with no orders".
+            return bool(field.after(own, *THINGS, "value"))
         case "who":  # Further on, "who" and "where" open a clause about a noun.
             return bool(field.before(own, *NOUNS, "metric", "grain")) and bool(field.rivals(own, "filler"))
         case "share" if field.rivals(own, "unit"):  # The sign in "2%" is the number's.
@@ -94,6 +100,8 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
             )
         case "now":  # "Now the bottom five".
             return field.opens_line(own) and bool(field.rivals(own, "further"))
+        case "change" if field.rivals(own, "remove"):  # "Drop Dayton".
+            return field.opens_line(own) and not field.after(own, "preposition")
         case "change":  # «Ростов» is also a form of «рост».
             values = [str(hit.value) for value in field.rivals(own, "value") for hit in value.mention.hits]
             inflected = mention.text.casefold() not in vocabulary().of_class("change")
@@ -146,6 +154,8 @@ def _cost(own: Candidate, field: _Field) -> int:
     if own.mention.kind == "metric":
         # "Without a discount" likelier denies the filter "With a discount", and in "3 units" the units are no figure.
         is_denied = field.before(own, "without") and field.rivals(own, "filter", "flag")
+        if own.mention.text.isascii() and "plural" in own.mention.traits and _opens_with_average(own, field):
+            return own.cost + AVERAGE_OF  # "Average orders per day" is not "the average order".
         return own.cost + NAMESAKE * bool(is_denied or (field.before(own, "number") and field.rivals(own, "unit")))
     if own.mention.kind != "value":
         return own.cost
@@ -158,6 +168,11 @@ def _cost(own: Candidate, field: _Field) -> int:
     # At the same cost as the filler that it may also be, the user is asked.
     fillers = [] if _is_marked(own, field) else field.rivals(own, "filler")
     return max([own.cost, *(filler.cost for filler in fillers)])
+
+
+def _opens_with_average(metric: Candidate, field: _Field) -> bool:
+    averages = (it for it in field.found if it.mention.kind == "avg" and it.places == metric.places[:1])
+    return any(averages) and any(it.mention.kind == "every" or it.mention.detail == "per" for it in field.found)
 
 
 def _is_marked(value: Candidate, field: _Field) -> bool:

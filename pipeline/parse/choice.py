@@ -162,6 +162,8 @@ def _is_single(clause: Clause) -> bool:
     nouns = [noun.word for noun in clause.subjects]
     if clause.said(Kind.WHO, Kind.WHEN) and not any("plural" in it.traits and not it.lead for it in nouns):
         return True
+    if clause.said(Kind.WHICH) and not nouns and any("verb" in it.lead for it in clause.ranks if it.text.isascii()):
+        return not any("several" in it.lead for it in clause.ranks)  # "Which is the highest?"
     telling = [*nouns, *(it for it in (*clause.said(Kind.WHICH), *clause.ranks) if not it.text.isascii())]
     if nouns and "plural" in nouns[0].traits:
         return False

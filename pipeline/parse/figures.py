@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from knowledge.morphology import lemmas
+from knowledge.tables import Ref
 from knowledge.vocabulary import vocabulary
 from pipeline.link.mentions import Kind, Mention
 from pipeline.parse.clause import Clause, Limit, Peers
@@ -111,7 +112,8 @@ def _unnamed(query: Query, clause: Clause, setting: Setting) -> list[Figure]:
         return []
     # "Theft in May" can only be about losses, while "dairy in May" may be about any table that has dairy.
     scopes = (knowledge.scope(name) for name, table in knowledge.tables.items() if table.card.kind == "events")
-    tables = [scope for scope in scopes if all(it.key.reaches(scope) for it in query.where)]
+    facts = (scope for scope in scopes if not all(it.plan_of for it in scope.card.metrics.values()))
+    tables = [scope for scope in facts if all(it.key.reaches(scope) for it in query.where)]
     require(setting.scope.card.period != "optional" or setting.scope.card.kind == "events")
     return [setting.either("figure", {it.title(setting.words): it for it in metrics[:1]}, sure=len(tables) == 1)]
 
@@ -119,13 +121,16 @@ def _unnamed(query: Query, clause: Clause, setting: Setting) -> list[Figure]:
 def _counted_or_first(clause: Clause, setting: Setting) -> Figure | None:
     """ "How many reworks" counts events. "The share of reworks" and "how many thefts" may be about their amount too."""
     plurals = [it for it in clause.words if "plural" in it.traits and not it.lead & {"by", "preposition"}]
-    has_flag = any(word.kind in (Kind.FLAG, Kind.FILTER) for word in plurals)
+    flag = next((word for word in plurals if word.kind in (Kind.FLAG, Kind.FILTER)), None)
     has_value = any(word.kind == Kind.VALUE for word in plurals)
     if setting.scope.card.kind != "events" or not setting.metrics or clause.said(Kind.HAPPEN):
         return None
-    if clause.said(Kind.HOW_MUCH) and has_flag:
-        return setting.events
-    if (clause.said(Kind.HOW_MUCH) and has_value) or (clause.share and has_flag):
+    if clause.said(Kind.HOW_MUCH) and flag:
+        # A flag may name what it is true of: "how many franchised stores".
+        keys = [Ref(table, it.key) for table, it in setting.entities if lemmas(it.title) & lemmas(flag.text)]
+        require(keys or len(flag.text.split()) == 1, flag)
+        return setting.count_of(setting.scope.column(keys[0])) if keys else setting.events
+    if (clause.said(Kind.HOW_MUCH) and has_value) or (clause.share and flag):
         return setting.either("figure", {it.title(setting.words): it for it in (setting.metrics[0], setting.events)})
     return None
 

@@ -9,7 +9,7 @@ from knowledge.tables import Ref
 from pipeline.link.mentions import Kind, Mention
 from pipeline.link.numbers import multiplier
 from pipeline.parse.clause import Clause, Limit, Noun, Peers, Test
-from pipeline.parse.conditions import calendar_key, id_of
+from pipeline.parse.conditions import calendar_key, holds, id_of
 from pipeline.parse.problems import NotUnderstood, choose, require
 from pipeline.parse.setting import Setting
 from pipeline.parse.units import in_unit, is_count, is_in
@@ -104,6 +104,15 @@ def every(setting: Setting, word: Mention) -> Clause:
 def per_one(setting: Setting, one: Mention, per: Noun) -> Clause:
     require(one.number == 1, one)
     return Clause(per=(per,))
+
+
+def most_of(setting: Setting, word: Mention, things: Noun | Mention) -> Clause:
+    if isinstance(things, Mention):
+        require(len(things.text.split()) == 1)
+        return Clause(ranks=(word,), topics=(events(setting),), where=(holds(setting, things),))
+    if not things.count:
+        raise NotUnderstood
+    return Clause(ranks=(word,), topics=(things.count,))
 
 
 def number_one(setting: Setting, word: Mention, noun: Noun, figure: Figure | None = None) -> Clause:
@@ -245,6 +254,8 @@ def bounded(
     test = sign or Test({Kind.OR_MORE: ">=", Kind.OR_LESS: "<="}[word.kind] if word else "=")
     operator = test.operator[0] + "=" if inclusive else test.operator
     require(not noun or noun.count)
+    if whole and is_plan(whole, setting.knowledge):  # "Under 80% of the plan".
+        figure, whole = completion(setting, whole), None
     return replace(test, operator=operator, limit=limit, figure=noun.count if noun else figure, whole=whole)
 
 

@@ -101,7 +101,9 @@ def _columns_of(quantity: str, table: str, clause: Clause, setting: Setting) -> 
         # Many orders share a day, so only a time tells which are the last.
         is_directory = setting.knowledge.tables[table].card.kind == "directory"
         return [it for it in dates if is_directory or ColumnKey(it).kind(setting.knowledge) != "date"]
-    return [ref for ref in _called(quantity, [Kind.MEASURE], setting) if ref.table == table]
+    columns, nouns = setting.knowledge.tables[table].columns, vocabulary().quantities[quantity]
+    titled = [Ref(table, name) for name, it in columns.items() if it.role == "measure" and lemmas(it.title) & nouns]
+    return [ref for ref in _called(quantity, [Kind.MEASURE], setting) if ref.table == table] or titled
 
 
 def _called(concept: str, kinds: Container[str], setting: Setting) -> list[Ref]:
@@ -237,6 +239,9 @@ def _slot_of(noun: Noun, clause: Clause, setting: Setting) -> str | None:
     is_listed = has_rows and noun.word.lead & {"comma", "and"} and "preposition" not in noun.word.lead
     is_carrier = is_averaged or _is_whole_table(noun, setting) or is_host(noun, clause, setting)
     if is_described and is_carrier and not is_listed:
+        following = clause.words[clause.words.index(noun.word) + 1 :] if noun.word in clause.words else ()
+        is_first_of_list = not noun.word.lead and any("and" in it.lead and it.names for it in following[:1])
+        require(not (is_first_of_list and _is_whole_table(noun, setting)), noun.word)  # "Works and parts".
         return None
     if has_rows:
         require("preposition" not in noun.word.lead or not clause.chooses_rows, noun.word)
@@ -259,6 +264,8 @@ def _unnamed_rows(clause: Clause, setting: Setting) -> Clause:
     asks = clause.named or clause.units or clause.subjects or clause.counted or clause.share or clause.per
     is_bare, is_undated = not (asks or clause.dates or setting.base), card.period == "optional"
     if is_bare and is_undated and (clause.said(Kind.HOW_MUCH) or clause.by or clause.each):
+        # "How much lumber" is no number of products.
+        require(not any(it.hits and not it.lead and "singular" in it.traits for it in clause.words))
         return replace(clause, counted=rows)
     lists_rows = clause.said(Kind.NAME) or (clause.said(Kind.LIST) and len(clause.subjects) != 1)
     if lists_rows and not any(it.is_row for it in clause.subjects):
@@ -298,6 +305,11 @@ def _who(clause: Clause, setting: Setting) -> Clause:
 
 def _plan(clause: Clause, setting: Setting) -> Clause:
     """ "Which stores met the plan" is a test, and "by how much did they meet it" is the percentage."""
+    met = [it for it in clause.tests if isinstance(it.limit, Measure) and is_plan(it.limit, setting.knowledge)]
+    if met and clause.ranks and not clause.named:  # "Who met the plan best".
+        assert isinstance(met[0].limit, Measure)
+        tests = tuple(it for it in clause.tests if it.operator != ">=" or it not in met)
+        return replace(clause, tests=tests, topics=(completion(setting, met[0].limit),))
     if clause.said(Kind.MEET):
         require(len(clause.named) == 1 and is_plan(clause.named[0], setting.knowledge), *clause.said(Kind.MEET))
         require(not clause.said(Kind.MEET)[0].detail, *clause.said(Kind.MEET))

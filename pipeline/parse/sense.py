@@ -44,6 +44,9 @@ def _rows(query: Query, clause: Clause, setting: Setting) -> None:
 
 def _counts(query: Query, clause: Clause, setting: Setting) -> None:
     """Each receipt is one receipt, so nobody ranks or tests receipts by their number."""
+    # Who "sold the most products" did not sell the most different ones.
+    counts = [it for it in clause.topics if is_count(it, setting.knowledge) and it != setting.events]
+    require(not (clause.acts and counts and any(word.detail == "many" for word in clause.ranks)))
     for count in query.measures if clause.chooses_rows else ():
         if count.how == "metric" and count.is_count(setting.knowledge):
             columns, label = count.columns(setting.knowledge), setting.label_of(count.ref.table)

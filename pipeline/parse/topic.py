@@ -10,6 +10,10 @@ from pipeline.parse.problems import require
 from pipeline.query import Query
 
 POINTING_BACK = {Kind.REMOVE, Kind.BACK, Kind.FIRST_QUESTION, Kind.PREVIOUS_QUESTION, Kind.THESE, Kind.SAME, Kind.FLIP}
+OPENERS = {
+    Kind.FURTHER, Kind.CORRECTION, Kind.ONLY, Kind.ADD, Kind.NOT,
+    Kind.RATHER_THAN, Kind.COMPARE, Kind.AGAINST, Kind.WHY,
+}  # fmt: skip
 FIGURES = (Kind.METRIC, Kind.MEASURE)
 ADDING = {"and", "with", "comma"}
 MOST_TABLES = 6
@@ -22,12 +26,11 @@ def clauses(reading: Reading) -> list[Reading]:
     found = [reading[start:end] for start, end in zip([0, *starts], [*starts, len(reading)], strict=True)]
     require(reading)
     first = found[0][0]
-    if "and" in first.lead and not any("and" in it.lead and it.kind == first.kind == Kind.PERIOD for it in reading[1:]):
-        found[0] = (
-            replace(first, kind=Kind.FURTHER, lead=frozenset()),
-            replace(first, lead=first.lead - {"and"}),
-            *found[0][1:],
-        )
+    is_pair = any("and" in it.lead and it.kind == first.kind == Kind.PERIOD for it in reading[1:])  # "Both ... and".
+    adds = first.kind in FIGURES and first.lead & {"plus", "plus_sign", "with"} and len(reading) == 1
+    if adds or ("and" in first.lead and not is_pair):
+        opener = replace(first, kind=Kind.ADD if adds else Kind.FURTHER, lead=frozenset())
+        found[0] = (opener, replace(first, lead=frozenset() if adds else first.lead - {"and"}), *found[0][1:])
     return found
 
 
@@ -45,10 +48,7 @@ def _without_inner_pronouns(reading: Reading) -> Reading:
 
 def is_marked(reading: Reading) -> bool:
     """Whether it sounds like a follow-up: "and ...", "no, ...", "only ...", "... instead"."""
-    openers = (Kind.FURTHER, Kind.CORRECTION, Kind.ONLY, Kind.ADD, Kind.COMPARE, Kind.AGAINST, Kind.WHY)
-    return bool(reading) and (
-        reading[0].kind in openers or "and" in reading[0].lead or reading[-1].kind == Kind.FURTHER
-    )
+    return reading[0].kind in OPENERS or "and" in reading[0].lead or reading[-1].kind == Kind.FURTHER
 
 
 def follows_up(reading: Reading, knowledge: Knowledge) -> bool:

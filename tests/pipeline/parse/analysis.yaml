@@ -23,6 +23,7 @@ avg monthly sales per city for Q1: ask One by one / On average
 выручка нарастающим итогом по дням за май: show Running(revenue); by day; when 2025-05
 3 month rolling avg of sales, jan thru may: show revenue, Moving(revenue, 3); by month; when 2025-01-01..2025-05-31
 склады без продаж вчера: by depot; when 2025-06-18; keep Measure(sales, rows) = 0
+customers with no orders in May: by client; when 2025-05; keep orders = 0
 products that didn't sell in May: by product; when 2025-05; keep Measure(sales, rows) = 0
 клиенты, которые покупали в апреле, а в мае ни разу:
   by client; when 2025-04; keep Measure(sales, rows) > 0, At(Measure(sales, rows), In(2025-05)) = 0

@@ -9,11 +9,16 @@
   show revenue; by division, depot; when 2025-05; where division = Волга
 выручка в Твери за май | сравни с Казанью: show Versus(revenue, Set(city = Казань)); when 2025-05; where city = Тверь
 выручка в Твери за май | какая доля: show Versus(revenue, All(city), share); when 2025-05; where city = Тверь
+sales by city in May | with discounts: show revenue, discounts; by city; when 2025-05
+выручка за май | плюс скидки: show revenue, discounts; when 2025-05
+sales by city in May | drop Oslo: show revenue; by city; when 2025-05; where city != Oslo
 sales by city in May | take out Oslo: show revenue; by city; when 2025-05; where city != Oslo
 
 # They replace
 выручка в Твери за май | а в Казани?: show revenue; when 2025-05; where city = Казань
 выручка в Твери за май | нет, за апрель: show revenue; when 2025-04; where city = Тверь
+sales by city in May | which is highest: show revenue; by city; when 2025-05; top (revenue, 1)
+выручка по городам за май | не выручку а скидки: show discounts
 топ 5 товаров за май | давай 10: show revenue; by product; when 2025-05; top (revenue, 10)
 средняя цена по товарам за май | а максимальная?: show Measure(price, max); by product; when 2025-05
 выручка в Ростове за май | не, я про дивизион, а не город:

@@ -52,6 +52,13 @@ second best depot in May: show revenue; by depot; when 2025-05; top (revenue, 1,
 топ 5 товаров по количеству за май: show units; by product; when 2025-05; top (units, 5)
 топ-10 оптовиков по выручке за май:
   show revenue; by client; when 2025-05; where segment = Оптовики; top (revenue, 10)
+в каком городе больше всего складов: show Measure(depot_id, distinct); by city; top (Measure(depot_id, distinct), 1)
+у какого склада больше всего переделок в мае:
+  show orders; by depot; when 2025-05; where Holds(is_rework); top (orders, 1)
+кто лучше всех выполнил план в мае:
+  show Versus(revenue, quota, share); by depot; when 2025-05; top (Versus(revenue, quota, share), 1)
+depots under 80% of quota in May:
+  show Versus(revenue, quota, share); by depot; when 2025-05; keep Versus(revenue, quota, share) < 80
 самый популярный товар в мае: ask Заказы / Продажи в штуках
 who sold the most in May: ask Склад / Клиент / Город
 who bought Coffee last week:

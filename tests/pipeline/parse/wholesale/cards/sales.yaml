@@ -9,6 +9,7 @@ metrics:
   revenue: {title: Выручка, synonyms: [продажи, revenue, sales], sql: SUM(amount), unit: ₽}
   units: {title: Продажи в штуках, synonyms: [штуки, units], sql: SUM(pieces), unit: шт.}
   orders: {title: Заказы, synonyms: [orders], sql: COUNT(DISTINCT order_id)}
+  average_order: {title: Средний заказ, synonyms: [average order], formula: revenue / orders, unit: ₽}
   discounts: {title: Скидки, synonyms: [discounts], sql: SUM(discount), unit: ₽}
   spirits: {title: Выручка по алкоголю, synonyms: [алкоголь], sql: SUM(amount / 2), unit: ₽}
 columns:
