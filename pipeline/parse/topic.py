@@ -48,7 +48,8 @@ def _without_inner_pronouns(reading: Reading) -> Reading:
 
 def is_marked(reading: Reading) -> bool:
     """Whether it sounds like a follow-up: "and ...", "no, ...", "only ...", "... instead"."""
-    return reading[0].kind in OPENERS or "and" in reading[0].lead or reading[-1].kind == Kind.FURTHER
+    opens = any(word.kind in OPENERS or "and" in word.lead for word in reading[:1])
+    return opens or any(word.kind == Kind.FURTHER for word in reading[-1:])
 
 
 def follows_up(reading: Reading, knowledge: Knowledge) -> bool:

@@ -18,7 +18,7 @@ sales by city in May | take out Oslo: show revenue; by city; when 2025-05; where
 выручка в Твери за май | а в Казани?: show revenue; when 2025-05; where city = Казань
 выручка в Твери за май | нет, за апрель: show revenue; when 2025-04; where city = Тверь
 sales by city in May | which is highest: show revenue; by city; when 2025-05; top (revenue, 1)
-выручка по городам за май | не выручку а скидки: show discounts
+выручка по городам за май | не выручку а скидки: show discounts; by city; when 2025-05
 топ 5 товаров за май | давай 10: show revenue; by product; when 2025-05; top (revenue, 10)
 средняя цена по товарам за май | а максимальная?: show Measure(price, max); by product; when 2025-05
 выручка в Ростове за май | не, я про дивизион, а не город:
