@@ -8,7 +8,6 @@ from knowledge.vocabulary import vocabulary
 from pipeline.link.mentions import LINKS, NOUNS, RANKING, SIGNS, Candidate
 
 THINGS = (*NOUNS, "metric", "measure", "filter", "flag")
-TENSED = ("metric", "measure", "verb", "happen", "meet", "change")
 NAMESAKE = 5  # More than a counted noun costs over a value.
 BESIDE_COLUMN = 3
 AVERAGE_OF = 17  # More than the word "average" and a counted noun cost over one metric.
@@ -55,8 +54,6 @@ class _Field:
 def _is_ruled_out(own: Candidate, field: _Field) -> bool:
     mention = own.mention
     if mention.kind in ("value", *THINGS, "time") and _is_verb(own, field):
-        return True
-    if "future" in mention.traits and mention.kind in TENSED:  # «Сколько продадим» asks for a forecast.
         return True
     match mention.kind:
         case "value" if len(mention.text) <= 3 and field.rivals(own, *(LINKS - {"verb"})):  # "IN" is one, "in" is not.

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
+from knowledge.morphology import forms, grammar, lemmas, tokens
+from knowledge.vocabulary import vocabulary
 from pipeline.dialog import Topic
 from pipeline.link import link
-from pipeline.link.mentions import Kind
+from pipeline.link.mentions import Kind, Mention, Reading
 from pipeline.parse import parse
 from pipeline.parse.problems import READING, Ambiguous, NotUnderstood
 from pipeline.parse.topic import follows_up
@@ -35,6 +37,8 @@ async def parse_question(work: Work) -> Work:
         if not (work.model and is_about_reading):
             raise
         return replace(work, passed=NotUnderstood())
+    if future := _future_verbs(work.text, parsed.reading):
+        return replace(work, passed=NotUnderstood(*future))
     if work.model and not parsed.is_sure and not work.picks:
         return replace(work, passed=NotUnderstood())
     work = replace(work, query=parsed.query, readings=((0, parsed.reading),), question=" ".join(work.text.split()))
@@ -54,6 +58,16 @@ def _asked_for(base: Query, topic: Topic, work: Work) -> Sequence[Condition]:
         return base.where
     said = {hit.value for mention in link(topic.question, work.context) for hit in mention.hits}
     return [it for it in base.where if isinstance(it, Values) and said.intersection(it.values)]
+
+
+def _future_verbs(text: str, reading: Reading) -> list[Mention]:
+    """«Сколько продадим в июле» asks for a forecast, and not for last July. A plan may be asked about in the future."""
+    if any("plan" in word.traits for word in reading):
+        return []
+    verbs = vocabulary().of_class("verb", "happen", "change")
+    verbs |= {form for word in reading if word.names for form in lemmas(word.text)}
+    future = (it for it in tokens(text) if "future" in grammar(it.word) and forms(it.word) & verbs)
+    return [Mention(Kind.UNSUPPORTED, text[it.start : it.end], it.start, it.end) for it in future]
 
 
 async def _without_replaced(query: Query, base: Query, replaceable: Sequence[Condition], probes: Probes) -> Query:
