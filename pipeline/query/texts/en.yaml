@@ -19,11 +19,12 @@ flag_off: "no"
 
 # Figures
 rows: "{table} (rows)"
+# A stored clarification remembers its choices by these four.
 sum: "{title} (sum)"
-avg: "Average {title:lower}"
-min: "Lowest {title:lower}"
-max: "Highest {title:lower}"
-median: "Median {title:lower}"
+avg: "{title} (average)"
+min: "{title} (lowest)"
+max: "{title} (highest)"
+median: "{title} (median)"
 percentile: "{title} (percentile {percentile})"
 distinct: "Number of {title:plur}"
 at: "{figure} ({move})"

@@ -19,8 +19,9 @@ flag_off: нет
 
 # Figures
 rows: "{table} (число строк)"
+# A stored clarification remembers its choices by these four.
 sum: "{title} (сумма)"
-avg: "{title} в среднем"
+avg: "{title} (в среднем)"
 min: "{title} (минимум)"
 max: "{title} (максимум)"
 median: "{title} (медиана)"

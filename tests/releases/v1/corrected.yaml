@@ -14,3 +14,7 @@
   why: Only two days of the week are loaded in full, so they are compared with two days of the week before.
   kind: answer
   rows: [[13695.19, 12204.23, 1490.96, 12.2167]]
+"digests → почему изменилась выручка в феврале":
+  why: The channels differ only by chance, so none is named. The same change is split by the first breakdown instead.
+  kind: answer
+  rows: [["Республика Татарстан", 100166.95, 72193.65, -27973.3], ["Нижегородская область", 39302.39, 26142.33, -13160.06], ["Тверская область", 30629.46, 26188.18, -4441.28], [null, 7493.5, 5367.82, -2125.68], ["Новгородская область", 29919.08, 30149.92, 230.84]]
