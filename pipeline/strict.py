@@ -10,20 +10,32 @@ MOST_NAMES = 850  # OpenAI takes 1,000 values in all the enums of a schema, and 
 
 
 def named(*lists: str) -> WithJsonSchema:
-    """Marks a text as one of the names in these lists, which `strict_schema` is given."""
+    """Marks a text as one of the names in these lists, which `StrictSchemas.of` is given."""
     return WithJsonSchema({"type": "string", "lists": list(lists)})
 
 
-def strict_schema(shape: type[BaseModel], names: Mapping[str, Sequence[str]] | None = None) -> dict[str, Any]:
-    """Every field is required, and there are no defaults or extra keys.
+class StrictSchemas:
+    """Every field is required, and there are no defaults or extra keys. A shape takes milliseconds, so it is kept.
 
     Only the lists of names are references, since llama.cpp cannot follow one that is nested in another. Where there
     are too many names, any text passes.
     """
+
+    def __init__(self) -> None:
+        self._built: dict[tuple[type[BaseModel], frozenset[str]], dict[str, Any]] = {}
+
+    def of(self, shape: type[BaseModel], names: Mapping[str, Sequence[str]] | None = None) -> dict[str, Any]:
+        lists = {key: list(own) for key, own in (names or {}).items() if own}
+        lists = lists if sum(map(len, lists.values())) <= MOST_NAMES else {}
+        if (key := (shape, frozenset(lists))) not in self._built:
+            self._built[key] = _flat_schema(*key)
+        enums = {name: {"type": "string", "enum": own} for name, own in lists.items()}
+        return self._built[key] | ({"$defs": enums} if enums else {})
+
+
+def _flat_schema(shape: type[BaseModel], lists: frozenset[str]) -> dict[str, Any]:
     schema = shape.model_json_schema(schema_generator=_Strict)
     shapes = schema.pop("$defs", {})
-    lists = {key: list(own) for key, own in (names or {}).items() if own}
-    lists = lists if sum(map(len, lists.values())) <= MOST_NAMES else {}
 
     def inlined(node: Any) -> Any:
         if not isinstance(node, dict):
@@ -35,8 +47,7 @@ def strict_schema(shape: type[BaseModel], names: Mapping[str, Sequence[str]] | N
             return {"anyOf": options} if len(options) > 1 else options[0] if options else {"type": "string"}
         return {key: inlined(value) for key, value in node.items()}
 
-    enums = {key: {"type": "string", "enum": own} for key, own in lists.items()}
-    return dict(inlined(schema)) | ({"$defs": enums} if enums else {})
+    return dict(inlined(schema))
 
 
 class _Strict(GenerateJsonSchema):

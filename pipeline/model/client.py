@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pipeline.context import Meter
 from pipeline.model.replies import BadReply, ModelDown, ModelTimedOut, Shape, read_reply
-from pipeline.strict import strict_schema
+from pipeline.strict import StrictSchemas
 
 if TYPE_CHECKING:
     from langchain_openai import ChatOpenAI
@@ -55,6 +55,7 @@ class Endpoint:
 class Client:
     def __init__(self, endpoint: Endpoint) -> None:
         self.endpoint = endpoint
+        self._schemas = StrictSchemas()
         self._unsupported: set[str] = set()
 
     async def ask(
@@ -64,7 +65,7 @@ class Client:
         meter: Meter | None = None,
         names: Mapping[str, Sequence[str]] | None = None,
     ) -> Shape:
-        """Raises ModelDown or BadReply. Calls that share a meter share the deadline. `names` go to `strict_schema`.
+        """Raises ModelDown or BadReply. Calls that share a meter share the deadline. `names` fill its enums.
 
         Some servers enforce the shape without showing it to the model, so the messages should describe it too.
         """
@@ -75,7 +76,7 @@ class Client:
         started = time.perf_counter()
         try:
             async with asyncio.timeout(self.endpoint.seconds - meter.model_ms / 1000):
-                text = await self._complete(messages, strict_schema(shape, names))
+                text = await self._complete(messages, self._schemas.of(shape, names))
         except TimeoutError:
             raise ModelTimedOut(f"the model did not reply within {self.endpoint.seconds:g} s") from None
         finally:

@@ -150,8 +150,9 @@ def _formulas(key: str, selection: Selection, knowledge: Knowledge) -> Iterator[
     card = knowledge.tables[key].card
     for name, metric in card.metrics.items():
         if Ref(key, name) in selection.metrics:
-            tree = metric_tree(Ref(key, name), knowledge.tables)
-            formula = _engine_sql(tree.sql("postgres"), knowledge) if tree else metric.formula
+            tree = None if metric.sql else metric_tree(Ref(key, name), knowledge.tables)
+            sql = tree.sql("postgres") if tree else metric.sql
+            formula = _engine_sql(sql, knowledge) if sql else metric.formula
             yield f"Metric {key}.{name}{_beside(name, metric)}{f' [{metric.unit}]' if metric.unit else ''} = {formula}"
     for name, condition in card.filters.items():
         if Ref(key, name) in selection.filters:
@@ -236,7 +237,14 @@ def _quoted(text: str) -> str:
 
 
 def _engine_sql(text: str, knowledge: Knowledge) -> str:
-    return _sql(for_engine(card_sql(text), knowledge), knowledge.dialect)
+    written = knowledge.derived(_written_sql)
+    if text not in written:
+        written[text] = _sql(for_engine(card_sql(text), knowledge), knowledge.dialect)
+    return written[text]
+
+
+def _written_sql(knowledge: Knowledge) -> dict[str, str]:
+    return {}
 
 
 def _sql(tree: exp.Expr, dialect: str) -> str:

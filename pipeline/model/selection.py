@@ -10,7 +10,7 @@ from sqlglot import exp
 from knowledge.cards import Example
 from knowledge.morphology import lemma, words
 from knowledge.retrieval import Retriever
-from knowledge.tables import Ref, Tables, card_sql, reachable
+from knowledge.tables import Ref, Tables, reachable, shared_sql
 from pipeline.context import Context
 from pipeline.link import link, link_stock
 from pipeline.link.mentions import Mention
@@ -183,7 +183,7 @@ def _long_lemmas(text: str) -> set[str]:
 
 
 def _table_names(example: Example) -> set[str]:
-    tree = card_sql(example.sql)
+    tree = shared_sql(example.sql)
     return {table.name.lower() for table in tree.find_all(exp.Table)} - {
         c.alias.lower() for c in tree.find_all(exp.CTE)
     }
@@ -197,8 +197,8 @@ def _required(
         card = tables[key].card
         trees = [
             *(tree for ref in metrics if ref.table == key and (tree := metric_tree(ref, tables))),
-            *(card_sql(card.filters[ref.name].sql) for ref in filters if ref.table == key),
-            *(card_sql(example.sql) for example in examples),
+            *(shared_sql(card.filters[ref.name].sql) for ref in filters if ref.table == key),
+            *(shared_sql(example.sql) for example in examples),
         ]
         names = {column.name.lower() for tree in trees for column in tree.find_all(exp.Column)}
         names.update(re.findall(r"\w+", " ".join(card.hints).lower()))

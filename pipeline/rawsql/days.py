@@ -71,10 +71,7 @@ def days_read(scan: Scan, lineage: Lineage) -> Spans:
 
 def tests_of_time(lineage: Lineage) -> Iterator[tuple[exp.Expr, Scan, Ref]]:
     """Every comparison, wherever it stands, with each date column that it rests on."""
-    for test in lineage.tree.find_all(exp.Predicate):
-        for scan, ref in lineage.roots(test):
-            if lineage.column(ref).role == "time" and not isinstance(test, exp.Is):
-                yield test, scan, ref
+    return (it for it in lineage.tested if lineage.column(it[2]).role == "time" and not isinstance(it[0], exp.Is))
 
 
 def finds_an_end(scope: Scope, lineage: Lineage) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 
 from sqlglot import exp
 
+from knowledge.cards import Filter, Metric
 from knowledge.knowledge import Knowledge
 from knowledge.tables import Ref, Tables, card_sql
 from warehouse.translate import Tree, translate
@@ -59,6 +60,31 @@ def outline(node: exp.Expr) -> Hashable:
         return node.is_string, node.name if node.is_string else _number(node)
     plain = tuple(str(node.args.get(key)) for key in ("this", "negate") if not isinstance(node.args.get(key), exp.Expr))
     return node.key, plain, tuple(outline(child) for child in node.iter_expressions())
+
+
+def _metrics_by_outline(knowledge: Knowledge) -> dict[Hashable, list[tuple[Ref, Metric]]]:
+    found: dict[Hashable, list[tuple[Ref, Metric]]] = {}
+    for key, table in knowledge.tables.items():
+        for name, metric in table.card.metrics.items():
+            if tree := metric_tree(Ref(key, name), knowledge.tables):
+                found.setdefault(outline(tree), []).append((Ref(key, name), metric))
+    return found
+
+
+def _filters_by_outline(knowledge: Knowledge) -> dict[Hashable, list[tuple[Ref, Filter]]]:
+    found: dict[Hashable, list[tuple[Ref, Filter]]] = {}
+    for key, table in knowledge.tables.items():
+        for name, condition in table.card.filters.items():
+            found.setdefault(outline(card_sql(condition.sql)), []).append((Ref(key, name), condition))
+    return found
+
+
+def metrics_like(node: exp.Expr, knowledge: Knowledge) -> list[tuple[Ref, Metric]]:
+    return knowledge.derived(_metrics_by_outline).get(outline(node), [])
+
+
+def filters_like(node: exp.Expr, knowledge: Knowledge) -> list[tuple[Ref, Filter]]:
+    return knowledge.derived(_filters_by_outline).get(outline(node), [])
 
 
 def _number(node: exp.Expr) -> float | None:

@@ -54,6 +54,7 @@ class Lineage:
             raise Refused(str(error)) from error
         self._scope_of = {id(scope.expression): scope for scope in self.scopes}
         self._names = {table: {name.lower(): name for name in table.columns} for table in self._tables.values()}
+        self._origins: dict[int, tuple[exp.Expr, Ref | None]] = {}
 
     def _number_tables(self, tree: exp.Query) -> dict[str, Table]:
         """Gives each card's table a plain name that no other shares, whatever its schema."""
@@ -80,6 +81,11 @@ class Lineage:
             for alias, (_, source) in scope.selected_sources.items()
             if isinstance(source, exp.Table) and source.name in self._tables
         ]
+
+    @cached_property
+    def tested(self) -> list[tuple[exp.Expr, Scan, Ref]]:
+        """Every comparison, with each column that it rests on."""
+        return [(test, *root) for test in self.tree.find_all(exp.Predicate) for root in self.roots(test)]
 
     def scope(self, node: exp.Expr) -> Scope:
         """Of the query that a node is, or stands in."""
@@ -128,6 +134,11 @@ class Lineage:
 
     def origin(self, node: exp.Expr) -> Ref | None:
         """The card's column, if the expression is one and nothing more."""
+        if id(node) not in self._origins:
+            self._origins[id(node)] = node, self._origin(node)  # The node is held, so that its id stays its own.
+        return self._origins[id(node)][1]
+
+    def _origin(self, node: exp.Expr) -> Ref | None:
         node = self.resolve(node)
         if isinstance(node, exp.Coalesce):  # As USING leaves it.
             origins = [self.origin(part) for part in (node.this, *node.expressions)]

@@ -12,14 +12,14 @@ from pipeline.spec.names import name_lists
 from pipeline.spec.reading import resolve
 from pipeline.spec.shapes import BadSpec, Spec
 from pipeline.spec.writing import spec_of
-from pipeline.strict import strict_schema
+from pipeline.strict import StrictSchemas
 
 __all__ = ["BadSpec", "Spec", "guide", "name_lists", "resolve", "spec_of", "spec_schema"]
 
 
 def spec_schema(knowledge: Knowledge, tables: Iterable[str] | None = None) -> dict[str, Any]:
     """A strict JSON schema with the role's own names: those of these tables, or else of all."""
-    return strict_schema(Spec, name_lists(knowledge, tables))
+    return StrictSchemas().of(Spec, name_lists(knowledge, tables))
 
 
 def guide() -> str:

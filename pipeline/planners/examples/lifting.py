@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlglot import exp
 
-from knowledge.tables import Ref, card_sql
+from knowledge.tables import Ref
 from pipeline.context import Context
 from pipeline.gate import Refused
 from pipeline.period import MONTHS, Period, whole
@@ -31,7 +31,7 @@ from pipeline.query import (
 )  # fmt: skip
 from pipeline.rawsql.checks.periods import reads_clock
 from pipeline.rawsql.days import grain_of, merged, uncast
-from pipeline.rawsql.formulas import bare, metric_tree, outline
+from pipeline.rawsql.formulas import bare, filters_like, metrics_like
 from pipeline.rawsql.lineage import Lineage, aggregates, conjuncts, groups
 
 CLAUSES = {"expressions", "from_", "joins", "where", "group", "having", "order", "limit"}
@@ -108,10 +108,9 @@ class _Lifting:
         node, table = bare(self._lineage.resolve(bare(node))), self._scope.table
         columns = [self._lineage.origin(column) for column in node.find_all(exp.Column)]
         require(all(ref and ref.table == table for ref in columns))
-        for name, metric in self._scope.card.metrics.items():
-            tree = metric_tree(Ref(table, name), self._scope.tables)
-            if tree and not metric.fraction and outline(tree) == outline(node):
-                return Measure(Ref(table, name))
+        for ref, metric in metrics_like(node, self._lineage.context.knowledge):
+            if ref.table == table and not metric.fraction:
+                return Measure(ref)
         if isinstance(node, exp.Count) and isinstance(node.this, exp.Star):
             return count_of_rows(table)
         if isinstance(node, exp.Count) and isinstance(node.this, exp.Distinct) and len(node.this.expressions) == 1:
@@ -156,10 +155,9 @@ class _Lifting:
         is_turned = isinstance(test, exp.NEQ) or test.args.get("negate")
         require(not is_turned or (is_negated and not isinstance(test.parent, exp.Not | exp.Paren)))
         tables = {ref.table for _, ref in self._lineage.roots(test)}
-        for table in tables if len(tables) == 1 and not is_negated else ():
-            for name, named in self._scope.tables[table].card.filters.items():
-                if outline(card_sql(named.sql)) == outline(test):
-                    return Holds(FilterKey(Ref(table, name)))
+        for ref, _ in filters_like(test, self._lineage.context.knowledge):
+            if tables == {ref.table} and not is_negated:
+                return Holds(FilterKey(ref))
         if isinstance(test, exp.Column):
             return Holds(ColumnKey(self._column(test)))
         require(isinstance(test, (exp.EQ, exp.NEQ, exp.In, exp.Is, *OPERATORS)))

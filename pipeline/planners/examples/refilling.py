@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from knowledge.cards import Example
+from knowledge.knowledge import Knowledge
 from knowledge.tables import card_sql
 from pipeline.context import Context
 from pipeline.gate import Refused
@@ -25,6 +26,17 @@ NUMBER_FIELDS: dict[type, str] = {Top: "size", Threshold: "limit", Bound: "numbe
 
 def query_of(example: Example, context: Context) -> Query | None:
     """None where only its SQL can say it."""
+    known = context.knowledge.derived(_queries)
+    if example not in known:
+        known[example] = _read(example, context)
+    return known[example]
+
+
+def _queries(knowledge: Knowledge) -> dict[Example, Query | None]:
+    return {}
+
+
+def _read(example: Example, context: Context) -> Query | None:
     with suppress(ValueError):
         stored = from_json(json.loads(example.query or "null"))
         if isinstance(stored, Query) and fits(stored, context.knowledge):

@@ -8,7 +8,7 @@ from sqlglot import exp
 from knowledge.additions import Redefinition
 from knowledge.cards import Example
 from knowledge.examples import within_rights
-from knowledge.tables import Ref, card_sql
+from knowledge.tables import card_sql
 from pipeline.context import Context
 from pipeline.gate import Refused
 from pipeline.link.mentions import Mention
@@ -16,7 +16,7 @@ from pipeline.period import moved_back, previous_distance
 from pipeline.planners.examples.matching import reading_of
 from pipeline.planners.examples.refilling import refilled
 from pipeline.query import ColumnKey, Measure, Query
-from pipeline.rawsql.formulas import bare, metric_tree, outline
+from pipeline.rawsql.formulas import bare, metrics_like
 from pipeline.rawsql.lineage import Lineage, aggregates, conjuncts
 
 
@@ -51,7 +51,7 @@ def redefinition(asked: Query, example: Example, context: Context) -> Redefiniti
             pass
         case _:
             return None
-    tree, tables = card_sql(example.sql), context.knowledge.tables
+    tree = card_sql(example.sql)
     try:
         lineage = Lineage(tree, context) if isinstance(tree, exp.Select) else None
     except Refused:
@@ -63,9 +63,8 @@ def redefinition(asked: Query, example: Example, context: Context) -> Redefiniti
     if any(it.table != ref.table for node in (*figures, *added) for _, it in lineage.roots(node)):
         return None
     # Another of the card's metrics means that the question was misread, and not that this one is wrong.
-    formulas = {name: metric_tree(Ref(ref.table, name), tables) for name in tables[ref.table].card.metrics}
-    alike = {name for name, formula in formulas.items() if formula and outline(formula) == outline(figures[0])}
-    if alike and not (added and ref.name in alike):
+    alike = {it for it, _ in metrics_like(figures[0], context.knowledge) if it.table == ref.table}
+    if alike and not (added and ref in alike):
         return None
     sql = _limited(_in_card_names(figures[0], lineage), [_in_card_names(test, lineage) for test in added])
     return Redefinition(table=ref.table, name=ref.name, sql=sql.sql("postgres"))

@@ -1,16 +1,14 @@
 """Words for an expression that gives a value."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
-from functools import cached_property
+from collections.abc import Iterable
 
 from sqlglot import exp
 
 from knowledge.cards import Filter, Metric
-from knowledge.tables import Ref, card_sql
 from pipeline.present import formats
 from pipeline.rawsql.days import constant, grain_of, uncast
-from pipeline.rawsql.formulas import bare, metric_tree, outline
+from pipeline.rawsql.formulas import bare, filters_like, metrics_like
 from pipeline.rawsql.lineage import Lineage, Scan, branches, groups, own
 from pipeline.texts import Texts
 
@@ -35,6 +33,7 @@ CALLS: dict[type, str] = {
 class Wording(ABC):
     def __init__(self, lineage: Lineage) -> None:
         self.lineage = lineage
+        self.knowledge = lineage.context.knowledge
         self.language = lineage.context.language
 
     @abstractmethod
@@ -71,13 +70,12 @@ class Wording(ABC):
         return self._call(node) or self._plain(node)
 
     def metric(self, node: exp.Expr) -> Metric | None:
-        if not isinstance(node, exp.Column | exp.Literal) and (found := self._metrics.get(outline(node))):
-            return next((metric for table, metric in found if self._is_over(node, table)), None)
-        return None
+        found = () if isinstance(node, exp.Column | exp.Literal) else metrics_like(node, self.knowledge)
+        return next((metric for ref, metric in found if self._is_over(node, ref.table)), None)
 
     def filter(self, node: exp.Expr) -> Filter | None:
-        found = self._filters.get(outline(node), ())
-        return next((condition for table, condition in found if self._is_over(node, table)), None)
+        found = filters_like(node, self.knowledge)
+        return next((condition for ref, condition in found if self._is_over(node, ref.table)), None)
 
     def _is_over(self, node: exp.Expr, table: str) -> bool:
         """Whether a formula is taken over a table's own rows, and not over a namesake's or a subquery's totals."""
@@ -87,23 +85,6 @@ class Wording(ABC):
             return len(sources) == 1 and isinstance(sources[0], Scan) and sources[0].card.table == table
         origins = [self.lineage.origin(column) for column in columns]
         return all(origins) and any(ref and ref.table == table for ref in origins)
-
-    @cached_property
-    def _metrics(self) -> dict[Hashable, list[tuple[str, Metric]]]:
-        found: dict[Hashable, list[tuple[str, Metric]]] = {}
-        for key, card in {scan.card.table: scan.card for scan in self.lineage.scans}.items():
-            for name, metric in card.metrics.items():
-                if tree := metric_tree(Ref(key, name), self.lineage.context.knowledge.tables):
-                    found.setdefault(outline(tree), []).append((key, metric))
-        return found
-
-    @cached_property
-    def _filters(self) -> dict[Hashable, list[tuple[str, Filter]]]:
-        found: dict[Hashable, list[tuple[str, Filter]]] = {}
-        for key, card in {scan.card.table: scan.card for scan in self.lineage.scans}.items():
-            for condition in card.filters.values():
-                found.setdefault(outline(card_sql(condition.sql)), []).append((key, condition))
-        return found
 
     def _operand(self, node: exp.Expr) -> str:
         inner = bare(self.lineage.resolve(bare(node)))
@@ -143,7 +124,7 @@ class Wording(ABC):
         ):
             return self._row_count(node) + note
         whole = type(node)(this=exp.Distinct(expressions=[argument.copy()]) if distinct else argument.copy())
-        for table, metric in self._metrics.get(outline(whole), ()) if note else ():
+        for (table, _), metric in metrics_like(whole, self.knowledge) if note else ():
             if self._is_over(argument, table):
                 return metric.title_in(self.language) + note
         if isinstance(node, exp.Sum) and isinstance(bare(self.lineage.resolve(argument)), exp.Sum):
