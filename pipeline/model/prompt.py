@@ -21,7 +21,8 @@ from pipeline.link.mentions import Mention
 from pipeline.model.client import Message
 from pipeline.model.samples import plain_examples
 from pipeline.model.selection import Selection
-from pipeline.model.shapes import Answer
+from pipeline.model.shapes import Answer, Raw, Typed
+from pipeline.period import GRAINS
 from pipeline.planners.examples.refilling import query_of
 from pipeline.query import Query
 from pipeline.query.wording import Words
@@ -48,16 +49,34 @@ def prompt(
     rules = Template((files("pipeline.model") / "prompt.md").read_text("utf-8").strip())
     messages: list[Message] = [("system", rules.substitute(guide=guide(), dialect=knowledge.dialect))]
     lines = [line for key in selection.tables for line in _table(key, selection, context)]
-    lines += [*_other_tables(selection.others, knowledge), ""]
-    for links, reply in plain_examples(selection, context):
-        lines += _message(" ".join(links), [f"{_quoted(said)}: {it}" for said, it in links.items() if it])
-        messages += [("user", "\n".join(lines).strip()), ("assistant", Answer(reply=reply).model_dump_json())]
+    lines += _other_tables(selection.others, knowledge)
+    # Far from the message, or a small model copies this date in place of the period.
+    lines.append(f"\nToday: {context.today:%Y-%m-%d, %A}. User's language: {LANGUAGES[context.language]}.\n")
+    for asked, reply in _exchanges(selection, context):
+        messages += [
+            ("user", "\n".join([*lines, *asked]).strip()),
+            ("assistant", Answer(reply=reply).model_dump_json()),
+        ]
         lines = []
-    lines += [line for example in selection.examples for line in _example(example, context)]
-    lines.append(f"\nToday: {context.today:%Y-%m-%d, %A}. User's language: {LANGUAGES[context.language]}.")
     lines += _dialog(topics, context)
     lines += _message(text, [line for mention in mentions if (line := _linked(mention, selection, context))])
     return [*messages, ("user", "\n".join(lines).strip())]
+
+
+def _exchanges(selection: Selection, context: Context) -> Iterator[tuple[list[str], Typed | Raw]]:
+    """The plain examples, and then the approved ones, with the nearest last."""
+    for links, reply in plain_examples(selection, context):
+        yield _message(" ".join(links), [f"{_quoted(said)}: {it}" for said, it in links.items() if it]), reply
+    for example in reversed(selection.examples):
+        heading = f"Approved example, asked on {example.asked_on}." if example.asked_on else "Approved example."
+        yield [heading, *_message(example.question, [])], _reply_of(example, context)
+
+
+def _reply_of(example: Example, context: Context) -> Typed | Raw:
+    with suppress(BadSpec):
+        if query := query_of(example, context):
+            return Typed(action="query", **dict(spec_of(query)))
+    return Raw(action="sql", sql=_engine_sql(example.sql, context.knowledge))
 
 
 def _message(text: str, links: Sequence[str]) -> list[str]:
@@ -84,13 +103,6 @@ def _other_tables(others: Sequence[str], knowledge: Knowledge) -> Iterator[str]:
         yield f"{key} ({knowledge.tables[key].card.title}){': ' * bool(metrics)}{metrics}"
     if rest := others[TABLES_WITH_METRICS:]:
         yield _listed([f"{key} ({knowledge.tables[key].card.title})" for key in rest], LISTED_TABLES)
-
-
-def _example(example: Example, context: Context) -> Iterator[str]:
-    asked = f" (asked on {example.asked_on})" if example.asked_on else ""
-    yield f"\nApproved example{asked}: {_quoted(example.question)}"
-    query = query_of(example, context)
-    yield (query and _slots(query)) or f"Its meaning in SQL: {_engine_sql(example.sql, context.knowledge)}"
 
 
 def _dialog(topics: Sequence[Topic], context: Context) -> Iterator[str]:
@@ -189,6 +201,8 @@ def _linked(mention: Mention, selection: Selection, context: Context) -> str | N
     meaning = ""
     if period := mention.period:
         meaning = period_text(period)
+    elif mention.kind == "every" or (mention.kind == "grain" and "by" in mention.lead):
+        meaning = f"@{mention.detail}" if mention.detail in GRAINS else ""
     elif mention.hits and mention.kind == "value" and context.switches.values:
         hits = [hit for hit in mention.hits if hit.column.table in selection.tables] or list(mention.hits)
         meaning = _hits(hits)

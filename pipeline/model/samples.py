@@ -14,7 +14,7 @@ Links = dict[str, str]  # The parts of a message in order, each with what it is 
 
 
 def plain_examples(selection: Selection, context: Context) -> Iterator[tuple[Links, Typed]]:
-    """A ranking, a breakdown, a condition, a comparison and a total, as far as the shown tables allow."""
+    """A ranking, a breakdown, a condition, a comparison, a series and a total, as far as the shown tables allow."""
     knowledge = context.knowledge
     cards = (knowledge.tables[key].card for key in selection.tables)
     card = max((card for card in cards if card.metrics), key=lambda card: card.period == "required", default=None)
@@ -43,4 +43,5 @@ def plain_examples(selection: Selection, context: Context) -> Iterator[tuple[Lin
         earlier = {"kind": "at", "name": "f1", "of": metrics[0][1], "back": "1 year"}
         change = {"kind": "change", "name": "f2", "of": metrics[0][1], "to": "f1"}
         yield example(0, {"growth, year on year,": ""}, "last quarter", show=["f2"], figures=[earlier, change])
+        yield example(1, {"weekly": "@week"}, "this month", by=["@week"])
     yield example(0, {}, "last year")

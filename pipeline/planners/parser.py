@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
-from knowledge.morphology import forms, grammar, lemmas, tokens
+from knowledge.morphology import forms, grammar, lemmas, tokens, words
 from knowledge.vocabulary import vocabulary
 from pipeline.dialog import Topic
 from pipeline.link import link
+from pipeline.link.lattice import MOST_WORDS
 from pipeline.link.mentions import Kind, Mention, Reading
 from pipeline.parse import parse
 from pipeline.parse.problems import READING, Ambiguous, NotUnderstood
@@ -26,7 +27,7 @@ async def parse_question(work: Work) -> Work:
     base = topic.query if topic and topic.query and fits(topic.query, knowledge) else None
     # A follow-up to what is no query here, such as raw SQL, would lose that question's conditions.
     is_cut_off = topic and topic.question and not base and work.reading and follows_up(work.reading, knowledge)
-    if not work.context.switches.compiler or is_cut_off:
+    if not work.context.switches.compiler or is_cut_off or len(words(work.text)) > MOST_WORDS:
         return replace(work, passed=NotUnderstood())
     try:
         parsed = parse(work.readings, work.context, base, work.picks)

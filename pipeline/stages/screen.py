@@ -23,7 +23,7 @@ SQL_PAIRS = {(TokenType.UPDATE, TokenType.SET), (TokenType.CREATE, TokenType.TAB
 
 
 def screen(work: Work) -> Work:
-    if len(words(work.text)) > MOST_WORDS:
+    if len(words(work.text)) > MOST_WORDS and not work.model:
         return work.ended(Reply("decline", work.say("too_long", count=MOST_WORDS)))
     if work.has(Kind.OVERRIDE):
         return refused(work, "override")

@@ -130,4 +130,7 @@ def _has_source(test: Test, message: Message) -> bool:
     if any(thing.startswith("@") for thing in test.things) and _may_name_calendar(message):
         return True
     is_earlier = any(other[:2] == test[:2] for other in message.earlier.tests) and message.has(*REMOVALS, "compare")
-    return is_earlier or any(_is_test_of(test, mention) for mention in message.possible)
+    # "The cluster, not the city" moves a value to another column.
+    is_moved = any(it.value == test.value for it in message.last.tests)
+    is_moved = is_moved and bool(test.things & named_things(message.possible, message))
+    return is_earlier or is_moved or any(_is_test_of(test, mention) for mention in message.possible)

@@ -23,6 +23,7 @@ from pipeline.query import CalendarKey, ColumnKey, FilterKey, Key, Measure, Time
 from pipeline.query.wording import Words
 
 SHORTEST_WORD = 3
+AMOUNTS = ("amount", "sum")
 COUNTING = ("count", "number_of")
 # An operation, and the words of which one must be there for a query to have it.
 CALLED_FOR: dict[Feature, tuple[str, ...]] = {
@@ -30,7 +31,7 @@ CALLED_FOR: dict[Feature, tuple[str, ...]] = {
     "compares": (*COMPARING, *SIGNS, *NEGATIONS, "against", "share", "of_total", "why", "avg", "relative", "unit"),
     "averages": ("avg", "grain", "every"),
     "tests": (*SIGNS, *NEGATIONS, "=", "or_more", "or_less", "change", "same", "only", "which", "count", "number_of"),
-    "accumulates": ("total", "overall", "avg"),
+    "accumulates": (*SIGNS, "total", "overall", "avg"),
 }
 
 
@@ -57,7 +58,8 @@ def _is_figure_of_speech(mention: Mention, message: Message, facts: Facts) -> bo
     metrics = [Measure(name.ref) for name in mention.names if name.kind == "metric"]
     is_count = any(metric.is_count(message.context.knowledge) for metric in metrics)
     is_near = any(name.ref.table in facts.tables for name in mention.names)
-    return message.has_unknown_words and (("verb" in mention.traits and is_near) or is_count)
+    may_ask_otherwise = message.has_unknown_words or bool(message.sure(*AMOUNTS))
+    return may_ask_otherwise and (("verb" in mention.traits and is_near) or is_count)
 
 
 def _is_per_unit(measure: Measure, message: Message, facts: Facts) -> bool:
@@ -169,7 +171,7 @@ def _goes_without_saying(measure: Measure, message: Message) -> bool:
         return False
     if message.has(*COUNTING) and not (tables or message.has(*SIGNS, *RANKING) or message.has_unknown_words):
         return measure.is_count(message.context.knowledge)
-    is_needed = message.has(*RANKING, *SIGNS, *NEGATIONS, "share", "avg") or message.has_unknown_words
+    is_needed = message.has(*RANKING, *SIGNS, *NEGATIONS, *AMOUNTS, "share", "avg") or message.has_unknown_words
     return is_needed or not (tables or message.is_fragment)
 
 

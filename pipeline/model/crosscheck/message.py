@@ -114,7 +114,8 @@ class Message:
         return self._negation_of(before) if is_listed or is_named else None
 
     def _is_aside(self, mention: Mention) -> bool:
-        return bool(mention.names) or (mention.kind == "value" and not self._is_name(mention))
+        is_in_title = (before := self.before(mention)) and before.start and before.text.istitle() and not mention.lead
+        return bool(mention.names) or (mention.kind == "value" and bool(is_in_title or not self._is_name(mention)))
 
     def _is_name(self, mention: Mention) -> bool:
         """It is in quotes, or has a capital letter in the middle of a sentence."""

@@ -22,6 +22,7 @@ def differing_periods(message: Message, facts: Facts) -> Iterator[str]:
     is_redefined = message.is_prose and overlap(_spans(facts.periods), _spans(period for _, period in said))
     if facts.has_unread_dates or is_redefined:
         return
+    said = [pair for pair in said if not _holds_number(pair[0], message, facts)]
     unmet = [pair for pair in said if not any(_is_met(it, message, facts) for it in message.covering(pair[0]))]
     added = sorted((it for it in facts.stated_periods if not _has_source(it, message, facts)), key=period_text)
     # Beside unknown words and a period that is read, another may only be an aside: "leave April out of it".
@@ -33,6 +34,12 @@ def differing_periods(message: Message, facts: Facts) -> Iterator[str]:
         yield f"The query reads {period_text(added[0])}, which the message does not name."
     if _asks_for_year_before(message) and not facts.is_raw and not _goes_back_a_year(message, facts):
         yield "The message compares with a year earlier, but the query does not."
+
+
+def _holds_number(mention: Mention, message: Message, facts: Facts) -> bool:
+    """In "in the first quarter three receipts", the query has taken the word "three" for a number."""
+    numbers = [it.number for it in message.around(mention) if it.number is not None and not it.text.isdecimal()]
+    return any(number in facts.numbers for number in numbers if number > 1)
 
 
 def _spans(periods: Iterable[Period | None]) -> tuple[Period, ...]:
@@ -60,7 +67,7 @@ def _is_met(mention: Mention, message: Message, facts: Facts) -> bool:
     if period.days == ALL_TIME.days:
         return facts.reads_all_time or ALL_TIME in facts.periods
     is_taken_out = message.has(*REMOVALS) and Period(period.first, period.last) in message.last.periods
-    if is_taken_out or _counts_from_other(mention, message, facts):
+    if is_taken_out or _counts_from_other(mention, message, facts) or _refers_back(mention, message):
         return True
     spans, cuts = _spans(facts.periods), _cuts(facts.periods)
     asked = Period(period.first, max(period.first, min(period.last, today - DAY)))  # Later days have no data.
@@ -92,6 +99,13 @@ def _counts_from_other(mention: Mention, message: Message, facts: Facts) -> bool
     firsts = {period.first for period in facts.periods}
     is_apart = any(before.first in firsts for it in facts.periods if not it.is_open for before in _before(it))
     return is_apart and (message.has(*COMPARING, "against") or message.has_unknown_words)
+
+
+def _refers_back(mention: Mention, message: Message) -> bool:
+    """As in "the best stores of Q1, by the months of this quarter"."""
+    before, period = message.before(mention), mention.period
+    is_named = any(it.period and it.period.grain == mention.detail and it.end <= mention.start for it in message.likely)
+    return is_named and bool(before and before.kind == "grain" and period and period.last >= message.context.today)
 
 
 def _is_cut_out(period: Period, cuts: set[int], today: date) -> bool:

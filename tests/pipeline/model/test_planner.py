@@ -71,6 +71,12 @@ async def test_a_digest_of_raw_sql_asks_its_question_again(chat, server):
     assert (turn.reply.kind, "«Казани»" in sent_back(server)) == ("answer", True)
 
 
+async def test_a_message_too_long_for_the_parser_goes_whole_to_the_model(chat, server):
+    server.script({"action": "missing"})
+    reply = await chat.say(f"выручка за май {'пожалуйста ' * 80} без Казани")
+    assert (reply.kind, "без Казани" in server.prompts[0]) == ("decline", True)
+
+
 async def test_the_model_may_ask_why(chat, server):
     server.script(typed(action="why", show=["receipts.rto"], period=["май"]))
     await chat.say("отчего такая петрушка с выручкой за май")
