@@ -232,7 +232,7 @@ class Example(Strict):
     question: str
     sql: str
     query: str | None = None
-    """The same in the query language, as JSON. The bot writes it when an admin approves an answer."""
+    """The same in the query language, as the bot writes it. It is used in place of sql: delete it if you edit sql."""
     asked_on: date | None = None
     """The day it was asked on, which a relative period such as «вчера» is counted from."""
 

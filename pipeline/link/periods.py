@@ -122,6 +122,9 @@ def _shared_unit(symbols: Sequence[Symbol], after: int) -> list[Symbol]:
 
 def _shared_year(following: Sequence[Symbol], run: Sequence[Symbol], now: Now) -> list[int]:
     """In "March and April 2024" the year is of both; in "March and March 2024" it is not."""
+    match following:
+        case [int(), "and", int(), Word("unit"), *_]:  # The middle one of three quarters has no unit of its own.
+            following = following[1:]
     for start in (0, 1):
         if following[:start] != ["and"][:start]:
             continue

@@ -22,7 +22,7 @@ def differing_periods(message: Message, facts: Facts) -> Iterator[str]:
     is_redefined = message.is_prose and overlap(_spans(facts.periods), _spans(period for _, period in said))
     if facts.has_unread_dates or is_redefined:
         return
-    said = [pair for pair in said if not _holds_number(pair[0], message, facts)]
+    said = [it for it in said if not (_holds_number(it[0], message, facts) or _refers_back(it[0], message))]
     unmet = [pair for pair in said if not any(_is_met(it, message, facts) for it in message.covering(pair[0]))]
     added = sorted((it for it in facts.stated_periods if not _has_source(it, message, facts)), key=period_text)
     # Beside unknown words and a period that is read, another may only be an aside: "leave April out of it".
@@ -67,7 +67,7 @@ def _is_met(mention: Mention, message: Message, facts: Facts) -> bool:
     if period.days == ALL_TIME.days:
         return facts.reads_all_time or ALL_TIME in facts.periods
     is_taken_out = message.has(*REMOVALS) and Period(period.first, period.last) in message.last.periods
-    if is_taken_out or _counts_from_other(mention, message, facts) or _refers_back(mention, message):
+    if is_taken_out or _counts_from_other(mention, message, facts):
         return True
     spans, cuts = _spans(facts.periods), _cuts(facts.periods)
     asked = Period(period.first, max(period.first, min(period.last, today - DAY)))  # Later days have no data.

@@ -94,7 +94,7 @@ async def test_examples_are_compared_without_their_values(chat, prompt, demo_war
     library = await load_library(demo.CARDS, demo_warehouse, tmp_path, examples=examples)
     chat.change(knowledge=await library.view(), switches=Switches(masking=masking))
     shown = await prompt("разброс всяких цен в Нижнем Новгороде за первое полугодие 2024")
-    assert min(questions, key=lambda question: (shown + question).index(question)).startswith(nearest)
+    assert max(questions, key=shown.find).startswith(nearest)  # The nearest comes last.
 
 
 @pytest.mark.parametrize(
