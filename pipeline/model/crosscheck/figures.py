@@ -28,7 +28,19 @@ COUNTING = ("count", "number_of")
 # An operation, and the words of which one must be there for a query to have it.
 CALLED_FOR: dict[Feature, tuple[str, ...]] = {
     "cuts": (*RANKING, "number", "which", "when"),
-    "compares": (*COMPARING, *SIGNS, *NEGATIONS, "against", "share", "of_total", "why", "avg", "relative", "unit"),
+    "compares": (
+        *COMPARING,
+        *SIGNS,
+        *NEGATIONS,
+        "against",
+        "share",
+        "of_total",
+        "why",
+        "avg",
+        "relative",
+        "unit",
+        "filter",
+    ),
     "averages": ("avg", "grain", "every"),
     "tests": (*SIGNS, *NEGATIONS, "=", "or_more", "or_less", "change", "same", "only", "which", "count", "number_of"),
     "accumulates": (*SIGNS, "total", "overall", "avg"),

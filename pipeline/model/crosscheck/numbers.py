@@ -10,6 +10,7 @@ from pipeline.model.crosscheck.message import ASCENDING, DESCENDING, NEGATIONS, 
 
 NEUTRAL = (0, 1, 50, 100)  # They come of "none", "the best", "median" and "met the plan".
 FROM_THE_TOP = ("top", "most", "nth")  # Unless another word says otherwise.
+TURNING = ("best", "worst", "flip", "change", "top", "when")
 USUAL_TOP = 10  # "The top stores", with no number.
 
 
@@ -40,9 +41,10 @@ def differing_direction(message: Message, facts: Facts) -> Iterator[str]:
         return
     (ranking,) = facts.rankings
     if not said:
-        is_turned = {not ranking.descending} == {it.descending for it in message.last.rankings}
-        if is_turned and message.is_fragment and not message.has_unknown_words and not message.has(*RANKING):
-            yield "The query turns the last question's ranking round, which the message does not ask for."
+        usual = {it.descending for it in message.last.rankings if message.is_fragment} or {True}
+        may_turn = message.has_unknown_words or message.has(*ASCENDING, *DESCENDING, *TURNING)
+        if ranking.descending not in usual and not may_turn:
+            yield "The query ranks from the other end, which the message does not ask for."
     elif _wants_descending(said[0], ranking, message, facts) == (not ranking.descending):
         yield f"The message says «{said[0].text}», but the query ranks from the other end."
 
@@ -95,8 +97,9 @@ def _is_alike(one: float, other: float) -> bool:
 
 def differing_signs(message: Message, facts: Facts) -> Iterator[str]:
     """A sign is held against the comparisons with the number after it, or else against those of two figures."""
-    if ("<", 0) in facts.comparisons - message.earlier.comparisons and not message.has_unknown_words:
+    if ("<", 0) in facts.comparisons - message.earlier.comparisons and not message.has("unknown"):
         yield from [] if message.has(*SIGNS, "change") else ["The query tests for less than 0, which is not asked."]
+    yield from _missed_or_met(message, facts)
     if message.has(*NEGATIONS, "change") or "absence" in facts.features:
         return
     for word in message.sure(*SIGNS):
@@ -104,3 +107,16 @@ def differing_signs(message: Message, facts: Facts) -> Iterator[str]:
         operators = {operator[0] for operator, limit in facts.comparisons if after and limit == after.number}
         if word.detail not in ("age", "better") and operators and operators <= {"<", ">"} - {word.kind[0]}:
             yield f"The message says «{word.text}», but the query compares the other way."
+
+
+def _missed_or_met(message: Message, facts: Facts) -> Iterator[str]:
+    """Meeting a plan is 100% or more, and a lone "not" before it turns that round."""
+    if message.has(*SIGNS, "unknown") or facts.is_raw or "absence" in facts.features:
+        return
+    operators = {operator[0] for operator, limit in facts.comparisons if limit == 100}
+    negations = [it for it in message.best if it.kind in NEGATIONS]
+    for mention in message.sure("meet", "metric"):
+        is_negated = negations == [message.before(mention)]
+        is_said = is_negated or (mention.kind == "meet" and not negations)
+        if is_said and operators == {">" if is_negated != (mention.detail == "under") else "<"}:
+            yield f"The message says «{mention.text}», but the query compares the other way."

@@ -72,7 +72,8 @@ def _is_met(mention: Mention, message: Message, facts: Facts) -> bool:
     spans, cuts = _spans(facts.periods), _cuts(facts.periods)
     asked = Period(period.first, max(period.first, min(period.last, today - DAY)))  # Later days have no data.
     if overlap(spans, (asked,)) == (asked,):
-        named = _spans((*(it.period for it in message.likely), period))
+        read = (it.period for it in message.likely if it.period and overlap(spans, (it.period,)))
+        named = _spans((*read, period))
         around = next(span for span in named if overlap((span,), (period,)))
         reads_more = (facts.looks_back and facts.is_raw) or (period.days == 1 and message.has("as_of"))
         return reads_more or any(_is_cut_out(it, cuts, today) for it in (period, around))
@@ -104,7 +105,7 @@ def _counts_from_other(mention: Mention, message: Message, facts: Facts) -> bool
 def _refers_back(mention: Mention, message: Message) -> bool:
     """As in "the best stores of Q1, by the months of this quarter"."""
     before, period = message.before(mention), mention.period
-    is_named = any(it.period and it.period.grain == mention.detail and it.end <= mention.start for it in message.likely)
+    is_named = any(it.period and it.end <= mention.start for it in message.likely)
     return is_named and bool(before and before.kind == "grain" and period and period.last >= message.context.today)
 
 
