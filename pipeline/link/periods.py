@@ -147,6 +147,8 @@ def _stands_alone(run: Sequence[Symbol], split: Sequence[Token], start: int, end
             return bool(is_compared or (following and following.gap == " " and len(following.word) > 2))
         case ["after" | "before", *_] if start and split[start - 1].word in vocabulary().of_class("and either"):
             return False  # "On or after" has one day more.
+        case [Word("unit"), int()] if is_russian(split[end - 1].word):  # «В первом квартале три чека».
+            return False
         case [Word("weekday")]:
             return "plural" not in traits
         case ["from", _, *_]:  # «С апрелем» is "with April".

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from pipeline.context import Context
 from pipeline.link.mentions import Kind, Mention, Reading
 from pipeline.link.readings import readings
-from pipeline.parse import conditions, phrases
+from pipeline.parse import conditions, limits, phrases
 from pipeline.parse.chart import Budget, Chart, OutOfBudget
 from pipeline.parse.clause import Clause
 from pipeline.parse.compose import compose
@@ -151,5 +151,5 @@ class _Parser:
 
 
 def _act(setting: Setting, name: str, slots: Mapping[str, Any]) -> tuple[Any, tuple[Ambiguous, ...]]:
-    action = getattr(phrases, name, None) or getattr(conditions, name)
+    action = getattr(phrases, name, None) or getattr(limits, name, None) or getattr(conditions, name)
     return setting.putting_off(partial(action, **slots))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pipeline.link.mentions import Kind
-from pipeline.parse import choice, dates, figures, rows
+from pipeline.parse import choice, comparisons, dates, figures, rows
 from pipeline.parse.clause import Clause
 from pipeline.parse.like_for_like import with_growth
 from pipeline.parse.problems import require
@@ -24,7 +24,7 @@ from pipeline.query import (
     When,
     check,
     count_of_rows,
-)  # fmt: skip
+)
 from pipeline.query.edits import Remove
 
 
@@ -102,6 +102,6 @@ def _lacking(query: Query, clause: Clause, setting: Setting) -> Query:
 
 STEPS = (
     _carried, rows.pointed_at, rows.taken_back, rows.narrowed, dates.dated, rows.split,
-    figures.shown, figures.converted, figures.summarised, figures.shared, figures.compared, figures.windowed,
+    figures.shown, figures.converted, figures.summarised, figures.shared, comparisons.compared, figures.windowed,
     choice.tested, choice.ranked, choice.counted, rows.side_by_side, _described, _lacking,
 )  # fmt: skip

@@ -1,26 +1,23 @@
-"""The grammar's actions that build nouns, figures, tests and parts."""
+"""The grammar's actions that build nouns, figures and parts."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from knowledge.morphology import words
 from knowledge.tables import Ref
 from pipeline.link.mentions import Kind, Mention
-from pipeline.link.numbers import multiplier
-from pipeline.parse.clause import Clause, Limit, Noun, Peers, Test
+from pipeline.parse.clause import Clause, Limit, Noun
 from pipeline.parse.conditions import calendar_key, holds, id_of
 from pipeline.parse.problems import NotUnderstood, choose, require
 from pipeline.parse.setting import Setting
 from pipeline.parse.units import in_unit, is_count, is_in
 from pipeline.period import distance_of, moved_back
-from pipeline.query import At, ColumnKey, Condition, Detail, Figure, In, Measure, Set, TimeKey, Versus, count_of_rows
+from pipeline.query import ColumnKey, Condition, Detail, Figure, Measure, TimeKey, Versus
 from pipeline.query.keys import thing_of
 from pipeline.query.plans import fact_of, is_plan, planned_columns
 
 MEDIAN = 50
 LARGEST_LOOSE_SIZE = 99
-OPPOSITES = {">": "<=", "<": ">=", ">=": "<"}
 AGGREGATES: dict[Kind, Any] = {
     Kind.AVG: "avg", Kind.SUM: "sum", Kind.MEDIAN: "percentile",
     Kind.MAX: "max", Kind.HIGHEST: "max", Kind.MIN: "min", Kind.LOWEST: "min",
@@ -28,14 +25,14 @@ AGGREGATES: dict[Kind, Any] = {
 
 
 def listed(setting: Setting, items: tuple[object, ...] = (), **last: object) -> tuple[object, ...]:
-    return (*items, *_several(*last.values()))
+    return (*items, *as_tuple(*last.values()))
 
 
 def fill(setting: Setting, **slots: Any) -> Clause:
-    return Clause(**{slot: _several(value) for slot, value in slots.items()})
+    return Clause(**{slot: as_tuple(value) for slot, value in slots.items()})
 
 
-def _several(value: Any) -> tuple[Any, ...]:
+def as_tuple(value: Any) -> tuple[Any, ...]:
     return value if isinstance(value, tuple) else (value,)
 
 
@@ -227,50 +224,6 @@ def percent_of(setting: Setting, figure: Figure, other: Figure) -> Figure:
     return Versus(figure, other, "share")
 
 
-def sign(setting: Setting, word: Mention) -> Test:
-    return Test(word.kind.value, quantity=word.detail)
-
-
-def opposite_sign(setting: Setting, word: Mention) -> Test:
-    return Test(OPPOSITES[word.kind], quantity=word.detail)
-
-
-def limit(setting: Setting, number: Mention, unit: Mention | None = None) -> Limit:
-    assert number.number is not None
-    require(not unit or unit.detail, number)
-    return Limit(number.number, number, unit.detail if unit else "")
-
-
-def bounded(
-    setting: Setting,
-    limit: Limit,
-    sign: Test | None = None,
-    word: Mention | None = None,
-    inclusive: Mention | None = None,
-    figure: Figure | None = None,
-    noun: Noun | None = None,
-    whole: Figure | None = None,
-) -> Test:
-    test = sign or Test({Kind.OR_MORE: ">=", Kind.OR_LESS: "<="}[word.kind] if word else "=")
-    operator = test.operator[0] + "=" if inclusive else test.operator
-    require(not noun or noun.count)
-    if whole and is_plan(whole, setting.knowledge):  # "Under 80% of the plan".
-        figure, whole = completion(setting, whole), None
-    return replace(test, operator=operator, limit=limit, figure=noun.count if noun else figure, whole=whole)
-
-
-def at_least(setting: Setting, limit: Limit) -> Test:
-    return Test(">=", limit, is_change=True)
-
-
-def signed(setting: Setting, word: Mention, figure: Figure) -> Test:
-    return Test({"below": "<", "above": ">", "zero": "="}[word.detail], Limit(0), figure)
-
-
-def repeated(setting: Setting, sign: Test, word: Mention) -> Test:
-    return replace(sign, limit=Limit(1 if word.detail == "once" else 2), figure=events(setting))
-
-
 def loose_size(setting: Setting, size: Limit) -> Clause:
     """A number that stands apart is the size of a top."""
     is_apart = "comma" in size.word.lead or (setting.base and setting.base.top)
@@ -278,73 +231,8 @@ def loose_size(setting: Setting, size: Limit) -> Clause:
     return Clause(size=(replace(size, unit=""),))
 
 
-def between(setting: Setting, low: Limit, high: Limit) -> tuple[Test, Test]:
-    """In "from 20 to 40 thousand", both ends are thousands."""
-    scaled = low.number * multiplier(high.word.text)
-    low = replace(low, number=scaled if scaled <= high.number else low.number, unit=low.unit or high.unit)
-    require(low.number <= high.number, low.word)
-    return Test(">=", low), Test("<=", high)
-
-
-def against(setting: Setting, sign: Test, other: Mention | Condition | Figure, same: object = None) -> Test:
-    figure = same if isinstance(same, Figure) else None
-    if isinstance(other, Mention) and other.kind == Kind.EVERYWHERE:
-        return replace(sign, limit=Peers(everywhere=True), figure=figure)
-    return replace(sign, limit=Set((other,)) if isinstance(other, Condition) else other, figure=figure)
-
-
-def against_peers(
-    setting: Setting,
-    sign: Test,
-    how: Mention,
-    figure: Figure | None = None,
-    peers: Noun | None = None,
-    other: Mention | None = None,
-) -> Test:
-    return replace(sign, limit=Peers(how, peers, bool(other)), figure=figure)
-
-
-def about(setting: Setting, figure: Figure, test: Test | Sequence[Test]) -> tuple[Test, ...]:
-    require(not any(it.figure or it.is_absence for it in _several(test)))
-    return tuple(replace(it, figure=figure) for it in _several(test))
-
-
-def meets_plan(setting: Setting, figure: Figure, word: Mention | None = None, denied: Mention | None = None) -> Test:
-    """The figure is a plan, or the percentage of a plan that is met."""
-    knowledge, operator = setting.knowledge, {"over": ">", "under": "<"}.get(word.detail if word else "", ">=")
-    operator = OPPOSITES[operator] if denied else operator
-    if not isinstance(figure, Measure) or figure.how != "metric":
-        raise NotUnderstood
-    if word and is_plan(figure, knowledge) and (fact := fact_of(figure.ref, knowledge)):
-        return Test(operator, figure, Measure(fact))
-    require(is_completion(figure, setting))
-    return Test(operator, Limit(100), figure)
-
-
 def is_completion(figure: Figure, setting: Setting) -> bool:
     knowledge = setting.knowledge
     if not isinstance(figure, Measure) or figure.unit(knowledge) != "%" or is_plan(figure, knowledge):
         return False
     return any(figure.columns(knowledge) & planned_columns(it.ref.table, knowledge) for it in figure.leaves(knowledge))
-
-
-def absent(
-    setting: Setting, figure: Figure | None = None, noun: Noun | None = None, word: Mention | None = None
-) -> Test:
-    """Sales may be zero where a return cancels them, so "no sales" is no rows at all."""
-    if figure is None or figure == setting.metrics[0]:
-        figure = count_of_rows(setting.scope.table)
-    require(figure.is_zero_when_empty(setting.knowledge))
-    return Test("=", Limit(0), figure, is_absence=True)
-
-
-def lack(setting: Setting, deed: Figure | Mention | None = None) -> None:
-    require(not isinstance(deed, Figure) or [deed] == setting.metrics[:1])
-
-
-def lapsed(setting: Setting, word: Mention) -> Clause:
-    """Those that have rows in the question's period, and none in this one."""
-    assert word.period
-    rows = count_of_rows(setting.scope.table)
-    some, none = Test(">", Limit(0), rows), Test("=", Limit(0), At(rows, In((word.period,))))
-    return Clause(tests=(replace(some, is_absence=True), replace(none, is_absence=True)))

@@ -4,8 +4,8 @@ import math
 
 from pipeline.link.mentions import Kind
 from pipeline.parse.clause import Clause
+from pipeline.parse.nouns import is_host
 from pipeline.parse.problems import require
-from pipeline.parse.roles import is_host
 from pipeline.parse.setting import Setting
 from pipeline.parse.units import is_count, may_be_in
 from pipeline.query import ColumnKey, Detail, Query, Values
@@ -47,6 +47,9 @@ def _counts(query: Query, clause: Clause, setting: Setting) -> None:
     # Who "sold the most products" did not sell the most different ones.
     counts = [it for it in clause.topics if is_count(it, setting.knowledge) and it != setting.events]
     require(not (clause.acts and counts and any(word.detail == "many" for word in clause.ranks)))
+    # "Different products sold" is not the quantity that goes by the name "products sold".
+    sums = {it.ref for it in query.measures if not it.is_count(setting.knowledge)}
+    require(not any(name.ref in sums for word in clause.words if "distinct" in word.lead for name in word.names))
     for count in query.measures if clause.chooses_rows else ():
         if count.how == "metric" and count.is_count(setting.knowledge):
             columns, label = count.columns(setting.knowledge), setting.label_of(count.ref.table)

@@ -1,6 +1,6 @@
 """What one attempt at a message is read against: a table, the earlier query, and what the user has picked."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import TypeVar
@@ -11,6 +11,7 @@ from knowledge.cards import Entity
 from knowledge.knowledge import Knowledge
 from knowledge.scope import Scope
 from knowledge.tables import Ref
+from knowledge.vocabulary import vocabulary
 from pipeline.context import Context
 from pipeline.link.mentions import Mention
 from pipeline.link.values import preferred
@@ -86,6 +87,11 @@ class Setting:
         found = (self.scope.column(name.ref) for name in word.names if name.kind == word.kind)
         refs = preferred(self.scope, filter(None, found))
         return choose(word.text, {ColumnKey(ref).title(self.words): ref for ref in refs}, self.picks)
+
+    def called(self, concept: str, kinds: Container[str]) -> list[Ref]:
+        """What goes by one of the language's own nouns for a concept, such as "age" or "buyer"."""
+        nouns = sorted(vocabulary().quantities[concept])
+        return [name.ref for noun in nouns for name in self.knowledge.names.called(noun) if name.kind in kinds]
 
     def label_of(self, table: str) -> ColumnKey | None:
         """What one row of a table is known by."""

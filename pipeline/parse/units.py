@@ -22,6 +22,8 @@ def is_count(figure: Figure, knowledge: Knowledge) -> bool:
 def is_in(figure: Figure, unit: str, knowledge: Knowledge) -> bool:
     """Whether the cards say that it is in this unit, which is a subclass of the language files' `unit` or `grain`."""
     stated = lemmas(figure.unit(knowledge).partition("/")[0] or " ".join(_wording(figure, knowledge)))
+    if unit == "piece" and stated & vocabulary().quantities["price"]:  # "Unit price times quantity" is money.
+        return False
     classes = [f"{kind} {name}" for kind in ("unit", "grain") for name in (CURRENCIES if unit == "money" else [unit])]
     return any(all(forms(word) & stated for word in words(phrase)) for phrase in vocabulary().of_class(*classes))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 from knowledge.morphology import forms, grammar, lemmas, tokens, words
 from knowledge.vocabulary import vocabulary
@@ -67,7 +67,9 @@ def _future_verbs(text: str, reading: Reading) -> list[Mention]:
         return []
     verbs = vocabulary().of_class("verb", "happen", "change")
     verbs |= {form for word in reading if word.names for form in lemmas(word.text)}
-    future = (it for it in tokens(text) if "future" in grammar(it.word) and forms(it.word) & verbs)
+    split, fillers = tokens(text), vocabulary().of_class("filler")
+    idioms = {second for first, second in pairwise(split) if f"{first.word} {second.word}" in fillers}  # «Пусть будет».
+    future = (it for it in split if "future" in grammar(it.word) and forms(it.word) & verbs and it not in idioms)
     return [Mention(Kind.UNSUPPORTED, text[it.start : it.end], it.start, it.end) for it in future]
 
 

@@ -22,6 +22,7 @@ how many customers came back in May: decline
 что было в Твери с переделкой в мае: ask Склад / Клиент
 avg orders per day in May: show Across(avg, day, orders); when 2025-05
 какой склад продал больше всего товаров в мае: decline
+заказы в первом квартале три склада: decline
 size of orders in May: decline
 how many orders hit inventory in May: decline
 выручка по дням ниже 400 или выше 600 за май: decline
