@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from knowledge.cards import Column, Metric
 from pipeline.link.calendar import YEARS
 from pipeline.link.mentions import Kind, Mention
 from pipeline.parse.clause import Clause, Limit, Peers, Test
@@ -13,7 +12,21 @@ from pipeline.parse.phrases import AGGREGATES, MEDIAN
 from pipeline.parse.problems import NotUnderstood, require
 from pipeline.parse.setting import Setting
 from pipeline.parse.units import in_unit, number_for
-from pipeline.query import Across, All, Figure, Key, Query, Set, Threshold, TimeKey, Top, Values, Versus, count_of_rows
+from pipeline.query import (
+    Across,
+    All,
+    Detail,
+    Figure,
+    Key,
+    Query,
+    Set,
+    Threshold,
+    TimeKey,
+    Top,
+    Values,
+    Versus,
+    count_of_rows,
+)
 from pipeline.query.edits import OPPOSITES, Add, Flip
 
 USUAL_TOP = 10
@@ -240,6 +253,6 @@ def _way_of_change(query: Query, clause: Clause, setting: Setting) -> int:
 
 
 def _is_higher_better(figure: Figure, setting: Setting) -> bool:
-    measures = Query((figure,)).measures
-    entry = measures[0].entry(setting.knowledge) if measures else figure.key.column(setting.knowledge)  # type: ignore[attr-defined]
-    return not (isinstance(entry, Metric | Column) and entry.better == "lower")
+    entries = [it.entry(setting.knowledge) for it in Query((figure,)).measures]
+    entries += [it.key.column(setting.knowledge) for it in figure.find_all(Detail)]
+    return not any(entry and entry.better == "lower" for entry in entries[:1])

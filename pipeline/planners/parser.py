@@ -68,7 +68,8 @@ def _future_verbs(text: str, reading: Reading) -> list[Mention]:
     verbs = vocabulary().of_class("verb", "happen", "change")
     verbs |= {form for word in reading if word.names for form in lemmas(word.text)}
     split, fillers = tokens(text), vocabulary().of_class("filler")
-    idioms = {second for first, second in pairwise(split) if f"{first.word} {second.word}" in fillers}  # «Пусть будет».
+    # «Пусть будет» and «буду благодарна» are only politeness.
+    idioms = {it for pair in pairwise(split) if f"{pair[0].word} {pair[1].word}" in fillers for it in pair}
     future = (it for it in split if "future" in grammar(it.word) and forms(it.word) & verbs and it not in idioms)
     return [Mention(Kind.UNSUPPORTED, text[it.start : it.end], it.start, it.end) for it in future]
 

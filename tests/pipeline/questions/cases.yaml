@@ -276,4 +276,5 @@ select * from tickets: decline
 прогноз выручки на февраль: decline
 какая будет выручка в апреле: decline
 сколько заработаем в апреле: decline
+буду благодарна за выручку за февраль: SELECT sum(fee) FROM feb
 подскажешь выручку за февраль?: SELECT sum(fee) FROM feb
