@@ -45,10 +45,10 @@ class Add(Edit):
     of its own kind on the same key, so one city follows another, while an exclusion adds to the others.
     """
 
-    node: Figure | Threshold | Key | Condition
+    part: Figure | Threshold | Key | Condition
 
     def applied(self, query: Query, knowledge: Knowledge) -> Query:
-        node = self.node
+        node = self.part
         if isinstance(node, Figure):
             return replace(query, show=tuple(dict.fromkeys((*query.show, node))))
         if isinstance(node, Threshold):
@@ -64,11 +64,11 @@ class Add(Edit):
 class Remove(Edit):
     """Takes a figure, a test, a key or a condition out of its slot."""
 
-    node: Figure | Threshold | Key | Condition
+    part: Figure | Threshold | Key | Condition
 
     def applied(self, query: Query, knowledge: Knowledge) -> Query:
         def others(nodes: Iterable[Any]) -> tuple[Any, ...]:
-            return tuple(node for node in nodes if not _is_same(node, self.node, knowledge))
+            return tuple(node for node in nodes if not _is_same(node, self.part, knowledge))
 
         top = query.top and replace(query.top, per=others(query.top.per))
         return Query(others(query.show), others(query.by), query.when, others(query.where), others(query.keep), top)

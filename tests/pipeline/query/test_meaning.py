@@ -6,6 +6,7 @@ import pytest
 from sqlglot import exp
 
 from pipeline import query as q
+from pipeline.query.edits import Add, Flip, Put, Remove, Swap, These
 from pipeline.query.stored import from_json, to_json
 from pipeline.query.wording import Words
 from pipeline.run import Runner
@@ -31,6 +32,12 @@ async def test_a_query_gives_what_it_means(engine, seed, shop_path, make_knowled
     found = await differences(warehouse, knowledge, fitting_queries(knowledge, seed, 70))
     await warehouse.close()
     assert not found, "\n".join(found)
+
+
+def test_every_edit_can_be_stored_in_a_button():
+    month = q.TimeKey("month")
+    edits = (Put("by", (CITY,)), Add(q.Values(CITY, ("Ufa",))), Remove(CITY), Flip(), Swap(CITY, month), These(CITY))
+    assert from_json(json.loads(json.dumps(to_json(edits)))) == edits
 
 
 def test_every_node_is_stored_and_worded(shop):
