@@ -6,15 +6,14 @@ from pathlib import Path
 from pipeline.asides import nearest_days, optional
 from pipeline.parse.problems import Unanswerable
 from pipeline.plan import Form
-from pipeline.query import ColumnKey, Query, Values, Versus
+from pipeline.query import ColumnKey, Query, Versus
 from pipeline.query.coverage import coverage_notes
-from pipeline.query.edits import Add, edited
 from pipeline.query.probes import Probes
 from pipeline.query.wording import Words
 from pipeline.reply import Reply
 from pipeline.why.question import comparison
 from pipeline.why.report import Explanation, say
-from pipeline.why.search import breakdowns, in_sides, measure, search
+from pipeline.why.search import breakdowns, in_sides, measure, search, search_inside
 
 
 async def explain(
@@ -37,12 +36,8 @@ async def explain(
 
     (whole,) = total.rows
     keys = [] if not sides or None in whole.value else [by] if by else breakdowns(query, knowledge)
-    finding, deeper = await search(query, total, keys, probes), None
-    if finding and finding.stands_out:
-        inside = edited(query, [Add(Values(finding.key, (finding.segments[0].measured.label,)))], knowledge)
-        part = await measure(inside, probes)
-        if part.is_known and len(part.rows) == 1 and all(part.rows[0].base or part.rows[0].amount):
-            deeper = await search(inside, part, breakdowns(inside, knowledge, finding.key), probes)
+    finding = await search(query, total, keys, probes)
+    deeper = await search_inside(query, whole, finding, probes) if finding and finding.stands_out else None
     is_gone = not (whole.base or whole.amount).now and not query.when.span.is_open
     nearest = await optional(nearest_days(query, probes)) if is_gone else None
     last_seen = nearest[0] if nearest else None

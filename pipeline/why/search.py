@@ -14,7 +14,7 @@ from pipeline.query.edits import Add, Put, edited
 from pipeline.query.outcome import fetch_plan, run_query
 from pipeline.query.planning import plan_query
 from pipeline.query.probes import Probes
-from pipeline.why.split import Measured, Pair, Point, Segment, exceeds_noise, split
+from pipeline.why.split import Measured, Pair, Point, Segment, divided, exceeds_noise, split
 
 MOST_BREAKDOWNS = 14
 MOST_DEEPER = 4
@@ -88,6 +88,19 @@ async def search(query: Query, total: Measurement, keys: Sequence[ColumnKey], pr
             return replace(finding, stands_out=True)
     by_size = (replace(it, segments=sorted(it.segments, key=lambda own: -abs(own.contribution))) for it in findings)
     return next(by_size, None)
+
+
+async def search_inside(query: Query, all_: Measured, finding: Finding, probes: Probes) -> Finding | None:
+    """Where only a ratio's numerator was split, only that is split further. The segment's own ratio may be level."""
+    knowledge, segment = probes.context.knowledge, finding.segments[0].measured
+    base = None if segment.base else all_.base
+    inside = edited(query, [Add(Values(finding.key, (segment.label,)))], knowledge)
+    inside = replace(inside, show=inside.show[:1]) if base else inside
+    part = await measure(inside, probes)
+    if not (part.is_known and len(part.rows) == 1 and all(part.rows[0].base or part.rows[0].amount)):
+        return None
+    found = await search(inside, part, breakdowns(inside, knowledge, finding.key), probes)
+    return replace(found, segments=[divided(it, base) for it in found.segments]) if found and base else found
 
 
 async def _stands_out(finding: Finding, query: Query, total: Measurement, breakdowns: int, probes: Probes) -> bool:

@@ -95,8 +95,13 @@ def _of_sum(whole: Measured, part: Measured) -> Segment:
 def _of_numerator(whole: Measured, part: Measured) -> Segment:
     """One receipt holds many categories, so a category's part of the average is its sales over all the receipts."""
     assert whole.base
-    own = Measured(part.label, Pair(*(amount / base for amount, base in zip(part.amount, whole.base, strict=True))))
-    segment = _of_sum(whole._replace(base=None), part._replace(base=None))
+    return divided(_of_sum(whole._replace(base=None), part._replace(base=None)), whole.base)
+
+
+def divided(segment: Segment, base: Pair) -> Segment:
+    """A segment of a numerator, as its part of the ratio."""
+    label, amount, _ = segment.measured
+    own = Measured(label, Pair(amount.before / base.before, amount.now / base.now))
     return replace(segment, measured=own, contribution=own.change)
 
 

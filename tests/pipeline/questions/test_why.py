@@ -1,4 +1,5 @@
 import random
+import re
 
 import duckdb
 import pytest
@@ -71,6 +72,12 @@ async def test_a_planted_drop_is_found_first(demo_path, tmp_path, make_knowledge
     await warehouse.close()
     print(f"found first in {len(planted) - len(missed)} of {len(planted)}")
     assert len(missed) <= 5, "\n".join(map(str, missed))
+
+
+async def test_a_part_of_the_average_receipt_is_traced_to_where_it_fell(shop):
+    # Meat in Volga over all the receipts: 407,795.22 / 12,146 in April, and 38,231.54 / 12,099 in May.
+    reply = await shop.say("почему упал средний чек в мае", form="text")
+    assert re.search(r"Внутри заметнее всего «(Волга 1004|Поволжская)» .*: −90,6", reply.text), reply.text
 
 
 @pytest.mark.parametrize("where", ["", "в Волге"])
