@@ -102,7 +102,15 @@ def test_several_answers_make_a_pack(text, count):
 
 @pytest.mark.parametrize(
     "text",
-    ["Отпиши меня", "больше не присылай это", "отмени рассылку", "хочу отписаться от рассылки", "stop sending this"],
+    [
+        "Отпиши меня",
+        "больше не присылай это",
+        "отмени рассылку",
+        "хочу отписаться от рассылки",
+        "stop sending this",
+        "отпиши меня от всего",
+        "отписаться от всех оповещений",
+    ],
 )
 def test_a_wish_to_stop_is_told_from_a_question(text):
     assert wants_to_stop(text)
