@@ -98,3 +98,21 @@ def test_the_right_query_is_hardly_ever_doubted(right_queries):
     doubted = [(message.text, found) for message, query in right_queries if (found := objections(message, query))]
     assert len(right_queries) > 100
     assert len(doubted) <= 0.02 * len(right_queries), doubted
+
+
+@pytest.mark.parametrize(
+    ("text", "slots"),
+    [
+        ("выручка за 1 кв по месяцам этого квартала", {"by": ["@month"], "period": ["2025-01-01..2025-03-31"]}),
+        ("выручка по кварталам за 2, 3 и 4 кв 2024", {"by": ["@quarter"], "period": ["2024-04-01..2024-12-31"]}),
+        ("на какую сумму купили клиенты в мае", {"period": ["май"]}),
+        (
+            "What was the revenue last month? By last month our board means the thirty days that ended yesterday, "
+            "as agreed with auditors, who do not care about margin.",
+            {"period": ["2025-05-20..2025-06-18"]},
+        ),
+    ],
+)
+def test_another_way_to_say_the_same_is_not_doubted(context, text, slots):
+    message = in_dialog(text, tuple(readings(text, context)), (), context)
+    assert propose(Typed(action="query", show=["receipts.rto"], **slots), message, None).differences == []
