@@ -86,10 +86,11 @@ def _is_listed(mention: Mention, named: Sequence[Mention], message: Message) -> 
 
 
 def differing_shape(message: Message, facts: Facts) -> Iterator[str]:
-    """Only for a message whose every word is known, since in any other these words may be part of an idiom."""
-    if message.has_unknown_words or facts.is_raw:
+    """Beside unknown words these may be part of an idiom, so then only a bare total for "monthly" is doubted."""
+    if facts.is_raw or message.is_prose or (message.has_unknown_words and (facts.keys or facts.features)):
         return
-    for mention in message.sure(*NOUNS, "grain", "every", *RANKING, *COMPARING, "share", "avg"):
+    operations = () if message.has_unknown_words else (*RANKING, *COMPARING, "share", "avg")
+    for mention in message.sure(*NOUNS, "grain", "every", *operations):
         if not _is_done(mention, message, facts):
             yield f"The message says «{mention.text}», but the query does nothing about it."
     for key in facts.keys - message.earlier.keys:

@@ -116,3 +116,10 @@ def test_the_right_query_is_hardly_ever_doubted(right_queries):
 def test_another_way_to_say_the_same_is_not_doubted(context, text, slots):
     message = in_dialog(text, tuple(readings(text, context)), (), context)
     assert propose(Typed(action="query", show=["receipts.rto"], **slots), message, None).differences == []
+
+
+@pytest.mark.parametrize("text", ["monthly revenue for 2024 kthx", "выручка по городам за 2024 фывапролдж"])
+def test_a_dropped_breakdown_is_doubted_beside_an_unknown_word(context, text):
+    message = in_dialog(text, tuple(readings(text, context)), (), context)
+    assert message.has_unknown_words
+    assert propose(Typed(action="query", show=["receipts.rto"], period=["2024"]), message, None).differences
