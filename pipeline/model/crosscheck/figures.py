@@ -190,12 +190,19 @@ def _goes_without_saying(measure: Measure, message: Message) -> bool:
 
 def _is_done(mention: Mention, message: Message, facts: Facts) -> bool:
     knowledge = message.context.knowledge
+    has_number = any(it.kind == "number" for it in message.best)  # "By 3 days" is no breakdown. A year is no number.
     if mention.kind in NOUNS:
         things = named_things(message.around(mention), message)
-        return "by" not in mention.lead or not things or bool(things & facts.things) or message.has(*REMOVALS, "number")
+        return (
+            "by" not in mention.lead
+            or not things
+            or bool(things & facts.things)
+            or message.has(*REMOVALS)
+            or has_number
+        )
     if mention.kind in ("grain", "every"):
         is_split = mention.kind == "every" or "by" in mention.lead or message.has(*RANKING, "avg")
-        is_split = is_split and not message.has(*EXCLUDING, "number")
+        is_split = is_split and not message.has(*EXCLUDING) and not has_number
         return not is_split or any(_is_grain(key, mention.detail, knowledge) for key in facts.keys)
     if mention.kind in RANKING:
         return "ranks" in facts.features or "tests" in facts.features
