@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 from sqlglot import exp
 
@@ -37,17 +36,14 @@ class Source:
 
 
 Index = dict[tuple[str, ...], list[Source]]
-_indexes: WeakKeyDictionary[Knowledge, Index] = WeakKeyDictionary()
 
 
 def find_source(node: exp.Table, knowledge: Knowledge) -> Source:
     """A table may be named with or without its schema, as long as only one card fits."""
     if isinstance(given := node.meta.get(SOURCE), Source):
         return given
-    if knowledge not in _indexes:
-        _indexes[knowledge] = _index(knowledge)
     engine = ENGINES[knowledge.dialect]
-    found = _indexes[knowledge].get(_path(node, engine), [])
+    found = knowledge.derived(_index).get(_path(node, engine), [])
     # The copy that a join with a role reads is the table under the copy's own alias, and has its own row limits.
     alias = engine.key(node.args["alias"].this) if node.alias else None
     copies = [source for source in found if source.table.copy_of and engine.key(source.table.alias) == alias]
