@@ -33,8 +33,8 @@ from bot.store.journal import Journal
 from knowledge.cards import CardError
 from knowledge.rights import Role
 from pipeline.chain import Pipeline
-from pipeline.context import Context
-from pipeline.run import Runner
+from pipeline.gate.runner import Runner
+from pipeline.turn.context import Context
 from warehouse.protocol import Warehouse, WarehouseDown
 
 if TYPE_CHECKING:

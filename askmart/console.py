@@ -11,9 +11,9 @@ from askmart.cli.common import as_json
 from askmart.settings import load_settings
 from askmart.terminal import CONTROL, _blocking
 from knowledge.rights import Role
-from pipeline.context import Context, Meter
 from pipeline.gate import Refused, approve, parse
-from pipeline.reply import Reply
+from pipeline.turn.context import Context, Meter
+from pipeline.turn.reply import Reply
 from warehouse.codec import plain
 from warehouse.protocol import Result, WarehouseDown, WarehouseError
 

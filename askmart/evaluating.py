@@ -28,8 +28,8 @@ from knowledge.loading import card_files
 from onboarding.declared import Declared, tables_of
 from onboarding.onboard import Onboarding
 from pipeline.chain import Pipeline
-from pipeline.context import Context, Switches
-from pipeline.run import Runner
+from pipeline.gate.runner import Runner
+from pipeline.turn.context import Context, Switches
 from warehouse.connect import connect
 from warehouse.fetch import fetch
 from warehouse.protocol import Warehouse

@@ -30,7 +30,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from bot.access import ids
-from pipeline.texts import LANGUAGES
+from pipeline.language.texts import LANGUAGES
 
 ENV_FILE = Path(".env")
 

@@ -18,8 +18,8 @@ from askmart.local import LocalChat, as_one
 from askmart.settings import load_settings
 from askmart.source import demo_notice
 from bot.conversation.messages import Outgoing
-from pipeline.context import Meter
-from pipeline.reply import Reply
+from pipeline.turn.context import Meter
+from pipeline.turn.reply import Reply
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from babel.dates import get_month_names
 
-from pipeline.texts import LANGUAGES
+from pipeline.language.texts import LANGUAGES
 
 Column = tuple[Any, ...]
 

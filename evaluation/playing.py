@@ -14,12 +14,12 @@ from evaluation.scoring import Ran, score
 from evaluation.trees import parse, without_distinct
 from knowledge.knowledge import Knowledge
 from pipeline.chain import Pipeline
-from pipeline.context import Context, Meter
-from pipeline.dialog import Dialog
-from pipeline.language import detect
-from pipeline.plan import Plan
-from pipeline.reply import Option, Reply
-from pipeline.request import Request
+from pipeline.language.detection import detect
+from pipeline.turn.context import Context, Meter
+from pipeline.turn.dialog import Dialog
+from pipeline.turn.plan import Plan
+from pipeline.turn.reply import Option, Reply
+from pipeline.turn.request import Request
 from warehouse.fetch import fetch
 from warehouse.protocol import Limits, QueryFailed, ResultTooLarge, Warehouse, WarehouseDown, WarehouseError
 

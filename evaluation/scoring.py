@@ -12,7 +12,7 @@ from evaluation.marks import differing_cells
 from evaluation.matching import Places, holds_columns, holds_numbers
 from evaluation.results import Played, Shown
 from evaluation.trees import rounding, similarity
-from pipeline.reply import Reply
+from pipeline.turn.reply import Reply
 from warehouse.protocol import Result
 
 

@@ -35,7 +35,7 @@ from onboarding.sketch import Fit, Sketch
 from onboarding.things import Thing, column_thing, identified_by, named_by, table_thing, thing_called
 from onboarding.units import CURRENCIES, UNITS, split_unit
 from onboarding.vocabulary import aliases_of, concept, first_in, head_of, held_in, named, unabridged
-from pipeline.texts import LANGUAGES
+from pipeline.language.texts import LANGUAGES
 
 _SAMPLES = 3
 _LONGEST_SAMPLE = 40

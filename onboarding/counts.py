@@ -12,7 +12,7 @@ from onboarding.shape import Shape
 from onboarding.sketch import Fit, Sketch
 from onboarding.things import EVENTS, Thing, document_of_lines, is_named_after_rows, table_thing
 from onboarding.vocabulary import concept, first_in
-from pipeline.texts import LANGUAGES
+from pipeline.language.texts import LANGUAGES
 
 ROW_COUNT = "row_count"
 

@@ -13,7 +13,7 @@ from sqlglot import exp
 from onboarding.naming import column_sql, filled_in, language_of, spelled, suggests, without
 from onboarding.profile import Profile
 from onboarding.questions import Interview
-from pipeline.texts import LANGUAGES
+from pipeline.language.texts import LANGUAGES
 
 Keys = dict[str, Any]  # Of a column or a card.
 

@@ -14,7 +14,7 @@ from onboarding.questions import Interview
 from onboarding.roles import role_of
 from onboarding.things import EVENTS, Thing, column_thing, identified_by, table_thing
 from onboarding.versions import versions_of
-from pipeline.checks import repeated_keys
+from pipeline.card_checks import repeated_keys
 from warehouse.protocol import Kind, QueryFailed, QueryTimedOut, Warehouse
 
 Key = tuple[str, ...]

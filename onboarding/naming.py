@@ -10,7 +10,7 @@ from sqlglot.dialects.postgres import Postgres
 
 from knowledge.morphology import inflect, is_russian, lemma
 from knowledge.tables import card_sql
-from pipeline.texts import Texts
+from pipeline.language.texts import Texts
 
 texts = Texts("onboarding")
 

@@ -9,27 +9,27 @@ from typing import TYPE_CHECKING, Any
 from langchain_core.runnables import Runnable, RunnableConfig, RunnableSequence
 from langsmith import tracing_context
 
-from pipeline.context import Context
+from pipeline.gate.runner import Runner
 from pipeline.planners.examples import recall_example
 from pipeline.planners.model import ask_model
 from pipeline.planners.parser import parse_question
 from pipeline.planners.report import follow_report, recognise_report
 from pipeline.query.probes import Probes
-from pipeline.request import Request, Turn
-from pipeline.run import Runner
+from pipeline.stages.alert import watch
 from pipeline.stages.answer import answer, explain_change
 from pipeline.stages.arrivals import look_up_new_values
-from pipeline.stages.compile import repeat_question, require_period
 from pipeline.stages.consult import define, personalise
 from pipeline.stages.faults import STOPS, stopped
 from pipeline.stages.plan import plan
 from pipeline.stages.repeat import ask_anew, repeat
 from pipeline.stages.report import make_report
+from pipeline.stages.require_period import repeat_question, require_period
 from pipeline.stages.run import run
 from pipeline.stages.screen import chat, screen
 from pipeline.stages.understand import link_words, merge
-from pipeline.stages.watch import watch
 from pipeline.stages.work import Work
+from pipeline.turn.context import Context
+from pipeline.turn.request import Request, Turn
 
 if TYPE_CHECKING:
     from pipeline.model.planner import ModelPlanner

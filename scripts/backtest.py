@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 from askmart.app import open_app
 from askmart.settings import load_settings
+from knowledge.period import DAY, Grain, whole
 from pipeline.briefing.choosing import adds_up_by_day, key_metrics
 from pipeline.briefing.pace import pace_of
 from pipeline.briefing.reading import Series, finished_days, read_series_by
-from pipeline.period import DAY, Grain, whole
 from pipeline.query import ColumnKey
 from pipeline.query.probes import Probes
 

@@ -1,10 +1,10 @@
-"""How many planted drops `pipeline.unusual` finds, and how many false alarms it raises, at each level of noise."""
+"""How many planted drops `pipeline.briefing.unusual` finds, and how many false alarms it raises, at each level of noise."""
 
 import random
 from datetime import date, timedelta
 from statistics import fmean
 
-from pipeline.unusual import HISTORY, deviation
+from pipeline.briefing.unusual import HISTORY, deviation
 
 FIRST = date(2025, 1, 6)
 JUDGED_DAYS = 180

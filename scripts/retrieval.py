@@ -22,11 +22,11 @@ from knowledge.library import load_library
 from knowledge.loading import card_files
 from knowledge.retrieval import Retriever
 from knowledge.tables import Ref
-from pipeline.context import Context, Switches
 from pipeline.link import link
 from pipeline.model.prompt import prompt
 from pipeline.model.selection import nearest_examples, select
 from pipeline.rawsql.lineage import Lineage
+from pipeline.turn.context import Context, Switches
 from scripts import services
 from warehouse.connect import connect
 

@@ -33,7 +33,7 @@ async def _check(tables: list[str] | None, *, accepts: bool) -> "list[Finding]":
     from knowledge.loading import read_cards
     from onboarding.accepted import accept, without_accepted
     from onboarding.missing import missing_keys
-    from pipeline import checks
+    from pipeline import card_checks as checks
 
     settings = load_settings()
     if accepts and settings.demo:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 import typer
 
 if TYPE_CHECKING:
-    from pipeline.context import Meter
-    from pipeline.reply import Reply
+    from pipeline.turn.context import Meter
+    from pipeline.turn.reply import Reply
 
 T = TypeVar("T")
 

@@ -44,7 +44,7 @@ async def redefine(exchange: Exchange, press: Press) -> None:
 
 
 async def card(exchange: Exchange, document: Document) -> None:
-    from pipeline.checks import check
+    from pipeline.card_checks import check
 
     live, runner = exchange.services.live, exchange.services.runner
     try:

@@ -12,15 +12,15 @@ from bot.conversation.questions import option_rows
 from bot.state.sessions import Sent
 from knowledge.cards import Example
 from knowledge.tables import Ref
-from pipeline.context import Context, Switches
-from pipeline.dialog import Dialog, Topic
 from pipeline.gate import Refused, approve, parse
 from pipeline.model.replies import without_fences
 from pipeline.query import Measure, Query
 from pipeline.query.stored import to_json
 from pipeline.query.wording import Words
-from pipeline.reply import Reply
-from pipeline.request import Request
+from pipeline.turn.context import Context, Switches
+from pipeline.turn.dialog import Dialog, Topic
+from pipeline.turn.reply import Reply
+from pipeline.turn.request import Request
 from warehouse.protocol import QueryFailed, QueryTimedOut, Result, ResultTooLarge
 from warehouse.translate import translate
 

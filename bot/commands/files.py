@@ -7,9 +7,9 @@ from bot.conversation.exchange import Declined, Exchange, Press
 from bot.conversation.messages import Document
 from bot.conversation.uploads import UploadLoader, UploadStep
 from bot.state.sessions import Action, Sent
-from pipeline.dialog import Dialog
-from pipeline.reply import Reply
-from pipeline.request import Request
+from pipeline.turn.dialog import Dialog
+from pipeline.turn.reply import Reply
+from pipeline.turn.request import Request
 
 SHOWN_EXAMPLES = 5
 

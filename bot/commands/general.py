@@ -11,9 +11,9 @@ from bot.state.sessions import Session
 from knowledge.cards import Card, Named
 from knowledge.morphology import lemma, words
 from knowledge.tables import Tables, reachable
-from pipeline.dialog import Dialog
-from pipeline.reply import Option
-from pipeline.suggest import first_questions
+from pipeline.present.suggestions import first_questions
+from pipeline.turn.dialog import Dialog
+from pipeline.turn.reply import Option
 
 DETAILED_TABLES = 8  # With more, /tables lists only their titles.
 LISTED_NAMES = 12

@@ -9,8 +9,8 @@ from bot.conversation.exchange import Declined, Exchange, Press
 from bot.state.sessions import Action, Sent, new_id
 from bot.store import review, shared
 from knowledge.cards import Example
-from pipeline.dialog import Dialog
-from pipeline.reply import Reply
+from pipeline.turn.dialog import Dialog
+from pipeline.turn.reply import Reply
 
 LISTED_EXAMPLES = 10
 

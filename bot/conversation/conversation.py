@@ -25,9 +25,9 @@ from bot.store import groups, subscriptions
 from bot.store.subscriptions import Subscription
 from bot.texts import say
 from knowledge.loading import CardError
-from pipeline.reply import Reply
-from pipeline.suggest import first_questions
-from pipeline.texts import LANGUAGES
+from pipeline.language.texts import LANGUAGES
+from pipeline.present.suggestions import first_questions
+from pipeline.turn.reply import Reply
 from warehouse.protocol import WarehouseError
 
 log = structlog.get_logger()

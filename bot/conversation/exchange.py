@@ -12,9 +12,9 @@ from bot.conversation.messages import Button, Incoming, Outgoing
 from bot.conversation.services import ChatSettings, Services
 from bot.state.sessions import Action, Sent, Session, new_id
 from bot.texts import say
-from pipeline.context import Context, Meter
-from pipeline.language import detect
-from pipeline.reply import Reply
+from pipeline.language.detection import detect
+from pipeline.turn.context import Context, Meter
+from pipeline.turn.reply import Reply
 
 Row = Sequence[tuple[str, Action]]
 NOTHING = Sent()

@@ -9,7 +9,7 @@ from bot.state.sessions import Action, Asker, Sent
 from bot.store import review
 from bot.store.review import Feedback, Verdict
 from bot.texts import say
-from pipeline.reply import Synonym
+from pipeline.turn.reply import Synonym
 
 
 async def vote(exchange: Exchange, press: Press) -> None:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from pipeline.context import Meter
-from pipeline.reply import Reply
+from pipeline.turn.context import Meter
+from pipeline.turn.reply import Reply
 
 
 @dataclass(frozen=True)

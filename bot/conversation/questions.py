@@ -12,11 +12,11 @@ from bot.conversation.feedback import propose_synonym
 from bot.digests import alerting
 from bot.state.sessions import Action, KeptResult, Sent
 from bot.store import shared
-from pipeline.dialog import Dialog
-from pipeline.plan import Form
 from pipeline.query.edits import Edit
-from pipeline.reply import Option, Reply
-from pipeline.request import Request, Shown, Turn
+from pipeline.turn.dialog import Dialog
+from pipeline.turn.plan import Form
+from pipeline.turn.reply import Option, Reply
+from pipeline.turn.request import Request, Shown, Turn
 from warehouse import codec
 
 KEPT_CELLS = 1000

@@ -13,7 +13,7 @@ from bot.digests import confirming, subscribing
 from bot.digests.phrases import Unclear, button_number, read_wish, wants_to_add, wants_to_stop
 from bot.speech import voice
 from bot.state.sessions import Sent
-from pipeline.dialog import Dialog
+from pipeline.turn.dialog import Dialog
 
 Command = Callable[[Exchange, str], Awaitable[None]]
 Handler = Callable[[Exchange, Press], Awaitable[None]]

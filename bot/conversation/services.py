@@ -13,7 +13,7 @@ from bot.state.sessions import State
 from bot.store.database import Store
 from bot.store.journal import Journal
 from pipeline.chain import Pipeline
-from pipeline.run import Runner
+from pipeline.gate.runner import Runner
 
 
 def real_time() -> datetime:

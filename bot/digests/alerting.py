@@ -11,18 +11,18 @@ from bot.digests.confirming import confirm
 from bot.digests.schedule import Schedule
 from bot.state.sessions import Action, Sent
 from bot.store.subscriptions import Progress, Subscription, Watch
+from knowledge.period import DAY, Period, whole
 from pipeline.alerts import checking, wording
 from pipeline.alerts.alert import Alert
 from pipeline.alerts.checking import AlertProbes, Event
-from pipeline.dialog import Topic
 from pipeline.gate import Refused
-from pipeline.period import DAY, Period, whole
-from pipeline.present import formats
+from pipeline.gate.runner import Busy
+from pipeline.language import formats
 from pipeline.query import Reason, Unfit
 from pipeline.query.outcome import check_codes
 from pipeline.query.wording import Words
-from pipeline.reply import Reply
-from pipeline.run import Busy
+from pipeline.turn.dialog import Topic
+from pipeline.turn.reply import Reply
 from warehouse.protocol import Result, WarehouseError
 
 MIDNIGHT = Schedule(time(0))

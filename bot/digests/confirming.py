@@ -8,8 +8,8 @@ from bot.conversation.exchange import Declined, Exchange, Press, Row
 from bot.state.sessions import Action
 from bot.store import subscriptions
 from bot.store.subscriptions import BODY, Digest, Progress, Subscription, Watch
-from pipeline.present import formats
-from pipeline.reply import Option, Reply
+from pipeline.language import formats
+from pipeline.turn.reply import Option, Reply
 
 MOST_SUBSCRIPTIONS = 20  # For one person in one chat.
 

@@ -10,7 +10,7 @@ from babel import Locale
 from babel.lists import format_list
 
 from bot.texts import say
-from pipeline.period import Grain
+from knowledge.period import Grain
 
 EVERY_DAY = (0, 1, 2, 3, 4, 5, 6)
 WORKDAYS = (0, 1, 2, 3, 4)

@@ -9,9 +9,9 @@ from bot.conversation.questions import deliver
 from bot.digests import alerting
 from bot.state.sessions import Sent
 from bot.store.subscriptions import Digest, Progress, Subscription, Watch
-from pipeline.dialog import Topic
-from pipeline.reply import Reply
-from pipeline.request import Request, Turn
+from pipeline.turn.dialog import Topic
+from pipeline.turn.reply import Reply
+from pipeline.turn.request import Request, Turn
 
 MOST_TRIES = 3  # What has failed so often may be what kills the process, so its owner is told instead.
 

@@ -15,12 +15,12 @@ from bot.state.sessions import Action, Sent
 from bot.store import subscriptions
 from bot.store.subscriptions import Digest
 from bot.texts import say
-from pipeline.dialog import Topic
-from pipeline.present import formats
+from pipeline.language import formats
+from pipeline.language.texts import LANGUAGES
 from pipeline.query import Back, In, fits, needs_period
 from pipeline.query.frame import Frame
-from pipeline.request import Request, Turn
-from pipeline.texts import LANGUAGES
+from pipeline.turn.dialog import Topic
+from pipeline.turn.request import Request, Turn
 
 MOST_IN_PACK = 6
 ADDITION: TypeAdapter[tuple[str, Topic]] = TypeAdapter(tuple[str, Topic])  # A digest's id, and what joins it.

@@ -15,8 +15,8 @@ from bot.conversation.exchange import Exchange
 from bot.conversation.messages import Incoming
 from bot.mcp.tools import Question, tools
 from bot.state.sessions import new_id
-from pipeline.reply import Reply
 from pipeline.spec import Spec, spec_schema
+from pipeline.turn.reply import Reply
 from warehouse.codec import plain
 
 MOST_ROWS = 1000  # More would not fit in an assistant's context.

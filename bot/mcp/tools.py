@@ -12,11 +12,11 @@ from bot.state.sessions import Sent
 from knowledge.cards import Metric, Named, Strict
 from knowledge.morphology import tokens
 from knowledge.tables import Ref, Table
-from pipeline.dialog import Topic
 from pipeline.query.wording import Words
-from pipeline.reply import Reply
 from pipeline.spec import BadSpec, Spec, guide, resolve
 from pipeline.spec.names import ROWS
+from pipeline.turn.dialog import Topic
+from pipeline.turn.reply import Reply
 from warehouse.protocol import Result, Row
 
 MOST_VALUES = 20

@@ -18,9 +18,9 @@ from bot.runtime import monitoring
 from bot.runtime.tasks import wait_out_redis
 from bot.speech import transcription
 from bot.texts import say
-from pipeline.language import detect
-from pipeline.reply import Reply
-from pipeline.texts import LANGUAGES
+from pipeline.language.detection import detect
+from pipeline.language.texts import LANGUAGES
+from pipeline.turn.reply import Reply
 
 Notice = Literal["voice_too_long", "file_too_large", "file_unavailable", "delayed", "failed"]
 

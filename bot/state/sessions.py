@@ -13,7 +13,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 from redis.asyncio import Redis
 
 from knowledge.cards import Example
-from pipeline.dialog import Dialog, Topic
+from pipeline.turn.dialog import Dialog, Topic
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, delete, func, insert, select, update
 from bot.store.database import Store
 from bot.store.schema import examples, feedback
 from knowledge.cards import Example
-from pipeline.dialog import Topic
+from pipeline.turn.dialog import Topic
 
 Verdict = Literal["up", "down", "forwarded", "synonym", "alias"]  # The last two have "word = meaning" as the question.
 TOPIC: TypeAdapter[Topic] = TypeAdapter(Topic)

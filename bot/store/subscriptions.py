@@ -13,7 +13,7 @@ from bot.digests.schedule import Schedule
 from bot.store.database import Store
 from bot.store.schema import subscriptions
 from pipeline.alerts.alert import Alert
-from pipeline.dialog import Topic
+from pipeline.turn.dialog import Topic
 
 
 @dataclass(frozen=True)

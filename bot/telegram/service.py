@@ -23,7 +23,7 @@ from bot.telegram.channel import TelegramChannel
 from bot.telegram.client import call
 from bot.telegram.intake import Poller, Receiver, webhook
 from bot.telegram.updates import KINDS
-from pipeline.texts import LANGUAGES
+from pipeline.language.texts import LANGUAGES
 
 log = structlog.get_logger()
 

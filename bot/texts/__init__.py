@@ -1,5 +1,5 @@
 """What the conversation says, one file a language."""
 
-from pipeline.texts import Texts
+from pipeline.language.texts import Texts
 
 say = Texts("bot")

@@ -20,8 +20,8 @@ from bot.speech import transcription
 from bot.web.chat import Chat, file_from_operator, from_operator
 from bot.web.guard import ADDRESS, add_headers, own_page_only
 from bot.web.history import Event, History
-from pipeline.present.formats import moment
-from pipeline.texts import LANGUAGES, Texts
+from pipeline.language.formats import moment
+from pipeline.language.texts import LANGUAGES, Texts
 
 HERE = Path(__file__).parent
 PAGE = Template((HERE / "page.html").read_text(encoding="utf-8"), autoescape=True)

@@ -20,8 +20,8 @@ from onboarding.onboard import Change, Onboarding
 from onboarding.questions import Question, showing
 from onboarding.removing import remove
 from onboarding.tour import first_questions
+from pipeline.language.texts import Texts
 from pipeline.model.client import Client
-from pipeline.texts import Texts
 
 say = Texts("onboarding.chat")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
-from pipeline.texts import Texts
+from pipeline.language.texts import Texts
 
 say = Texts("onboarding.files")
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from pipeline.period import Grain, Period
+from knowledge.period import Grain, Period
 from pipeline.query import Query, TimeKey, When
 from pipeline.query.stored import StoredQuery
 

@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from knowledge.knowledge import Knowledge
+from knowledge.period import DAY, Extent, Grain, Period, step, whole
 from knowledge.tables import Ref
 from pipeline.alerts.alert import Alert
-from pipeline.context import Context
+from pipeline.briefing.unusual import FEWEST_WEEKS, HISTORY, deviation
 from pipeline.gate import approve
-from pipeline.period import DAY, Extent, Grain, Period, step, whole
-from pipeline.plan import Plan
+from pipeline.language.formats import day_of
 from pipeline.present.cells import cell, finite, typed
-from pipeline.present.formats import day_of
 from pipeline.query import Back, ColumnKey, Figure, Query, Reason, Threshold, Unfit, Versus, check
 from pipeline.query.check import own_reads
 from pipeline.query.figures.figure import Read
 from pipeline.query.planning import plan_query
-from pipeline.query.plans import is_plan
 from pipeline.query.probes import Probes
-from pipeline.unusual import FEWEST_WEEKS, HISTORY, deviation
+from pipeline.query.targets import is_plan
+from pipeline.turn.context import Context
+from pipeline.turn.plan import Plan
 from warehouse.protocol import Row
 
 LATELY: dict[Grain, int] = {"day": 30, "week": 12, "month": 6}

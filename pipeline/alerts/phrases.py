@@ -9,8 +9,8 @@ from typing import Any, Literal, cast
 import yaml
 
 from knowledge.morphology import is_russian
+from knowledge.period import Grain
 from pipeline.alerts.alert import Way
-from pipeline.period import Grain
 
 WORDS: Mapping[str, Mapping[str, Any]] = yaml.safe_load(Path(__file__).with_name("words.yaml").read_bytes())
 GAP = r"[\s,:—-]+"

@@ -4,18 +4,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, NoReturn
 
+from knowledge.period import DAY, GRAINS, Grain, Period
 from pipeline.alerts.alert import Alert, Way
 from pipeline.alerts.checking import facts_read
 from pipeline.alerts.phrases import Condition
 from pipeline.alerts.wording import say
 from pipeline.briefing.choosing import key_metrics
-from pipeline.context import Context
 from pipeline.link import link
 from pipeline.link.mentions import NOUNS, RANKING, SIGNS, Kind, Mention, Reading
 from pipeline.link.readings import readings
 from pipeline.parse import parse
 from pipeline.parse.problems import NotUnderstood, Unanswerable
-from pipeline.period import DAY, GRAINS, Grain, Period
 from pipeline.query import (
     Across,
     Back,
@@ -33,6 +32,7 @@ from pipeline.query import (
 )
 from pipeline.query.check import own_reads
 from pipeline.query.wording import Words
+from pipeline.turn.context import Context
 
 FIGURES = {Kind.METRIC, Kind.MEASURE}
 SUBJECTS = {*FIGURES, *NOUNS, Kind.VALUE, Kind.FILTER, Kind.FLAG}

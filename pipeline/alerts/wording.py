@@ -5,14 +5,14 @@ from itertools import groupby
 
 from babel.dates import format_date
 
+from knowledge.period import Period
 from pipeline.alerts.alert import Alert
 from pipeline.alerts.checking import Event, Observed
-from pipeline.period import Period
-from pipeline.present import formats
+from pipeline.language import formats
+from pipeline.language.texts import Texts
 from pipeline.query import Back, Move, Threshold, Versus
 from pipeline.query.figures.versus import POINTS
 from pipeline.query.wording import Words
-from pipeline.texts import Texts
 
 MOST_LINES = 10
 MOST_PERIODS = 5

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, replace
 from datetime import date
 
+from knowledge.period import DAY, Grain, Period, step, whole
 from pipeline.briefing.choosing import adds_up_by_day, breakdowns, earliest_day, is_dated, key_metrics
 from pipeline.briefing.pace import Pace, is_foreseeable, pace_of, plan_amounts, why_no_plan
 from pipeline.briefing.reading import Series, as_number, during, fetch, read_series
 from pipeline.briefing.report import Report
 from pipeline.briefing.scorecard import Score, Scorecard, Window, read_scorecard, window_of
-from pipeline.period import DAY, Grain, Period, step, whole
+from pipeline.briefing.unusual import HISTORY, Deviation, deviation
 from pipeline.query import ColumnKey, Measure, Query, Reason, Top, Unfit, Versus
 from pipeline.query.probes import Probes
 from pipeline.query.wording import Words
-from pipeline.unusual import HISTORY, Deviation, deviation
 from pipeline.why.search import in_sides, measure, search
 from pipeline.why.split import Measured
 

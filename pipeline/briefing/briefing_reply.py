@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
+from knowledge.period import DAY, Period, whole
 from knowledge.scan import scalar
 from pipeline.briefing.briefing import Briefing, Trend
 from pipeline.briefing.choosing import breakdowns
@@ -12,16 +13,15 @@ from pipeline.briefing.pace_reply import estimate_of_plan
 from pipeline.briefing.reading import during
 from pipeline.briefing.scorecard import Score, Scorecard
 from pipeline.briefing.wording import Wording
-from pipeline.period import DAY, Period, whole
-from pipeline.phrase import lowered
-from pipeline.plan import Heading
-from pipeline.present import formats
+from pipeline.language import formats
+from pipeline.language.inflection import lowered
 from pipeline.present.charts.chart import Panel, Series
 from pipeline.present.charts.dashboard import Dashboard, Remark, Tile
+from pipeline.present.suggestions import by
 from pipeline.query import Measure, Query, Top, Values, Versus
 from pipeline.query.edits import Add, Edit, Put
-from pipeline.reply import Option
-from pipeline.suggest import by
+from pipeline.turn.plan import Heading
+from pipeline.turn.reply import Option
 from warehouse.protocol import Result
 
 MOST_FINDINGS = 3

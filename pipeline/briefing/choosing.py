@@ -8,7 +8,7 @@ from knowledge.knowledge import Knowledge
 from knowledge.scope import Scope
 from knowledge.tables import Ref, without_copies
 from pipeline.query import ColumnKey, Condition, Measure, Query, Running, TimeKey, Values, count_of_rows, fits
-from pipeline.query.plans import fact_of, planned_columns
+from pipeline.query.targets import fact_of, planned_columns
 from pipeline.rollups import is_rolled_up
 
 FIRST_FEW = 4

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from sqlglot import exp
 
-from pipeline.context import Context
-from pipeline.plan import Form, Heading, Plan
-from pipeline.present import formats
+from pipeline.language import formats
 from pipeline.present.answer import caption, footer, paragraphs, save_chart, save_table
 from pipeline.present.charts.dashboard import Dashboard
 from pipeline.present.files import NotSaved
 from pipeline.present.shape import Shape
 from pipeline.query.wording import Words
-from pipeline.reply import Option, Reply
+from pipeline.turn.context import Context
+from pipeline.turn.plan import Form, Heading, Plan
+from pipeline.turn.reply import Option, Reply
 from warehouse.protocol import Result
 
 

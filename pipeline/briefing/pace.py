@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from knowledge.knowledge import Knowledge
+from knowledge.period import DAY, Period, whole
 from pipeline.briefing.choosing import Planned, adds_up_by_day, earliest_day, key_metrics, plans, reads_plan
 from pipeline.briefing.projection import HISTORY, Projection, days_of, project
 from pipeline.briefing.reading import (
@@ -21,11 +22,10 @@ from pipeline.briefing.reading import (
 )
 from pipeline.briefing.report import Report
 from pipeline.briefing.wording import Wording
-from pipeline.context import Context
 from pipeline.parse.problems import Unanswerable
-from pipeline.period import DAY, Period, whole
 from pipeline.query import Key, Measure, Query, Reason, Unfit, fits
 from pipeline.query.probes import Probes
+from pipeline.turn.context import Context
 
 STALEST = 14  # Days with no data after which the weeks before them say too little about today.
 

@@ -5,20 +5,20 @@ from dataclasses import dataclass
 from itertools import accumulate
 from math import sqrt
 
+from knowledge.period import Period
 from pipeline.briefing.choosing import breakdowns
 from pipeline.briefing.delivery import Page
 from pipeline.briefing.pace import Outlook, Pace
 from pipeline.briefing.projection import days_of
 from pipeline.briefing.wording import Wording
-from pipeline.period import Period
-from pipeline.plan import Heading
-from pipeline.present import formats
+from pipeline.language import formats
 from pipeline.present.charts.chart import Panel, Series
 from pipeline.present.charts.dashboard import Dashboard, Remark, Tile
+from pipeline.present.suggestions import by
 from pipeline.query import Measure
 from pipeline.query.edits import Put
-from pipeline.reply import Option
-from pipeline.suggest import by
+from pipeline.turn.plan import Heading
+from pipeline.turn.reply import Option
 from warehouse.protocol import Result, Row
 
 MOST_LISTED = 8

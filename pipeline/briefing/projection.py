@@ -8,7 +8,7 @@ from itertools import dropwhile
 from math import sqrt
 from statistics import NormalDist, fmean, variance
 
-from pipeline.period import Period
+from knowledge.period import Period
 
 WEEK = 7
 # The means are of fewer weeks than the noise is, so that they do not lag far behind a business that grows.

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from datetime import date
 from math import isclose, isfinite
 
+from knowledge.period import DAY, GRAINS, Grain, Period, whole
 from pipeline.briefing.choosing import Planned, is_balance
 from pipeline.briefing.projection import days_of
-from pipeline.context import Context
 from pipeline.link.periods import renewed
-from pipeline.period import DAY, GRAINS, Grain, Period, whole
-from pipeline.plan import Plan
 from pipeline.query import Condition, Key, Measure, Query, TimeKey, When
 from pipeline.query.outcome import fetch_plan
 from pipeline.query.planning import plan_query
 from pipeline.query.probes import Probes
+from pipeline.turn.context import Context
+from pipeline.turn.plan import Plan
 from warehouse.protocol import ResultTooLarge, Row
 
 Series = dict[date, float]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pipeline.period import Grain
+from knowledge.period import Grain
 from pipeline.query import Query
 from pipeline.query.stored import StoredQuery
 

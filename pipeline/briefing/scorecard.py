@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from knowledge.calendar import Calendar
-from pipeline.asides import usual_baseline
+from knowledge.period import DAY, DAYS, Grain, Period, previous_distance, step, whole
 from pipeline.briefing.choosing import Planned, is_dated, plans
 from pipeline.briefing.reading import (
     Fetched,
@@ -18,7 +18,7 @@ from pipeline.briefing.reading import (
 from pipeline.briefing.report import Report
 from pipeline.briefing.wording import Wording
 from pipeline.parse.problems import Unanswerable
-from pipeline.period import DAY, DAYS, Grain, Period, previous_distance, step, whole
+from pipeline.present.asides import usual_baseline
 from pipeline.query import At, Back, Figure, Measure, Query, fits
 from pipeline.query.coverage import coverage_notes
 from pipeline.query.probes import Probes

@@ -6,15 +6,15 @@ from datetime import date
 from babel.dates import format_date
 
 from knowledge.cards import Scalar
+from knowledge.period import Period
 from knowledge.scan import scalar
 from pipeline.briefing.choosing import plans
 from pipeline.briefing.report import Report
-from pipeline.context import Context
-from pipeline.period import Period
-from pipeline.present import formats
+from pipeline.language import formats
+from pipeline.language.texts import Texts
 from pipeline.query import Condition, Key, Measure, Query, Values, fits
 from pipeline.query.wording import Words
-from pipeline.texts import Texts
+from pipeline.turn.context import Context
 
 MANIFOLD = 10  # Growth by this many times reads better as the earlier figure than as a percentage.
 IN_MILLIONS = formats.Peers(largest=formats.COMPACT[0])

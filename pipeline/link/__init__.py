@@ -4,10 +4,10 @@ from weakref import WeakKeyDictionary
 
 from knowledge.knowledge import Knowledge
 from knowledge.values import Hit
-from pipeline.context import Context
 from pipeline.link.mentions import Mention, Reading
 from pipeline.link.readings import readings
 from pipeline.link.values import hits_in, preferred
+from pipeline.turn.context import Context
 
 _stock: WeakKeyDictionary[Knowledge, dict[object, tuple[tuple[int, Reading], ...]]] = WeakKeyDictionary()
 

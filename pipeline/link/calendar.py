@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from typing import cast
 
 from knowledge.calendar import Calendar
-from pipeline.period import DAY, MONTHS, Grain, Period, step, whole
+from knowledge.period import DAY, MONTHS, Grain, Period, step, whole
 
 YEARS = range(1900, 2101)
 SHORTEST_MONTH = 28

@@ -11,11 +11,11 @@ from knowledge.morphology import Token, base_nouns, forms, grammar, tokens, word
 from knowledge.names import LOOSE, SHORTENED, Name
 from knowledge.phrases import Likeness, Phrases
 from knowledge.vocabulary import vocabulary
-from pipeline.context import Context
 from pipeline.link.mentions import LINKS, NOUNS, Candidate, Kind, Mention
 from pipeline.link.numbers import find_codes, find_numbers, find_times
 from pipeline.link.periods import find_periods
 from pipeline.link.rivals import weighed
+from pipeline.turn.context import Context
 
 # Mentions cost about the same, so that one long phrase beats two short ones; the differences settle a word that is
 # several things. A light verb is dearer than a value, since a status may be spelled like one.

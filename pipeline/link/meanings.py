@@ -4,8 +4,8 @@ from collections.abc import Hashable, Set
 
 from knowledge.morphology import words
 from knowledge.phrases import Likeness
-from pipeline.context import Context
 from pipeline.link import link
+from pipeline.turn.context import Context
 
 SHORT_NAME = 3  # Words. Nearly any word is a part of some longer value.
 

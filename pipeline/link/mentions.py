@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from knowledge.morphology import lemmas
 from knowledge.names import Name
+from knowledge.period import Period
 from knowledge.values import Hit
 from knowledge.vocabulary import vocabulary
-from pipeline.period import Period
 
 
 class Kind(StrEnum):

@@ -8,10 +8,10 @@ from typing import Any
 
 from knowledge.calendar import Calendar
 from knowledge.morphology import Token, forms, grammar, is_russian, tokens
+from knowledge.period import USUAL_CALENDAR, Period
 from knowledge.vocabulary import vocabulary
 from pipeline.link.calendar import YEARS, Digits, ImpossibleDate, Now, Symbol, Word, period_of, point
 from pipeline.link.numbers import spelled_number
-from pipeline.period import USUAL_CALENDAR, Period
 
 LONGEST = 14  # Symbols.
 _DASH = re.compile(r"[-–—]|\.\.")

@@ -7,9 +7,9 @@ from heapq import heappop, heappush
 from itertools import count
 
 from knowledge.morphology import Token
-from pipeline.context import Context
 from pipeline.link.lattice import candidates
 from pipeline.link.mentions import LINKS, Candidate, Mention, Reading
+from pipeline.turn.context import Context
 
 MOST_READINGS = 60
 SLACK = 9  # How much dearer than the best a reading may be: less than one more mention.

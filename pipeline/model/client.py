@@ -11,9 +11,9 @@ from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING, Any, Literal
 
-from pipeline.context import Meter
 from pipeline.model.replies import BadReply, ModelDown, ModelTimedOut, Shape, read_reply
-from pipeline.strict import StrictSchemas
+from pipeline.spec.strict import StrictSchemas
+from pipeline.turn.context import Meter
 
 if TYPE_CHECKING:
     from langchain_openai import ChatOpenAI

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 import structlog
 
 from knowledge.retrieval import Retriever
-from pipeline.context import Context
-from pipeline.dialog import Topic
+from pipeline.language.texts import Texts
 from pipeline.link.mentions import Reading
 from pipeline.model.client import Client, Endpoint
 from pipeline.model.client import Message as Said
@@ -18,9 +17,10 @@ from pipeline.model.replies import BadReply, ModelDown, ModelTimedOut
 from pipeline.model.selection import select
 from pipeline.model.shapes import Answer, Other, Question
 from pipeline.query import fits
-from pipeline.reply import Option, Reply
 from pipeline.spec import BadSpec
-from pipeline.texts import Texts
+from pipeline.turn.context import Context
+from pipeline.turn.dialog import Topic
+from pipeline.turn.reply import Option, Reply
 
 TRIES = 3
 OPTIONS = 4

@@ -13,22 +13,22 @@ from sqlglot import Tokenizer, exp
 
 from knowledge.cards import Example, Named, Scalar
 from knowledge.knowledge import Knowledge
+from knowledge.period import GRAINS
 from knowledge.tables import Ref, card_sql
 from knowledge.values import Hit
-from pipeline.context import Context
-from pipeline.dialog import Topic
 from pipeline.link.mentions import Mention
 from pipeline.model.client import Message
 from pipeline.model.samples import plain_examples
 from pipeline.model.selection import Selection
 from pipeline.model.shapes import Answer, Raw, Typed
-from pipeline.period import GRAINS
 from pipeline.planners.examples.refilling import query_of
 from pipeline.query import Query
 from pipeline.query.wording import Words
 from pipeline.rawsql.formulas import for_engine, metric_tree
 from pipeline.spec import BadSpec, guide, name_lists, spec_of
 from pipeline.spec.words import period_text
+from pipeline.turn.context import Context
+from pipeline.turn.dialog import Topic
 
 LANGUAGES = {"ru": "Russian", "en": "English"}
 LISTED_TABLES = 40

@@ -4,8 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from pipeline.context import Context
-from pipeline.dialog import Topic
+from knowledge.period import Period
 from pipeline.gate import Approved, Refused, approve, parse
 from pipeline.link import link
 from pipeline.link.mentions import Reading
@@ -13,8 +12,6 @@ from pipeline.model.crosscheck import Facts, Message, differences, facts_of, fac
 from pipeline.model.crosscheck.periods import ALL_TIME
 from pipeline.model.replies import BadReply
 from pipeline.model.shapes import Raw, Typed
-from pipeline.period import Period
-from pipeline.plan import Plan
 from pipeline.query import During, In, Node, Query, When
 from pipeline.query.wording import Words
 from pipeline.rawsql.checks import faults
@@ -22,6 +19,9 @@ from pipeline.rawsql.describe import describe
 from pipeline.rawsql.errors import without_values
 from pipeline.rawsql.lineage import Lineage
 from pipeline.spec import resolve
+from pipeline.turn.context import Context
+from pipeline.turn.dialog import Topic
+from pipeline.turn.plan import Plan
 from warehouse.protocol import QueryFailed, Result
 
 Execute = Callable[[Plan, Approved], Awaitable[Result]]

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from knowledge.tables import Ref
-from pipeline.context import Context
 from pipeline.link import link_stock
 from pipeline.model.selection import Selection
 from pipeline.model.shapes import Typed
 from pipeline.spec.shapes import Ranking, Where
 from pipeline.spec.words import period_text
+from pipeline.turn.context import Context
 
 Links = dict[str, str]  # The parts of a message in order, each with what it is linked to, if anything.
 

@@ -11,10 +11,10 @@ from knowledge.cards import Example
 from knowledge.morphology import lemma, words
 from knowledge.retrieval import Retriever
 from knowledge.tables import Ref, Tables, reachable, shared_sql
-from pipeline.context import Context
 from pipeline.link import link, link_stock
 from pipeline.link.mentions import Mention
 from pipeline.rawsql.formulas import metric_tree, with_parts
+from pipeline.turn.context import Context
 
 SMALL = 150  # Cards with no more columns than this, in all, are shown whole.
 NARROW = 25  # A table with no more columns than this is not worth picking from.

@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-from pipeline.context import Context
 from pipeline.link.mentions import Kind, Mention, Reading
 from pipeline.link.readings import readings
 from pipeline.parse import conditions, limits, phrases
-from pipeline.parse.chart import Budget, Chart, OutOfBudget
+from pipeline.parse.chart_parser import Budget, Chart, OutOfBudget
 from pipeline.parse.clause import Clause
 from pipeline.parse.compose import compose
 from pipeline.parse.problems import READING, Ambiguous, NotUnderstood, Unanswerable, choose, require
@@ -21,6 +20,7 @@ from pipeline.parse.setting import Setting, say
 from pipeline.parse.topic import clauses, follows_up, is_marked, tables_for
 from pipeline.query import Query, Unfit
 from pipeline.query.wording import Words
+from pipeline.turn.context import Context
 
 ASKING = (Kind.FURTHER, Kind.WHICH, Kind.WHO, Kind.ONLY, Kind.ADD, Kind.TOTAL, Kind.THESE, Kind.HOW_MUCH)
 COMPOSING = 6  # The steps of the budget that putting a parse together takes, for each mention.

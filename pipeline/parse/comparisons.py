@@ -23,7 +23,7 @@ from pipeline.query import (
     Versus,
 )
 from pipeline.query.edits import Add, Remove, Swap, edited
-from pipeline.query.plans import fact_of, is_plan
+from pipeline.query.targets import fact_of, is_plan
 
 
 def compared(query: Query, clause: Clause, setting: Setting) -> Query:

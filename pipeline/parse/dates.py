@@ -4,13 +4,13 @@ from dataclasses import replace
 from typing import Any
 
 from knowledge.morphology import lemmas
+from knowledge.period import GRAINS, MONTHS, Period, distance_of, moved_back, previous_distance, step, whole
 from knowledge.vocabulary import vocabulary
 from pipeline.link.mentions import Kind, Mention
 from pipeline.link.periods import read_period
 from pipeline.parse.clause import Clause
 from pipeline.parse.problems import NotUnderstood, require
 from pipeline.parse.setting import Setting
-from pipeline.period import GRAINS, MONTHS, Period, distance_of, moved_back, previous_distance, step, whole
 from pipeline.query import Back, In, Move, Query, TimeKey, When
 from pipeline.query.edits import Remove
 

@@ -31,7 +31,7 @@ from pipeline.query import (
     Versus,
 )
 from pipeline.query.edits import Add, Swap, edited
-from pipeline.query.plans import is_plan
+from pipeline.query.targets import is_plan
 
 RELATIVE_UNITS = ("percent", "points", "absolute")
 ABC_CUTS, ABC_CLASSES = (80, 95), ("A", "B", "C")

@@ -10,7 +10,7 @@ from pipeline.parse.phrases import as_tuple, completion, events, is_completion
 from pipeline.parse.problems import NotUnderstood, require
 from pipeline.parse.setting import Setting
 from pipeline.query import At, Condition, Figure, In, Measure, Set, count_of_rows
-from pipeline.query.plans import fact_of, is_plan
+from pipeline.query.targets import fact_of, is_plan
 
 OPPOSITES = {">": "<=", "<": ">=", ">=": "<"}
 

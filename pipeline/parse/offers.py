@@ -11,14 +11,14 @@ from knowledge.knowledge import Knowledge
 from knowledge.morphology import lemma
 from knowledge.scope import Scope
 from knowledge.tables import without_copies
-from pipeline.context import Context
 from pipeline.link.mentions import NOUNS, RANKING, SIGNS, Kind, Mention, Reading
 from pipeline.parse import parse_text
 from pipeline.parse.problems import Ambiguous, NotUnderstood, Unanswerable
 from pipeline.parse.setting import say
 from pipeline.query import Query, fits
 from pipeline.query.wording import Words
-from pipeline.reply import Option, Synonym
+from pipeline.turn.context import Context
+from pipeline.turn.reply import Option, Synonym
 
 MOST_OFFERS = 3
 MOST_TRIED = 6

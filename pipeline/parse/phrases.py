@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from knowledge.morphology import words
+from knowledge.period import distance_of, moved_back
 from knowledge.tables import Ref
 from pipeline.link.mentions import Kind, Mention
 from pipeline.parse.clause import Clause, Limit, Noun
@@ -11,10 +12,9 @@ from pipeline.parse.conditions import calendar_key, holds, id_of
 from pipeline.parse.problems import NotUnderstood, choose, require
 from pipeline.parse.setting import Setting
 from pipeline.parse.units import in_unit, is_count, is_in
-from pipeline.period import distance_of, moved_back
 from pipeline.query import ColumnKey, Condition, Detail, Figure, Measure, TimeKey, Versus
 from pipeline.query.keys import thing_of
-from pipeline.query.plans import fact_of, is_plan, planned_columns
+from pipeline.query.targets import fact_of, is_plan, planned_columns
 
 MEDIAN = 50
 LARGEST_LOOSE_SIZE = 99

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from knowledge.morphology import lemmas
+from knowledge.period import DAY, GRAINS, whole
 from knowledge.tables import Ref
 from knowledge.vocabulary import vocabulary
 from pipeline.link.mentions import Kind, Mention
@@ -14,9 +15,8 @@ from pipeline.parse.phrases import completion, is_completion
 from pipeline.parse.problems import NotUnderstood, choose, require
 from pipeline.parse.setting import Setting
 from pipeline.parse.units import is_count, is_in, number_for, sum_of_pieces
-from pipeline.period import DAY, GRAINS, whole
 from pipeline.query import Bound, ColumnKey, Condition, Detail, Figure, Holds, Measure, Set, Threshold, TimeKey, Total
-from pipeline.query.plans import is_plan
+from pipeline.query.targets import is_plan
 
 
 def settled(clause: Clause, setting: Setting) -> Clause:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from knowledge.period import Grain
 from pipeline.link.mentions import Kind
 from pipeline.parse.clause import Clause, Noun
 from pipeline.parse.problems import NotUnderstood, require
 from pipeline.parse.setting import Setting
-from pipeline.period import Grain
 from pipeline.query import All, At, Condition, Figure, In, Key, Query, TimeKey, Values
 from pipeline.query.edits import Add, Remove, Swap, These, edited
 

@@ -12,14 +12,14 @@ from knowledge.knowledge import Knowledge
 from knowledge.scope import Scope
 from knowledge.tables import Ref
 from knowledge.vocabulary import vocabulary
-from pipeline.context import Context
+from pipeline.language.texts import Texts
 from pipeline.link.mentions import Mention
 from pipeline.link.values import preferred
 from pipeline.parse.problems import READING, Ambiguous, choose
 from pipeline.query import ColumnKey, Key, Measure, Query, Values, count_of_rows
 from pipeline.query.keys import thing_of
 from pipeline.query.wording import Words
-from pipeline.texts import Texts
+from pipeline.turn.context import Context
 
 T = TypeVar("T")
 PLAIN_COUNT = (exp.Count, exp.Distinct, exp.Column, exp.Identifier, exp.Star)

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from pipeline.dialog import Pending, Topic
-from pipeline.reply import Option, Reply
+from pipeline.language.texts import Texts
 from pipeline.stages.run import execute
 from pipeline.stages.work import Work
-from pipeline.texts import Texts
+from pipeline.turn.dialog import Pending, Topic
+from pipeline.turn.reply import Option, Reply
 
 CONFIRMATION = "?!"  # What a clarification is about when it asks to confirm the model's reading.
 

@@ -6,7 +6,6 @@ from itertools import pairwise, product
 
 from knowledge.morphology import forms, grammar, lemmas, tokens, words
 from knowledge.vocabulary import vocabulary
-from pipeline.dialog import Topic
 from pipeline.link import link
 from pipeline.link.lattice import MOST_WORDS
 from pipeline.link.mentions import Kind, Mention, Reading
@@ -17,6 +16,7 @@ from pipeline.query import ColumnKey, Condition, Query, Values, When, fits
 from pipeline.query.edits import Remove
 from pipeline.query.probes import Probes
 from pipeline.stages.work import Work
+from pipeline.turn.dialog import Topic
 
 
 async def parse_question(work: Work) -> Work:

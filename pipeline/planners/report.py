@@ -5,6 +5,7 @@ from datetime import date
 from typing import cast
 
 from knowledge.morphology import words
+from knowledge.period import GRAINS, Grain, step, whole
 from knowledge.vocabulary import vocabulary
 from pipeline.briefing.choosing import adds_up_by_day, breakdowns, key_metrics, metrics_by_table, plans, reads_plan
 from pipeline.briefing.cues import Cue, blanked, find_cue
@@ -16,9 +17,8 @@ from pipeline.link.readings import readings
 from pipeline.parse import parse
 from pipeline.parse.problems import Ambiguous, NotUnderstood, Unanswerable, require
 from pipeline.parse.topic import is_marked
-from pipeline.period import GRAINS, Grain, step, whole
 from pipeline.query import ColumnKey, Measure, Query, Values, Versus, When, fits, needs_period
-from pipeline.query.plans import is_plan
+from pipeline.query.targets import is_plan
 from pipeline.stages.repeat import as_of_today
 from pipeline.stages.report import too_far
 from pipeline.stages.work import Work

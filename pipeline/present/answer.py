@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from pipeline.context import Context
-from pipeline.period import Period
-from pipeline.plan import Form, Plan
+from knowledge.period import Period
+from pipeline.language.formats import number, period_name, say
 from pipeline.present import prose
 from pipeline.present.charts.build import build
 from pipeline.present.charts.chart import Chart
@@ -16,13 +15,14 @@ from pipeline.present.charts.painter import paint
 from pipeline.present.charts.table import fitted, table
 from pipeline.present.choice import Choice, choose, other_forms
 from pipeline.present.files import NotSaved, new_file
-from pipeline.present.formats import number, period_name, say
 from pipeline.present.lead import Earlier, lead, tells_all
 from pipeline.present.pivot import Pivot, Totals
 from pipeline.present.shape import Shape
 from pipeline.present.subject import Subject
 from pipeline.query.wording import Words
-from pipeline.reply import Reply
+from pipeline.turn.context import Context
+from pipeline.turn.plan import Form, Plan
+from pipeline.turn.reply import Reply
 from warehouse.protocol import Result
 
 if TYPE_CHECKING:

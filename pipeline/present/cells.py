@@ -7,8 +7,8 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, TypeGuard
 
-from pipeline.plan import Heading
-from pipeline.present.formats import Number, Peers, moment, number, say
+from pipeline.language.formats import Number, Peers, moment, number, say
+from pipeline.turn.plan import Heading
 
 ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d\S*)?")
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from pipeline.plan import Form
 from pipeline.present.cells import finite
 from pipeline.present.charts.chart import MAX_SERIES
 from pipeline.present.charts.table import fitted
@@ -11,6 +10,7 @@ from pipeline.present.pivot import Pivot
 from pipeline.present.prose import fits_message
 from pipeline.present.shape import Shape
 from pipeline.query import Figure
+from pipeline.turn.plan import Form
 
 FEW_FIGURES = 6
 SHORT_LIST = 30

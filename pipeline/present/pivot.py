@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from pipeline.language.formats import say
 from pipeline.present.cells import finite
-from pipeline.present.formats import say
 from pipeline.present.shape import Shape
 from warehouse.protocol import Row
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from pipeline.phrase import capitalised
+from pipeline.language.formats import say
+from pipeline.language.inflection import capitalised
 from pipeline.present.cells import is_figure
-from pipeline.present.formats import say
 from pipeline.present.pivot import Pivot
 from pipeline.present.shape import Metric, Shape
 from pipeline.present.subject import Subject

@@ -11,14 +11,14 @@ from typing import Any
 
 from sqlglot import exp
 
-from pipeline.period import DAY, Period, overlap, whole
-from pipeline.plan import Heading, Plan
+from knowledge.period import DAY, Period, overlap, whole
+from pipeline.language.formats import Peers, day_of, period_name, place_in_calendar, say
 from pipeline.present.cells import cell, finite, is_figure, is_number, typed
-from pipeline.present.formats import Peers, day_of, period_name, place_in_calendar, say
 from pipeline.query import CalendarKey, Figure, Key, Measure, Moving, Node, Query, Running, TimeKey, Versus
 from pipeline.query.keys import date_part_of
-from pipeline.query.plans import fact_of
+from pipeline.query.targets import fact_of
 from pipeline.query.wording import Words
+from pipeline.turn.plan import Heading, Plan
 from warehouse.protocol import Result, Row
 
 

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from knowledge.morphology import gender, is_russian
-from pipeline.period import LIKE_LENGTHS, Period, overlap
-from pipeline.phrase import capitalised, lowered
-from pipeline.plan import Plan
-from pipeline.present import formats
-from pipeline.present.formats import Number, Peers, number, period_name
+from knowledge.period import LIKE_LENGTHS, Period, overlap
+from pipeline.language import formats
+from pipeline.language.formats import Number, Peers, number, period_name
+from pipeline.language.inflection import capitalised, lowered
 from pipeline.query import All, Back, ColumnKey, Condition, Figure, Key, Move, Query, Set, Values, Versus
 from pipeline.query.keys import date_part_of, is_of_period
 from pipeline.query.moves import is_in_time
 from pipeline.query.top import choosers
 from pipeline.query.wording import Words
+from pipeline.turn.plan import Plan
 
 LONGEST_CONDITIONS = 90
 MANIFOLD = 10  # Growth by this many times reads better as two figures than as a percentage.

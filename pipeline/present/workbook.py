@@ -17,11 +17,11 @@ from typing import IO, Any
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from pipeline.plan import Heading
+from pipeline.language.formats import moment, number, say, zone
 from pipeline.present.cells import cell, finite, is_figure, is_number, typed, verbatim
-from pipeline.present.formats import moment, number, say, zone
 from pipeline.present.pivot import Pivot
 from pipeline.present.shape import Shape
+from pipeline.turn.plan import Heading
 from warehouse.protocol import Result, Row
 
 MAX_ROWS = 1_048_575  # Below the header.

@@ -6,7 +6,7 @@ from datetime import date
 from dateutil.relativedelta import relativedelta
 
 from knowledge.knowledge import Knowledge
-from pipeline.period import DAY, GRAINS, MONTHS, Period, whole
+from knowledge.period import DAY, GRAINS, MONTHS, Period, whole
 from pipeline.query.check import own_reads
 from pipeline.query.conditions import Condition
 from pipeline.query.figures.across import Across
@@ -16,9 +16,9 @@ from pipeline.query.keys import TimeKey
 from pipeline.query.loaded import Loaded
 from pipeline.query.moves import Back, In
 from pipeline.query.node import Node
-from pipeline.query.plans import is_plan, planned_columns, sets_plan_beside_fact
 from pipeline.query.query import Query
 from pipeline.query.sets import Among
+from pipeline.query.targets import is_plan, planned_columns, sets_plan_beside_fact
 from pipeline.query.threshold import Threshold
 
 WEEKS_IN_YEAR = 52

@@ -11,7 +11,7 @@ from sqlglot import exp
 
 from knowledge.cards import Scalar
 from knowledge.knowledge import Knowledge
-from pipeline.period import Period
+from knowledge.period import Period
 from pipeline.query.keys import CalendarKey, ColumnKey, FilterKey, Key
 from pipeline.query.node import Node
 from pipeline.query.sql import trees

@@ -4,13 +4,13 @@ import math
 from dataclasses import replace
 from datetime import date
 
-from pipeline.period import LIKE_LENGTHS, Period
-from pipeline.plan import Plan
-from pipeline.present import formats
+from knowledge.period import LIKE_LENGTHS, Period
+from pipeline.language import formats
 from pipeline.query.figures.at import At
 from pipeline.query.loaded import Loaded
 from pipeline.query.probes import Probes
 from pipeline.query.wording import Words, say
+from pipeline.turn.plan import Plan
 
 
 async def with_loaded_days(plan: Plan, probes: Probes) -> Plan:

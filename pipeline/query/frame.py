@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from knowledge.knowledge import Knowledge
+from knowledge.period import GRAINS, Distance, Period
 from knowledge.scope import Scope
 from knowledge.tables import Ref
-from pipeline.period import GRAINS, Distance, Period
 from pipeline.query.conditions import Condition
 from pipeline.query.keys import Key, TimeKey, is_of_period
 from pipeline.query.node import Node

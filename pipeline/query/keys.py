@@ -11,9 +11,9 @@ from sqlglot import exp
 
 from knowledge.cards import Column, Scalar
 from knowledge.knowledge import Knowledge
+from knowledge.period import GRAINS, Grain
 from knowledge.scope import Scope, find_column, find_filter
 from knowledge.tables import Ref
-from pipeline.period import GRAINS, Grain
 from pipeline.query.node import Node
 from pipeline.query.sql import trees
 from pipeline.query.unfit import Reason, Unfit

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
 
-from pipeline.period import Period
+from knowledge.period import Period
 from pipeline.query.figures.figure import Read
 from pipeline.query.frame import Frame
 

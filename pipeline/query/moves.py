@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from pipeline.period import Distance, Grain, Period, distance_of, moved_back, previous_distance
+from knowledge.period import Distance, Grain, Period, distance_of, moved_back, previous_distance
 from pipeline.query.conditions import Condition
 from pipeline.query.frame import Frame
 from pipeline.query.keys import Key, TimeKey

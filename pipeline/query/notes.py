@@ -6,19 +6,19 @@ from datetime import date
 
 from sqlglot import exp
 
+from knowledge.period import Period, whole
 from knowledge.tables import Ref
-from pipeline.period import Period, whole
-from pipeline.present import formats
+from pipeline.language import formats
 from pipeline.query.check import own_reads
 from pipeline.query.conditions import Condition
 from pipeline.query.figures.figure import Read
 from pipeline.query.loaded import BalanceDays, Loaded
 from pipeline.query.moves import In
-from pipeline.query.plans import is_plan
 from pipeline.query.probes import Probes
 from pipeline.query.query import Query
 from pipeline.query.sql import trees
 from pipeline.query.sql.members import RECENTLY
+from pipeline.query.targets import is_plan
 from pipeline.query.wording import Words
 
 MOST_NAMED = 5

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from knowledge.tables import Ref
 from pipeline.gate import Approved, approve
-from pipeline.plan import Plan
 from pipeline.query.conditions import Values
 from pipeline.query.figures.across import Across
 from pipeline.query.figures.figure import Figure
@@ -16,6 +15,7 @@ from pipeline.query.probes import Probes
 from pipeline.query.query import Query
 from pipeline.query.threshold import Threshold
 from pipeline.query.unfit import Reason, Unfit
+from pipeline.turn.plan import Plan
 from warehouse.protocol import Result
 
 

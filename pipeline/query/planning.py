@@ -7,8 +7,7 @@ from datetime import date
 from sqlglot import exp
 
 from knowledge.knowledge import Knowledge
-from pipeline.period import Period
-from pipeline.plan import Plan, Planner
+from knowledge.period import Period
 from pipeline.query.align import aligned
 from pipeline.query.check import all_reads, check, own_reads
 from pipeline.query.figures.figure import Read
@@ -17,11 +16,12 @@ from pipeline.query.loaded import BalanceDays, Loaded
 from pipeline.query.moves import Back
 from pipeline.query.normal import normalised
 from pipeline.query.notes import notes_on_reading
-from pipeline.query.plans import is_plan, sets_plan_beside_fact
 from pipeline.query.probes import Probes, for_engine
 from pipeline.query.query import Query
+from pipeline.query.targets import is_plan, sets_plan_beside_fact
 from pipeline.query.wording import Words
 from pipeline.rollups import lower_with_rollups
+from pipeline.turn.plan import Plan, Planner
 
 
 async def plan_query(asked: Query, probes: Probes, planner: Planner = "compiler") -> Plan:

@@ -7,20 +7,20 @@ from datetime import date
 from sqlglot import exp
 
 from knowledge.knowledge import Knowledge
+from knowledge.period import Extent, Period, whole
 from knowledge.tables import Ref, card_sql
-from pipeline.context import Context
 from pipeline.gate import approve
-from pipeline.period import Extent, Period, whole
+from pipeline.gate.runner import Runner
 from pipeline.query.conditions import Condition
 from pipeline.query.figures.measure import Measure
 from pipeline.query.frame import Frame, When
 from pipeline.query.keys import Key
 from pipeline.query.loaded import BalanceDays, Loaded
-from pipeline.query.plans import fact_of
 from pipeline.query.sql import trees
 from pipeline.query.sql.lowering import Lowering
 from pipeline.query.sql.source import Source
-from pipeline.run import Runner
+from pipeline.query.targets import fact_of
+from pipeline.turn.context import Context
 from warehouse.protocol import Row
 from warehouse.translate import translate
 

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from pydantic import PlainSerializer, PlainValidator
 
+from knowledge.period import Period
 from knowledge.tables import Ref
-from pipeline.period import Period
 from pipeline.query.edits import Edit
 from pipeline.query.node import Node
 from pipeline.query.query import Query

@@ -8,10 +8,10 @@ from babel.dates import get_day_names, get_month_names
 
 from knowledge.cards import Named, Scalar
 from knowledge.knowledge import Knowledge
-from pipeline.period import Period
-from pipeline.phrase import lowered
-from pipeline.plan import Heading, Role
-from pipeline.present import formats
+from knowledge.period import Period
+from pipeline.language import formats
+from pipeline.language.inflection import lowered
+from pipeline.language.texts import Texts
 from pipeline.query.conditions import Values
 from pipeline.query.figures.at import At
 from pipeline.query.figures.detail import Detail
@@ -27,7 +27,7 @@ from pipeline.query.query import Query
 from pipeline.query.threshold import Threshold
 from pipeline.query.top import Top, choosers
 from pipeline.query.unfit import Unfit
-from pipeline.texts import Texts
+from pipeline.turn.plan import Heading, Role
 from warehouse.protocol import Kind
 
 OPERATORS = {">": "above", ">=": "at_least", "<": "below", "<=": "at_most", "=": "equals", "<>": "differs"}

@@ -8,8 +8,8 @@ from typing import cast, get_args
 from sqlglot import exp
 from sqlglot.optimizer.scope import Scope
 
+from knowledge.period import DAY, Grain, Period, step, whole
 from knowledge.tables import Ref
-from pipeline.period import DAY, Grain, Period, step, whole
 from pipeline.rawsql.lineage import Lineage, Scan, own, row_conditions
 
 Spans = tuple[Period, ...]  # In order, and apart from each other.

@@ -14,9 +14,9 @@ from sqlglot.schema import MappingSchema
 
 from knowledge.cards import Card, Column
 from knowledge.tables import Ref, Table
-from pipeline.context import Context
 from pipeline.gate import Refused
 from pipeline.gate.engines import ENGINES
+from pipeline.turn.context import Context
 
 Node = TypeVar("Node", bound=exp.Expr)
 

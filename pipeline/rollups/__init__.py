@@ -5,13 +5,13 @@ from datetime import date
 from sqlglot import exp
 
 from knowledge.knowledge import Knowledge
-from pipeline.context import Context
+from pipeline.gate.runner import Runner
 from pipeline.query.loaded import Loaded
 from pipeline.query.query import Query
 from pipeline.rollups.freshness import is_fresh
 from pipeline.rollups.lowering import RollupLowering
 from pipeline.rollups.summaries import Summary, summaries
-from pipeline.run import Runner
+from pipeline.turn.context import Context
 
 
 async def lower_with_rollups(query: Query, loaded: Loaded, context: Context, runner: Runner) -> exp.Select:

@@ -8,11 +8,11 @@ from typing import Any
 
 from sqlglot import exp
 
-from pipeline.context import Context
 from pipeline.gate import Approved, Refused, approve
+from pipeline.gate.runner import Runner
 from pipeline.query.sql import trees
 from pipeline.rollups.summaries import Summary
-from pipeline.run import Runner
+from pipeline.turn.context import Context
 from warehouse.protocol import QueryFailed, Result, Row
 from warehouse.translate import translate
 

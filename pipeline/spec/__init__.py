@@ -11,8 +11,8 @@ from knowledge.knowledge import Knowledge
 from pipeline.spec.names import name_lists
 from pipeline.spec.reading import resolve
 from pipeline.spec.shapes import BadSpec, Spec
+from pipeline.spec.strict import StrictSchemas
 from pipeline.spec.writing import spec_of
-from pipeline.strict import StrictSchemas
 
 __all__ = ["BadSpec", "Spec", "guide", "name_lists", "resolve", "spec_of", "spec_schema"]
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from knowledge.knowledge import Knowledge
+from knowledge.period import GRAINS
 from knowledge.scope import find_column, find_filter
 from knowledge.tables import Ref
-from pipeline.period import GRAINS
 from pipeline.query import CalendarKey, ColumnKey, FilterKey, Key, Measure, TimeKey, count_of_rows
 from pipeline.spec.shapes import FIGURE_NAMES, BadSpec
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from knowledge.knowledge import Knowledge
 from knowledge.tables import Ref
-from pipeline.context import Context
 from pipeline.query import (
     Across,
     All,
@@ -54,6 +53,7 @@ from pipeline.spec import shapes
 from pipeline.spec.names import find_key, find_measure, key_named
 from pipeline.spec.shapes import LAST, BadSpec, Spec
 from pipeline.spec.words import read_back, read_number, read_periods, read_value
+from pipeline.turn.context import Context
 
 NEGATED = ("is_not", "no", "lacks", "filled", "not_in")
 LONGEST_LABEL = 30

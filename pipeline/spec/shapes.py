@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from pipeline.strict import named
+from pipeline.spec.strict import named
 
 FIGURE_NAMES = tuple(f"f{number}" for number in range(1, 10))
 LAST = "last"  # The set of the last answer's rows.

@@ -10,14 +10,14 @@ from typing import Any
 from knowledge.cards import Scalar
 from knowledge.knowledge import Knowledge
 from knowledge.morphology import tokens
+from knowledge.period import GRAINS, Period
 from knowledge.scope import find_column
 from knowledge.tables import Ref
-from pipeline.context import Context
 from pipeline.link import link
-from pipeline.period import GRAINS, Period
 from pipeline.query import Back, CalendarKey, ColumnKey, Key
 from pipeline.query.wording import Words
 from pipeline.spec.shapes import BadSpec
+from pipeline.turn.context import Context
 
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 LONGEST_WORDS = 200

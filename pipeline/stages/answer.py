@@ -3,20 +3,20 @@
 from dataclasses import replace
 from functools import partial
 
-from pipeline import asides
-from pipeline.asides import optional
-from pipeline.dialog import Topic
-from pipeline.next_steps import next_steps, only_with_rows, to_period
+from pipeline.language.formats import period_name
+from pipeline.present import asides
 from pipeline.present.answer import Asides, present
-from pipeline.present.formats import period_name
+from pipeline.present.asides import optional
+from pipeline.present.next_steps import next_steps, only_with_rows, to_period
 from pipeline.present.shape import Shape
 from pipeline.query import ColumnKey
 from pipeline.query.coverage import coverage_notes, with_loaded_days
 from pipeline.query.outcome import count_zeros, fetch_plan
 from pipeline.query.planning import plan_query
-from pipeline.reply import Option
-from pipeline.request import Turn
 from pipeline.stages.work import Work
+from pipeline.turn.dialog import Topic
+from pipeline.turn.reply import Option
+from pipeline.turn.request import Turn
 from pipeline.why import explain
 
 

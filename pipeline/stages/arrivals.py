@@ -13,17 +13,17 @@ from sqlglot import exp
 
 from knowledge.knowledge import Knowledge
 from knowledge.morphology import is_word, lemma, stem, words
+from knowledge.period import Period
 from knowledge.phrases import Likeness
 from knowledge.tables import Ref
 from knowledge.values import Hit
 from pipeline.briefing.cues import find_cue
 from pipeline.gate import Refused
+from pipeline.gate.runner import Busy
 from pipeline.link.mentions import Kind, Mention
-from pipeline.period import Period
 from pipeline.query import ColumnKey, Contains, When
 from pipeline.query.frame import Frame
 from pipeline.query.sql import trees
-from pipeline.run import Busy
 from pipeline.stages.understand import link_words
 from pipeline.stages.work import Work
 from warehouse.protocol import WarehouseError

@@ -10,15 +10,15 @@ from knowledge.morphology import grammar, is_russian
 from knowledge.names import Name
 from knowledge.tables import Ref
 from pipeline.briefing.cues import find_cue
-from pipeline.dialog import Pending
 from pipeline.link.mentions import Mention
 from pipeline.link.values import hits_in
 from pipeline.parse.problems import choose
 from pipeline.query import ColumnKey, Measure, Query
-from pipeline.reply import Reply
-from pipeline.request import Turn
 from pipeline.stages.understand import link_words
 from pipeline.stages.work import Work
+from pipeline.turn.dialog import Pending
+from pipeline.turn.reply import Reply
+from pipeline.turn.request import Turn
 from warehouse.protocol import Result
 
 

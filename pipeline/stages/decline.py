@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from pipeline.dialog import Pending
 from pipeline.link.mentions import Kind
 from pipeline.parse.offers import offers
-from pipeline.reply import Option, Reply
+from pipeline.present.suggestions import suggestions
 from pipeline.stages.work import Work
-from pipeline.suggest import suggestions
+from pipeline.turn.dialog import Pending
+from pipeline.turn.reply import Option, Reply
 
 MOST_NAMED = 6
 

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import structlog
 
-from pipeline.dialog import Pending
 from pipeline.gate import Refused
+from pipeline.gate.runner import Busy
 from pipeline.parse.problems import READING, Ambiguous, NotUnderstood, Unanswerable
 from pipeline.query import Unfit
-from pipeline.reply import Option, Reply
-from pipeline.run import Busy
 from pipeline.stages.decline import decline
 from pipeline.stages.run import LONG_SCAN
 from pipeline.stages.work import Work
+from pipeline.turn.dialog import Pending
+from pipeline.turn.reply import Option, Reply
 from warehouse.protocol import QueryTimedOut, ResultTooLarge, WarehouseDown, WarehouseError
 
 STOPS = (Unfit, Ambiguous, Unanswerable, NotUnderstood, Refused, Busy, WarehouseError)

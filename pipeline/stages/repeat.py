@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from pipeline.context import Context
 from pipeline.link.periods import renewed
 from pipeline.query import During, In, Node, Query, When, fits
 from pipeline.query.edits import edited
-from pipeline.reply import Reply
 from pipeline.stages.work import Work
+from pipeline.turn.context import Context
+from pipeline.turn.reply import Reply
 
 
 def ask_anew(work: Work) -> Work:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from knowledge.period import Period, whole
 from knowledge.scan import scalar
 from pipeline.briefing.briefing import gather
 from pipeline.briefing.briefing_reply import BriefingPage
@@ -11,16 +12,15 @@ from pipeline.briefing.pace import is_foreseeable, outlook, period_of
 from pipeline.briefing.pace_reply import PacePage
 from pipeline.briefing.report import Report
 from pipeline.briefing.wording import Wording
-from pipeline.dialog import Topic
 from pipeline.parse.problems import READING, choose
-from pipeline.period import Period, whole
 from pipeline.query import Query, Values, Versus
 from pipeline.query.edits import Add
 from pipeline.query.normal import normalised
-from pipeline.reply import Option, Reply
-from pipeline.request import Turn
 from pipeline.stages.run import LONG_SCAN
 from pipeline.stages.work import Work
+from pipeline.turn.dialog import Topic
+from pipeline.turn.reply import Option, Reply
+from pipeline.turn.request import Turn
 
 MOST_CHOICES = 8
 

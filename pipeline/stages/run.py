@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from pipeline.asides import figures_before, optional
 from pipeline.gate import Approved, approve
 from pipeline.parse.problems import choose
-from pipeline.plan import Plan
+from pipeline.present.asides import figures_before, optional
 from pipeline.query.outcome import check_codes
 from pipeline.stages.consult import known_values
 from pipeline.stages.work import Work
+from pipeline.turn.plan import Plan
 from warehouse.protocol import Result
 
 LONG_SCAN = "!"  # What a clarification is about when it asks to confirm a long period.

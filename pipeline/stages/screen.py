@@ -7,9 +7,9 @@ from knowledge.morphology import lemmas, words
 from knowledge.vocabulary import vocabulary
 from pipeline.link.lattice import MOST_WORDS
 from pipeline.link.mentions import Kind
-from pipeline.reply import Option, Reply
+from pipeline.present.suggestions import first_questions, suggestions
 from pipeline.stages.work import Work
-from pipeline.suggest import first_questions, suggestions
+from pipeline.turn.reply import Option, Reply
 
 SQL_SIGNS = {
     TokenType.STAR,

@@ -5,13 +5,13 @@ from dataclasses import replace
 from knowledge.morphology import forms, lemmas, words
 from knowledge.tables import Ref
 from knowledge.vocabulary import vocabulary
-from pipeline.dialog import Pending, Topic
 from pipeline.link import link
 from pipeline.link.mentions import Kind, Reading
 from pipeline.link.readings import readings
 from pipeline.query import ColumnKey, Detail, FilterKey, Measure, Node, Query, Values
-from pipeline.reply import Option
 from pipeline.stages.work import Work
+from pipeline.turn.dialog import Pending, Topic
+from pipeline.turn.reply import Option
 
 
 def merge(work: Work) -> Work:

@@ -6,20 +6,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pipeline.briefing.report import Report
-from pipeline.context import Context
-from pipeline.dialog import Dialog, Topic
 from pipeline.gate import Approved
+from pipeline.gate.runner import Runner
+from pipeline.language.texts import Texts
 from pipeline.link.mentions import Kind, Reading
 from pipeline.parse.problems import NotUnderstood
-from pipeline.plan import Form, Plan, Planner
 from pipeline.present.lead import Earlier
 from pipeline.query import Query
 from pipeline.query.probes import Probes
 from pipeline.query.wording import Words
-from pipeline.reply import Reply, Synonym
-from pipeline.request import Request, Turn
-from pipeline.run import Runner
-from pipeline.texts import Texts
+from pipeline.turn.context import Context
+from pipeline.turn.dialog import Dialog, Topic
+from pipeline.turn.plan import Form, Plan, Planner
+from pipeline.turn.reply import Reply, Synonym
+from pipeline.turn.request import Request, Turn
 from warehouse.protocol import Result
 
 if TYPE_CHECKING:

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
-from pipeline.asides import nearest_days, optional
 from pipeline.parse.problems import Unanswerable
-from pipeline.plan import Form
+from pipeline.present.asides import nearest_days, optional
 from pipeline.query import ColumnKey, Query, Versus
 from pipeline.query.coverage import coverage_notes
 from pipeline.query.probes import Probes
 from pipeline.query.wording import Words
-from pipeline.reply import Reply
+from pipeline.turn.plan import Form
+from pipeline.turn.reply import Reply
 from pipeline.why.question import comparison
 from pipeline.why.report import Explanation, say
 from pipeline.why.search import breakdowns, in_sides, measure, search, search_inside

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from knowledge.knowledge import Knowledge
+from knowledge.period import Period, whole
 from knowledge.tables import Ref
-from pipeline.asides import usual_baseline
-from pipeline.period import Period, whole
+from pipeline.present.asides import usual_baseline
 from pipeline.present.cells import typed
 from pipeline.query import (
     Back,
@@ -24,8 +24,8 @@ from pipeline.query import (
 from pipeline.query.check import own_reads
 from pipeline.query.edits import Add, Edit, Put, edited
 from pipeline.query.outcome import run_query
-from pipeline.query.plans import fact_of, sets_plan_beside_fact
 from pipeline.query.probes import Probes
+from pipeline.query.targets import fact_of, sets_plan_beside_fact
 
 MOST_MEMBERS = 10
 

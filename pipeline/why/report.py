@@ -7,25 +7,25 @@ from datetime import date, timedelta
 from functools import cached_property
 from pathlib import Path
 
-from pipeline.context import Context
-from pipeline.next_steps import over_time
-from pipeline.period import Period
-from pipeline.phrase import capitalised
-from pipeline.plan import Form, Heading, Plan
-from pipeline.present import formats
+from knowledge.period import Period
+from pipeline.language import formats
+from pipeline.language.formats import Peers, number, period_name
+from pipeline.language.inflection import capitalised
+from pipeline.language.texts import Texts
 from pipeline.present.answer import caption, footer, paragraphs, save_chart, save_table
 from pipeline.present.cells import shorten
 from pipeline.present.charts.chart import Chart
 from pipeline.present.charts.waterfall import cascade
 from pipeline.present.files import NotSaved
-from pipeline.present.formats import Peers, number, period_name
+from pipeline.present.next_steps import over_time
 from pipeline.present.shape import Shape
 from pipeline.present.subject import MANIFOLD, Subject
 from pipeline.query import Values, Versus
 from pipeline.query.edits import Add, Edit, Put, edited
 from pipeline.query.wording import Words
-from pipeline.reply import Option, Reply
-from pipeline.texts import Texts
+from pipeline.turn.context import Context
+from pipeline.turn.plan import Form, Heading, Plan
+from pipeline.turn.reply import Option, Reply
 from pipeline.why.search import Finding
 from pipeline.why.split import NOTABLE, Measured, Segment
 from warehouse.protocol import Result

@@ -6,14 +6,14 @@ from datetime import date
 from itertools import islice, pairwise
 
 from knowledge.knowledge import Knowledge
+from knowledge.period import Period, step, whole
 from knowledge.tables import Ref
-from pipeline.period import Period, step, whole
-from pipeline.plan import Plan
 from pipeline.query import ColumnKey, Measure, Move, Query, TimeKey, Values, Versus, fits
 from pipeline.query.edits import Add, Put, edited
 from pipeline.query.outcome import fetch_plan, run_query
 from pipeline.query.planning import plan_query
 from pipeline.query.probes import Probes
+from pipeline.turn.plan import Plan
 from pipeline.why.split import Measured, Pair, Point, Segment, divided, exceeds_noise, split
 
 MOST_BREAKDOWNS = 14

@@ -7,13 +7,13 @@ import pytest
 from knowledge import spellings
 from knowledge.cards import CardError
 from knowledge.tables import Ref
-from pipeline.checks import check
-from pipeline.context import Context
+from pipeline.card_checks import check
 from pipeline.gate import Refused, approve
+from pipeline.gate.runner import Runner
 from pipeline.query import ColumnKey, Measure, Query, Top, Values
 from pipeline.query.planning import plan_query
 from pipeline.query.probes import Probes
-from pipeline.run import Runner
+from pipeline.turn.context import Context
 from tests.support.carded import ENGINES, Carded
 
 DATA = """

@@ -3,7 +3,7 @@
 import pytest
 
 from knowledge.collisions import collisions
-from pipeline.checks import check
+from pipeline.card_checks import check
 from tests.support.carded import Carded
 
 DATA = """

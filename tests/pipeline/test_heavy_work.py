@@ -9,12 +9,12 @@ from knowledge.embeddings import Lexical
 from knowledge.retrieval import Retriever
 from knowledge.values import ValueIndex
 from pipeline.chain import Pipeline
-from pipeline.context import Context
-from pipeline.dialog import Dialog
+from pipeline.gate.runner import Runner
 from pipeline.present import workbook
 from pipeline.present.charts import painter
-from pipeline.request import Request
-from pipeline.run import Runner
+from pipeline.turn.context import Context
+from pipeline.turn.dialog import Dialog
+from pipeline.turn.request import Request
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ from statistics import fmean
 
 import pytest
 
+from knowledge.period import Period
 from pipeline.briefing.projection import days_of, project
-from pipeline.period import Period
 from scripts.backtest import trials
 
 MONDAY = date(2025, 3, 3)

@@ -8,11 +8,11 @@ import pytest
 import yaml
 from sqlglot import exp
 
+from knowledge.period import Period
 from knowledge.rights import Role, changed
 from knowledge.tables import Ref
-from pipeline.context import Context
 from pipeline.gate import Refused, approve, parse
-from pipeline.period import Period
+from pipeline.gate.runner import Runner
 from pipeline.query import (
     Across,
     All,
@@ -32,7 +32,7 @@ from pipeline.query import (
 )
 from pipeline.query.planning import plan_query
 from pipeline.query.probes import Probes
-from pipeline.run import Runner
+from pipeline.turn.context import Context
 from tests.support.gate_cases import CARDS, fill_postgres
 from warehouse.connect import connect
 

@@ -9,9 +9,9 @@ from redis.asyncio import Redis
 
 from bot.state.cache import RedisCache
 from knowledge.rights import Role
-from pipeline.context import Context
 from pipeline.gate import Approved
-from pipeline.run import WAITING_PER_SLOT, Busy, Runner
+from pipeline.gate.runner import WAITING_PER_SLOT, Busy, Runner
+from pipeline.turn.context import Context
 from scripts.services import free_port
 from tests.support.gate_cases import CARDS, fill_postgres
 from warehouse.connect import connect

@@ -3,7 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from pipeline.unusual import deviation
+from pipeline.briefing.unusual import deviation
 from scripts.measure_unusual import measure, noisy_series
 
 MONDAY = date(2025, 1, 6)

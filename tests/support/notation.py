@@ -2,8 +2,8 @@
 
 from dataclasses import fields, is_dataclass
 
+from knowledge.period import Period
 from knowledge.tables import Ref
-from pipeline.period import Period
 from pipeline.query import ColumnKey, FilterKey, Measure, Query, Threshold, TimeKey, Top, Values, When
 
 DATES = {"day": "%Y-%m-%d", "month": "%Y-%m", "year": "%Y"}

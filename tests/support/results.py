@@ -2,10 +2,10 @@
 
 from datetime import date, timedelta
 
+from knowledge.period import Period
 from knowledge.tables import Ref
-from pipeline.period import Period
-from pipeline.plan import Heading
 from pipeline.query import At, Back, ColumnKey, Measure, Versus, When
+from pipeline.turn.plan import Heading
 
 COUNTED = "Выручка · 01.05.2025 – 31.05.2025"
 CITY = Heading("Город", "label")

@@ -1,4 +1,4 @@
-# pipeline/phrase.py explains what follows a field's colon.
+# pipeline/language/inflection.py explains what follows a field's colon.
 and: " and "
 and_more: "{names} and {count} more"
 of_plan: of plan

@@ -1,4 +1,4 @@
-# pipeline/phrase.py explains what follows a field's colon.
+# pipeline/language/inflection.py explains what follows a field's colon.
 and: " и "
 and_more: "{names} и ещё {count}"
 of_plan: плана

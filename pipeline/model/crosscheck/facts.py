@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 from sqlglot import exp
 
 from knowledge.knowledge import Knowledge
+from knowledge.period import Period
 from knowledge.scope import find_column
 from knowledge.spellings import folded
 from knowledge.tables import Ref, shared_sql
-from pipeline.period import Period
 from pipeline.query import (
     Across,
     Among,

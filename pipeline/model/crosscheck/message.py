@@ -6,9 +6,9 @@ from functools import cached_property
 
 from knowledge.morphology import words
 from knowledge.phrases import Likeness
-from pipeline.context import Context
 from pipeline.link.mentions import Kind, Mention, Reading
 from pipeline.model.crosscheck.facts import Facts
+from pipeline.turn.context import Context
 
 CLOSE = 2  # A reading that costs no more than this over the best is as likely.
 SHORT_NAME = 3  # Words.

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 
 from knowledge.morphology import words
+from knowledge.period import DAY, Distance, Period, distance_of, moved_back
 from pipeline.link.mentions import Mention
 from pipeline.model.crosscheck.facts import Facts
 from pipeline.model.crosscheck.message import COMPARING, OF_TIME, REMOVALS, Message
-from pipeline.period import DAY, Distance, Period, distance_of, moved_back
 from pipeline.query import Back
 from pipeline.rawsql.days import overlap, union
 from pipeline.spec.words import period_text

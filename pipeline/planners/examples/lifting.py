@@ -6,10 +6,9 @@ from typing import Any
 
 from sqlglot import exp
 
+from knowledge.period import MONTHS, Period, whole
 from knowledge.tables import Ref
-from pipeline.context import Context
 from pipeline.gate import Refused
-from pipeline.period import MONTHS, Period, whole
 from pipeline.planners.examples.slots import Uncertain, require
 from pipeline.query import (
     Bound,
@@ -33,6 +32,7 @@ from pipeline.rawsql.checks.periods import reads_clock
 from pipeline.rawsql.days import grain_of, merged, uncast
 from pipeline.rawsql.formulas import bare, filters_like, metrics_like
 from pipeline.rawsql.lineage import Lineage, aggregates, conjuncts, groups
+from pipeline.turn.context import Context
 
 CLAUSES = {"expressions", "from_", "joins", "where", "group", "having", "order", "limit"}
 OPERATORS: dict[type, Any] = {exp.GT: ">", exp.GTE: ">=", exp.LT: "<", exp.LTE: "<="}

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from knowledge.cards import Example
 from knowledge.morphology import lemma, words
-from pipeline.context import Context
 from pipeline.link import link_stock
 from pipeline.link.mentions import Reading
+from pipeline.turn.context import Context
 
 SLOTS = ("value", "period", "number")
 IDLE = {"filler", "social", "comma", "verb"}

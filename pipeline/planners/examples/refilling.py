@@ -8,11 +8,10 @@ from typing import Any
 
 from knowledge.cards import Example
 from knowledge.knowledge import Knowledge
+from knowledge.period import Period
 from knowledge.tables import card_sql
-from pipeline.context import Context
 from pipeline.gate import Refused
 from pipeline.link.mentions import Mention, Reading
-from pipeline.period import Period
 from pipeline.planners.examples import sql_slots
 from pipeline.planners.examples.lifting import lifted
 from pipeline.planners.examples.slots import Uncertain, compared_periods, may_follow_from, new_value, paired, require
@@ -20,6 +19,7 @@ from pipeline.query import Bound, ColumnKey, During, In, Node, Query, Threshold,
 from pipeline.query.keys import thing_of
 from pipeline.query.stored import from_json
 from pipeline.rawsql.formulas import for_engine
+from pipeline.turn.context import Context
 
 NUMBER_FIELDS: dict[type, str] = {Top: "size", Threshold: "limit", Bound: "number"}
 

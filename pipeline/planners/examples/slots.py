@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from knowledge.cards import Scalar
 from knowledge.knowledge import Knowledge
+from knowledge.period import Distance, Period, moved_back, previous_distance
 from knowledge.tables import Ref
-from pipeline.context import Context
 from pipeline.link import values_meant
 from pipeline.link.mentions import Mention, Reading
-from pipeline.period import Distance, Period, moved_back, previous_distance
+from pipeline.turn.context import Context
 
 YEAR = Distance(months=12)
 

@@ -6,15 +6,15 @@ from itertools import combinations
 
 from sqlglot import exp
 
+from knowledge.period import DAY, Period
 from knowledge.tables import Ref, card_sql
-from pipeline.context import Context
 from pipeline.link.mentions import Mention, Reading
-from pipeline.period import DAY, Period
 from pipeline.planners.examples.matching import SLOTS
 from pipeline.planners.examples.slots import Uncertain, compared_periods, may_follow_from, new_value, paired, require
 from pipeline.rawsql.checks.periods import reads_clock
 from pipeline.rawsql.days import CASTS, days, tests_of_time
 from pipeline.rawsql.lineage import Lineage
+from pipeline.turn.context import Context
 
 NEUTRAL = (0, 1, 100)
 SYNTAX = (exp.Group, exp.Ordered, exp.PercentileCont, exp.PercentileDisc)  # Their numbers rest on no slot.

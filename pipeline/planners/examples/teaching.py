@@ -8,16 +8,16 @@ from sqlglot import exp
 from knowledge.additions import Redefinition
 from knowledge.cards import Example
 from knowledge.examples import within_rights
+from knowledge.period import moved_back, previous_distance
 from knowledge.tables import card_sql
-from pipeline.context import Context
 from pipeline.gate import Refused
 from pipeline.link.mentions import Mention
-from pipeline.period import moved_back, previous_distance
 from pipeline.planners.examples.matching import reading_of
 from pipeline.planners.examples.refilling import refilled
 from pipeline.query import ColumnKey, Measure, Query
 from pipeline.rawsql.formulas import bare, metrics_like
 from pipeline.rawsql.lineage import Lineage, aggregates, conjuncts
+from pipeline.turn.context import Context
 
 
 def free_parts(example: Example, context: Context) -> list[str] | None:

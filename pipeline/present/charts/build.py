@@ -6,18 +6,18 @@ from datetime import date, datetime
 from itertools import pairwise
 from typing import Any, Literal
 
-from pipeline.period import Grain, step
-from pipeline.phrase import capitalised
-from pipeline.plan import Form
+from knowledge.period import Grain, step
+from pipeline.language.formats import Peers, compact, day_of, moment, month_alone, number, say, short_moment
+from pipeline.language.inflection import capitalised
 from pipeline.present.cells import finite, is_number
 from pipeline.present.charts.chart import MAX_PANELS, MAX_SERIES, Chart, Panel, Series
 from pipeline.present.charts.waterfall import cascade
-from pipeline.present.formats import Peers, compact, day_of, moment, month_alone, number, say, short_moment
 from pipeline.present.prose import title
 from pipeline.present.shape import Metric, Shape
 from pipeline.present.subject import Subject
 from pipeline.query import Figure, Moving
-from pipeline.query.plans import is_plan
+from pipeline.query.targets import is_plan
+from pipeline.turn.plan import Form
 from warehouse.protocol import Row
 
 TALLEST = 80  # Rows of bars in all panels together: Telegram refuses a picture over 10,000 pixels.

@@ -1,8 +1,8 @@
 """A small pivot as a picture, since a messenger has no tables."""
 
+from pipeline.language.formats import Peers, number, say
 from pipeline.present.cells import finite
 from pipeline.present.charts.chart import Chart, Panel, Series
-from pipeline.present.formats import Peers, number, say
 from pipeline.present.pivot import Pivot
 from pipeline.present.prose import title
 from pipeline.present.shape import Shape

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from pipeline.language.formats import Number, Peers, compact, say
 from pipeline.present.charts.chart import Chart, Panel, Series
-from pipeline.present.formats import Number, Peers, compact, say
 
 Step = tuple[str, Number]
 

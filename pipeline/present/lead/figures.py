@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pipeline.period import Period
+from knowledge.period import Period
+from pipeline.language.formats import number, period_name
 from pipeline.present import prose
 from pipeline.present.cells import finite
-from pipeline.present.formats import number, period_name
 from pipeline.present.lead.teller import Teller
 from pipeline.present.shape import Metric
 from pipeline.query import Figure

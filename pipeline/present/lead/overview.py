@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from pipeline.language.formats import Number, Peers, number
 from pipeline.present import prose
 from pipeline.present.cells import finite
-from pipeline.present.formats import Number, Peers, number
 from pipeline.present.lead.figures import plan_met
 from pipeline.present.lead.teller import NAMED, Teller
 from pipeline.present.pivot import Pivot

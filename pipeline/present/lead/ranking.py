@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from pipeline.language.formats import number
 from pipeline.present import prose
-from pipeline.present.formats import number
 from pipeline.present.lead.teller import NAMED, Teller
 from pipeline.query import Top
 from pipeline.query.moves import is_in_time

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pipeline.phrase import is_plural
+from pipeline.language.formats import number
+from pipeline.language.inflection import is_plural
 from pipeline.present.cells import shorten
-from pipeline.present.formats import number
 from pipeline.present.shape import Shape
 from pipeline.present.subject import Subject
 from pipeline.query import Figure

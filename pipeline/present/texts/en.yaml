@@ -29,7 +29,7 @@ not_a_number: undefined
 rest: The rest
 total: Total
 
-# Parts of sentences. pipeline/phrase.py explains what follows a field's colon.
+# Parts of sentences. pipeline/language/inflection.py explains what follows a field's colon.
 for_period: for {period}
 on_day: on {period}
 than_period: "{other}"

@@ -30,7 +30,7 @@ not_a_number: не определено
 rest: Остальное
 total: Итого
 
-# Parts of sentences. pipeline/phrase.py explains what follows a field's colon.
+# Parts of sentences. pipeline/language/inflection.py explains what follows a field's colon.
 for_period: за {period}
 on_day: на {period}
 than_period: чем за {other:accs}

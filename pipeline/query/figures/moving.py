@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from sqlglot import exp
 
 from knowledge.knowledge import Knowledge
-from pipeline.period import Period, step, whole
+from knowledge.period import Period, step, whole
 from pipeline.query.figures.figure import Figure, Read, require_number
 from pipeline.query.figures.measure import with_own_rows
 from pipeline.query.frame import Frame

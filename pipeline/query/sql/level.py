@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
-from pipeline.period import Distance, Period, overlap, whole
+from knowledge.period import Distance, Period, overlap, whole
 from pipeline.query.figures.figure import Aggregate, Figure, Read
 from pipeline.query.figures.measure import Measure, count_of_rows
 from pipeline.query.figures.versus import Versus
 from pipeline.query.frame import Frame
 from pipeline.query.keys import Key, TimeKey, directory_of, is_id
 from pipeline.query.loaded import BalanceDays
-from pipeline.query.plans import is_plan
 from pipeline.query.sql import trees
 from pipeline.query.sql.members import Members
 from pipeline.query.sql.rows import CHOSEN, PRESENT, RANK, VALUE, Rows, ref
 from pipeline.query.sql.source import Source
 from pipeline.query.sql.stack import Part, stacked
+from pipeline.query.targets import is_plan
 from pipeline.query.threshold import Threshold
 from pipeline.query.top import Top
 

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, cast
 
 from sqlglot import exp
 
+from knowledge.period import Period, overlap
 from knowledge.tables import Ref
-from pipeline.period import Period, overlap
 from pipeline.query.conditions import Condition
 from pipeline.query.frame import Frame
 from pipeline.query.keys import (

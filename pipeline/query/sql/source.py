@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from sqlglot import exp
 
 from knowledge.cards import Versions
+from knowledge.period import Distance, Period, overlap, whole
 from knowledge.tables import Ref, card_sql
-from pipeline.period import Distance, Period, overlap, whole
 from pipeline.query.frame import Frame
 from pipeline.query.keys import Key
-from pipeline.query.plans import is_plan
 from pipeline.query.sql import trees
+from pipeline.query.targets import is_plan
 
 if TYPE_CHECKING:
     from pipeline.query.figures.measure import Measure

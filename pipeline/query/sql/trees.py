@@ -8,7 +8,7 @@ from typing import Literal
 from sqlglot import exp
 
 from knowledge.calendar import Calendar
-from pipeline.period import DAY, MONTHS, Distance, Grain, Period
+from knowledge.period import DAY, MONTHS, Distance, Grain, Period
 
 Operator = Literal[">", ">=", "<", "<=", "=", "<>"]
 COMPARISONS: dict[Operator, type[exp.Binary]] = {

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from pipeline.context import Context
-from pipeline.period import Period
-from pipeline.plan import Plan, Planner
+from knowledge.period import Period
 from pipeline.rawsql.days import ALWAYS, days_read, finds_an_end
 from pipeline.rawsql.describe.conditions import Narrator
 from pipeline.rawsql.describe.headings import Titled, headings
 from pipeline.rawsql.lineage import Lineage, Scan, branches, row_conditions
+from pipeline.turn.context import Context
+from pipeline.turn.plan import Plan, Planner
 
 
 def plan_for(tree: exp.Query, planner: Planner, context: Context) -> Plan:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from sqlglot import exp
 from sqlglot.optimizer.scope import Scope
 
-from pipeline.present import formats
+from pipeline.language import formats
 from pipeline.rawsql.days import Days, finds_an_end, merged, tests_of_time
 from pipeline.rawsql.describe.values import Wording
 from pipeline.rawsql.lineage import Scan, branches, conjuncts, groups, own, row_conditions

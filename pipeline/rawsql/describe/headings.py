@@ -7,11 +7,11 @@ from typing import Literal
 from pydantic import BaseModel
 from sqlglot import exp
 
-from pipeline.plan import Heading
 from pipeline.rawsql.days import CASTS, TRUNCATIONS, grain_of, uncast
 from pipeline.rawsql.describe.values import RANKS, Wording
 from pipeline.rawsql.formulas import bare
 from pipeline.rawsql.lineage import Lineage, aggregates, amounts, branches, groups
+from pipeline.turn.plan import Heading
 
 LONGEST_TITLE = 80
 LONGEST_UNIT = 12

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from sqlglot import exp
 
 from knowledge.cards import Filter, Metric
-from pipeline.present import formats
+from pipeline.language import formats
+from pipeline.language.texts import Texts
 from pipeline.rawsql.days import constant, grain_of, uncast
 from pipeline.rawsql.formulas import bare, filters_like, metrics_like
 from pipeline.rawsql.lineage import Lineage, Scan, branches, groups, own
-from pipeline.texts import Texts
 
 texts = Texts("pipeline.rawsql")
 

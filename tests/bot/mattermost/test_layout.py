@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from bot.conversation.messages import Outgoing
 from bot.mattermost import layout
-from pipeline.reply import Option, Reply
+from pipeline.turn.reply import Option, Reply
 from scripts.mattermost_api import MARKDOWN, POST_CHARS, mentions, shown
 from warehouse.protocol import Result
 

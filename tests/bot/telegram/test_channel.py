@@ -15,7 +15,7 @@ from bot.messaging.inbox import Inbox
 from bot.telegram.channel import TelegramChannel
 from bot.telegram.updates import to_letter
 from pipeline.present.prose import length
-from pipeline.reply import Reply
+from pipeline.turn.reply import Reply
 from scripts.bot_api import ME, Refusal
 
 BUTTONS = ((Button("SQL", "sql"),),)

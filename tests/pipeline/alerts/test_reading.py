@@ -6,10 +6,10 @@ import yaml
 
 from pipeline.alerts.phrases import condition_in
 from pipeline.alerts.reading import read_alert
-from pipeline.context import Context
 from pipeline.parse import parse_text
 from pipeline.parse.problems import Unanswerable
 from pipeline.query import Back, Versus
+from pipeline.turn.context import Context
 
 CASES = yaml.safe_load(Path(__file__).with_name("readings.yaml").read_bytes())
 

@@ -9,9 +9,9 @@ import pytest
 import yaml
 
 from knowledge.rights import Role
-from pipeline.context import Context
 from pipeline.gate import Refused, approve, parse
-from pipeline.run import Runner
+from pipeline.gate.runner import Runner
+from pipeline.turn.context import Context
 from tests.support import demo_copy
 from tests.support.gate_cases import CARDS, bag, fill_postgres, gated, to_duckdb
 from warehouse.connect import connect

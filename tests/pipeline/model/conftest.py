@@ -7,11 +7,11 @@ from askmart import demo
 from knowledge.embeddings import Lexical
 from knowledge.retrieval import Retriever
 from pipeline.chain import Pipeline
-from pipeline.context import Context, Meter
-from pipeline.dialog import Dialog
+from pipeline.gate.runner import Runner
 from pipeline.model.planner import ModelPlanner
-from pipeline.request import Request
-from pipeline.run import Runner
+from pipeline.turn.context import Context, Meter
+from pipeline.turn.dialog import Dialog
+from pipeline.turn.request import Request
 from tests.support.model_server import ModelServer
 from warehouse.fetch import fetch
 

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-from pipeline.context import Context
 from pipeline.gate import parse
 from pipeline.link import link
 from pipeline.link.readings import readings
@@ -18,6 +17,7 @@ from pipeline.model.prompt import prompt
 from pipeline.model.selection import select
 from pipeline.rawsql.checks import faults
 from pipeline.rawsql.lineage import Lineage
+from pipeline.turn.context import Context
 from scripts.retrieval import demo_questions
 from warehouse.connect import connect
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 from pydantic import BaseModel
 
-from pipeline.context import Meter
 from pipeline.model.client import Client
 from pipeline.model.replies import BadReply, ModelDown, ModelTimedOut
+from pipeline.turn.context import Meter
 from tests.support.model_server import CutOff, Failure, ModelServer, Raw, Stall
 
 GOOD = '{"sql": "SELECT 1"}'

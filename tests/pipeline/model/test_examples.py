@@ -11,7 +11,7 @@ from askmart import demo
 from knowledge.cards import Example
 from knowledge.library import load_library
 from knowledge.rights import Role
-from pipeline.context import Switches
+from pipeline.turn.context import Switches
 
 CASES = yaml.safe_load(Path(__file__).with_name("examples.yaml").read_text(encoding="utf-8"))
 EXAMPLES = [Example(question=case["question"], sql=case["sql"], asked_on=demo.TODAY) for case in CASES]

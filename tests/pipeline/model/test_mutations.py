@@ -7,20 +7,20 @@ import pytest
 
 from askmart import demo
 from evaluation.cases import read_cases
+from knowledge.period import Distance, moved_back
 from knowledge.tables import Ref
 from pipeline.chain import Pipeline
-from pipeline.context import Context
-from pipeline.language import detect
+from pipeline.gate.runner import Runner
+from pipeline.language.detection import detect
 from pipeline.link.readings import readings
 from pipeline.model.proposals import in_dialog, propose
 from pipeline.model.shapes import Typed
-from pipeline.period import Distance, moved_back
 from pipeline.query import Bound, ColumnKey, Holds, In, Measure, Node, Threshold, Top, Values, When, fits
 from pipeline.query.edits import OPPOSITES
-from pipeline.request import Request
-from pipeline.run import Runner
 from pipeline.spec import BadSpec, spec_of
 from pipeline.stages import plan as planning
+from pipeline.turn.context import Context
+from pipeline.turn.request import Request
 
 TRIES = 500
 

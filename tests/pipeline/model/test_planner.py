@@ -7,9 +7,9 @@ from datetime import date
 import pytest
 
 from pipeline.chain import Pipeline
-from pipeline.context import Switches
 from pipeline.model.planner import ModelPlanner
-from pipeline.request import Request
+from pipeline.turn.context import Switches
+from pipeline.turn.request import Request
 from tests.support.model_server import CutOff, Failure, Raw, Stall, typed, written
 
 QUESTION = "медианный чек в Казани за май"

@@ -17,8 +17,8 @@ from knowledge.embeddings import Lexical, Remote
 from knowledge.library import load_library
 from knowledge.retrieval import Retriever
 from knowledge.rights import Role
-from pipeline.context import Switches
 from pipeline.model.planner import ModelPlanner
+from pipeline.turn.context import Switches
 from scripts.retrieval import card_characters, demo_questions, shown_for
 from scripts.services import Server, free_port
 from tests.support.model_server import Failure, ModelServer, Stall, written

@@ -4,8 +4,8 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from pipeline.context import Context
-from pipeline.language import detect
+from pipeline.language.detection import detect
+from pipeline.turn.context import Context
 from warehouse.connect import connect
 
 WHOLESALE = Path(__file__).parent / "wholesale"

@@ -4,12 +4,12 @@ from datetime import date
 import pytest
 import sqlglot
 
-from pipeline.context import Context
-from pipeline.plan import Plan
 from pipeline.present.answer import Asides, present
 from pipeline.present.shape import Shape
 from pipeline.query import Query
 from pipeline.query.wording import Words
+from pipeline.turn.context import Context
+from pipeline.turn.plan import Plan
 from tests.support.results import CITY, CITY_KEY, COUNTED, MAY, plain
 from warehouse.protocol import Result
 

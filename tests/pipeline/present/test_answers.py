@@ -13,13 +13,12 @@ import openpyxl
 import pytest
 from PIL import Image
 
+from knowledge.period import Period
 from knowledge.tables import Ref
-from pipeline import asides
 from pipeline.chain import Pipeline
-from pipeline.context import Context
-from pipeline.dialog import Topic
 from pipeline.gate import approve
-from pipeline.period import Period
+from pipeline.gate.runner import Runner
+from pipeline.present import asides
 from pipeline.present.charts.build import build
 from pipeline.present.charts.table import fitted, table
 from pipeline.present.shape import Shape
@@ -43,8 +42,9 @@ from pipeline.query import (
 )
 from pipeline.query.probes import Probes
 from pipeline.query.wording import Words
-from pipeline.request import Request
-from pipeline.run import Runner
+from pipeline.turn.context import Context
+from pipeline.turn.dialog import Topic
+from pipeline.turn.request import Request
 from tests.support.carded import Carded
 from tests.support.results import plain
 

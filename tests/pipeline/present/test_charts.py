@@ -10,7 +10,6 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from pipeline.plan import Heading
 from pipeline.present.charts.build import build
 from pipeline.present.charts.drawing.axis import spaced
 from pipeline.present.charts.painter import paint
@@ -18,6 +17,7 @@ from pipeline.present.charts.waterfall import cascade
 from pipeline.present.choice import choose
 from pipeline.present.prose import CAPTION, MESSAGE, length
 from pipeline.query import Top
+from pipeline.turn.plan import Heading
 from tests.support.results import (
     CITY,
     COMPARISON,

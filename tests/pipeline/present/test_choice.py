@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from pipeline.plan import Heading
 from pipeline.present.choice import Choice, choose, other_forms
+from pipeline.turn.plan import Heading
 from tests.support.results import CITY, COMPARISON, COUNT, DAY, SALES, cities, days
 
 HOUR = Heading("Час", "label")

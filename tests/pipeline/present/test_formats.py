@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, seed
 from hypothesis import strategies as st
 
-from pipeline.period import Period
-from pipeline.present.formats import Peers, compact, moment, number, period
+from knowledge.period import Period
+from pipeline.language.formats import Peers, compact, moment, number, period
 from tests.support.results import plain
 
 

@@ -3,8 +3,8 @@ from decimal import Decimal
 
 import pytest
 
-from pipeline.period import Period
-from pipeline.plan import Heading
+from knowledge.period import Period
+from pipeline.turn.plan import Heading
 from tests.support.results import CITY, COMPARISON, COUNT, COUNTED, DAY, MONTH, RATE, SALES, cities
 
 FLAG = Heading("Акция", "label", labels={True: "по акции", False: "без акции"})

@@ -5,8 +5,8 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
-from pipeline.plan import Heading
 from pipeline.present import workbook
+from pipeline.turn.plan import Heading
 from tests.support.results import CITY, COUNTED, DAY, SALES, cities, plain
 from warehouse.protocol import Result
 

@@ -8,17 +8,17 @@ import duckdb
 import pytest
 import yaml
 
+from knowledge.period import Period
 from knowledge.tables import Ref
 from pipeline import query as q
-from pipeline.context import Context
 from pipeline.gate import approve
-from pipeline.period import Period
+from pipeline.gate.runner import Runner
 from pipeline.query.edits import Add, Flip, Put, Remove, Swap, These, edited
 from pipeline.query.outcome import check_codes, count_zeros
 from pipeline.query.planning import plan_query
 from pipeline.query.probes import Probes
 from pipeline.query.wording import Words
-from pipeline.run import Runner
+from pipeline.turn.context import Context
 from tests.support.shop.compare import rows_of
 from tests.support.shop.queries import column, metric
 from warehouse.connect import connect

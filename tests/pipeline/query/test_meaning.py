@@ -6,10 +6,10 @@ import pytest
 from sqlglot import exp
 
 from pipeline import query as q
+from pipeline.gate.runner import Runner
 from pipeline.query.edits import Add, Flip, Put, Remove, Swap, These
 from pipeline.query.stored import from_json, to_json
 from pipeline.query.wording import Words
-from pipeline.run import Runner
 from tests.support.demo_copy import to_postgres, to_sqlite
 from tests.support.shop import data
 from tests.support.shop.compare import differences, fitting_queries, rows_of

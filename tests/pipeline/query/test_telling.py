@@ -5,15 +5,15 @@ import re
 import pytest
 
 from pipeline.chain import Pipeline
-from pipeline.context import Context
-from pipeline.dialog import Topic
+from pipeline.gate.runner import Runner
 from pipeline.present.charts.build import build
 from pipeline.present.choice import choose
 from pipeline.present.shape import Shape
 from pipeline.query.stored import notation
 from pipeline.query.wording import Words
-from pipeline.request import Request
-from pipeline.run import Runner
+from pipeline.turn.context import Context
+from pipeline.turn.dialog import Topic
+from pipeline.turn.request import Request
 from tests.support.shop import data
 from tests.support.shop.compare import fitting_queries
 

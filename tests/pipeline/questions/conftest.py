@@ -7,11 +7,11 @@ import pytest
 
 from askmart import demo
 from pipeline.chain import Pipeline
-from pipeline.context import Context
-from pipeline.dialog import Dialog
-from pipeline.language import detect
-from pipeline.request import Request
-from pipeline.run import Runner
+from pipeline.gate.runner import Runner
+from pipeline.language.detection import detect
+from pipeline.turn.context import Context
+from pipeline.turn.dialog import Dialog
+from pipeline.turn.request import Request
 from tests.support.rentals import Rentals
 from warehouse.connect import connect
 

@@ -10,7 +10,7 @@ import yaml
 from PIL import Image
 from pydantic import TypeAdapter
 
-from pipeline.dialog import Dialog, Topic
+from pipeline.turn.dialog import Dialog, Topic
 from tests.support.rentals import CARDS, DOCKS, RIDES, TARGETS, plain
 
 

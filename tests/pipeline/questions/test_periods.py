@@ -6,9 +6,9 @@ import yaml
 
 from knowledge.calendar import Calendar
 from knowledge.morphology import tokens
+from knowledge.period import Period, distance_of, moved_back, previous_distance
 from pipeline.link.numbers import find_numbers, find_times
 from pipeline.link.periods import find_periods, read_period
-from pipeline.period import Period, distance_of, moved_back, previous_distance
 
 TODAY = date(2025, 6, 19)
 PHRASES = yaml.load((Path(__file__).parent / "periods.yaml").read_bytes(), yaml.BaseLoader)

@@ -11,10 +11,10 @@ import pytest
 from askmart import demo
 from knowledge.morphology import words
 from knowledge.vocabulary import vocabulary
-from pipeline.context import Context
 from pipeline.link.lattice import MOST_WORDS
 from pipeline.parse import parse_text
 from pipeline.parse.problems import Ambiguous, NotUnderstood, Unanswerable
+from pipeline.turn.context import Context
 
 FLOODING = [
     "Москва", "Самара", "Новгород", "чай", "маржа", "продажи", "в штуках", "чеки", "по городам", "магазин", "1002", "5",

@@ -5,8 +5,8 @@ from datetime import date
 
 import pytest
 
-from pipeline.request import Shown
-from pipeline.suggest import suggestions
+from pipeline.present.suggestions import suggestions
+from pipeline.turn.request import Shown
 
 
 @pytest.mark.parametrize(

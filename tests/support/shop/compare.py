@@ -6,12 +6,12 @@ from datetime import date, datetime
 from itertools import islice
 
 from pipeline import query as q
-from pipeline.context import Context
 from pipeline.gate import approve
+from pipeline.gate.runner import Runner
 from pipeline.query.planning import plan_query
 from pipeline.query.probes import Probes
 from pipeline.query.stored import notation
-from pipeline.run import Runner
+from pipeline.turn.context import Context
 from tests.support.shop import meaning
 from tests.support.shop.data import TODAY
 from tests.support.shop.queries import some_query

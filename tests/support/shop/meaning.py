@@ -13,8 +13,8 @@ from itertools import product
 
 from dateutil.relativedelta import relativedelta
 
+from knowledge.period import Period
 from pipeline import query as q
-from pipeline.period import Period
 from tests.support.shop.data import days, records
 
 TABLES = records()

@@ -2,9 +2,9 @@
 
 from datetime import date, timedelta
 
+from knowledge.period import Period
 from knowledge.tables import Ref
 from pipeline import query as q
-from pipeline.period import Period
 
 
 def column(name):

@@ -2,6 +2,7 @@
 
 from matplotlib.patches import Wedge
 
+from pipeline.language.formats import compact, say
 from pipeline.present.charts.chart import Chart
 from pipeline.present.charts.drawing.canvas import (
     COLOURS,
@@ -15,7 +16,6 @@ from pipeline.present.charts.drawing.canvas import (
     width,
     wrap,
 )
-from pipeline.present.formats import compact, say
 
 RADIUS, RING = 210, 80
 

@@ -1,17 +1,17 @@
 """The buttons under an answer. Each holds an edit of its query, which has been checked to fit."""
 
+from knowledge.period import Period, distance_of, moved_back
 from knowledge.scope import Scope
-from pipeline.context import Context
-from pipeline.period import Period, distance_of, moved_back
-from pipeline.phrase import capitalised
-from pipeline.present.formats import period_name
+from pipeline.language.formats import period_name
+from pipeline.language.inflection import capitalised
+from pipeline.language.texts import Texts
+from pipeline.present.suggestions import by
 from pipeline.query import Back, ColumnKey, Measure, Query, Threshold, TimeKey, Versus, When, count_of_rows, fits
 from pipeline.query.edits import Add, Edit, Put, edited
 from pipeline.query.probes import Probes
 from pipeline.query.wording import Words
-from pipeline.reply import Option
-from pipeline.suggest import by
-from pipeline.texts import Texts
+from pipeline.turn.context import Context
+from pipeline.turn.reply import Option
 
 LONGEST_DAILY = 62
 

@@ -12,8 +12,8 @@ from typing import TypeVar
 import structlog
 from sqlglot import exp
 
-from pipeline.period import DAY, Distance, Period, moved_back, whole
-from pipeline.plan import Plan
+from knowledge.period import DAY, Distance, Period, moved_back, whole
+from pipeline.gate.runner import Busy
 from pipeline.present.lead import Earlier
 from pipeline.present.pivot import ALL, Cells
 from pipeline.query import Back, Condition, Figure, Key, Move, Query, Unfit, Versus, When
@@ -22,7 +22,7 @@ from pipeline.query.loaded import Loaded
 from pipeline.query.outcome import fetch_plan, run_query
 from pipeline.query.planning import lowered
 from pipeline.query.probes import Probes
-from pipeline.run import Busy
+from pipeline.turn.plan import Plan
 from warehouse.protocol import WarehouseError
 
 T = TypeVar("T")

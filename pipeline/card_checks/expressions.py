@@ -9,8 +9,8 @@ from sqlglot import exp
 from knowledge.cards import Join, Rollup
 from knowledge.expressions import table_node
 from knowledge.tables import card_sql
-from pipeline.checks.facts import is_current
-from pipeline.checks.trial import Attempt, Problem, Trial, count
+from pipeline.card_checks.facts import is_current
+from pipeline.card_checks.trial import Attempt, Problem, Trial, count
 from warehouse.translate import translate
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from knowledge.period import Period
 from knowledge.tables import Ref
-from pipeline.period import Period
-from pipeline.query import flat
+from pipeline.query import version_1 as flat
 from pipeline.query.conditions import Bound, Condition, Holds, Values
 from pipeline.query.figures.detail import Detail
 from pipeline.query.figures.figure import Figure

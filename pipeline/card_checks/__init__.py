@@ -7,9 +7,9 @@ from knowledge.collisions import collisions
 from knowledge.drift import drift, unlike_columns
 from knowledge.knowledge import Knowledge
 from knowledge.tables import without_copies
-from pipeline.checks import expressions, facts
-from pipeline.checks.expressions import repeated_keys
-from pipeline.checks.trial import Trial
+from pipeline.card_checks import expressions, facts
+from pipeline.card_checks.expressions import repeated_keys
+from pipeline.card_checks.trial import Trial
 from pipeline.gate import Refused
 from warehouse.protocol import QueryFailed, QueryTimedOut, ResultTooLarge, Warehouse
 

@@ -8,11 +8,11 @@ from knowledge.morphology import inflect, is_russian
 from knowledge.scope import Scope
 from knowledge.tables import Ref, without_copies
 from knowledge.vocabulary import vocabulary
-from pipeline.context import Context
+from pipeline.language.texts import Texts
 from pipeline.link import stock_readings
 from pipeline.parse import parse
 from pipeline.parse.problems import Ambiguous, NotUnderstood, Unanswerable
-from pipeline.texts import Texts
+from pipeline.turn.context import Context
 
 READABLE = range(2, 31)  # How many values make a breakdown that fits a phone.
 

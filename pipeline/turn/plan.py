@@ -7,7 +7,7 @@ from typing import Literal
 from sqlglot import exp
 
 from knowledge.cards import Scalar
-from pipeline.period import Grain, Period
+from knowledge.period import Grain, Period
 from pipeline.query import Node, Query
 from pipeline.query.loaded import Loaded
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from knowledge.cards import Scalar
+from knowledge.period import Grain, Period
 from knowledge.tables import Ref
-from pipeline.period import Grain, Period
 
 # "value" is a measure of a single row, such as the population of one town.
 Aggregate = Literal["metric", "sum", "avg", "min", "max", "distinct", "value"]

@@ -11,9 +11,9 @@ from typing import Protocol
 from weakref import WeakKeyDictionary
 
 from knowledge.knowledge import Knowledge
-from pipeline.context import Context
+from knowledge.period import Extent
 from pipeline.gate import Approved
-from pipeline.period import Extent
+from pipeline.turn.context import Context
 from warehouse.fetch import fetch
 from warehouse.protocol import Limits, QueryFailed, Result, Warehouse
 

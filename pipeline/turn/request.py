@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from pipeline.alerts.alert import Alert
-from pipeline.dialog import Dialog, Topic
-from pipeline.plan import Form, Plan
 from pipeline.query.edits import Edit
-from pipeline.reply import Reply, Synonym
+from pipeline.turn.dialog import Dialog, Topic
+from pipeline.turn.plan import Form, Plan
+from pipeline.turn.reply import Reply, Synonym
 from warehouse.protocol import Result
 
 

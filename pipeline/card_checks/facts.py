@@ -6,7 +6,7 @@ from functools import partial
 from sqlglot import exp
 
 from knowledge.cards import DatePart, Versions
-from pipeline.checks.trial import TRIAL_ROWS, Attempt, Problem, Trial, count
+from pipeline.card_checks.trial import TRIAL_ROWS, Attempt, Problem, Trial, count
 
 _FIELDS = {"weekday": "ISODOW", "day_of_month": "DAY", "month": "MONTH"}
 _SATURDAY = 6

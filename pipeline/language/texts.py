@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 from babel import Locale
 
-from pipeline.phrase import Phrase
+from pipeline.language.inflection import Phrase
 
 LANGUAGES = ("ru", "en")
 

@@ -12,8 +12,8 @@ from babel import Locale
 from babel.dates import format_date, get_day_names, get_month_names
 from babel.numbers import format_compact_decimal, format_decimal, format_scientific
 
-from pipeline.period import Grain, Period, whole
-from pipeline.texts import LANGUAGES, Texts
+from knowledge.period import Grain, Period, whole
+from pipeline.language.texts import LANGUAGES, Texts
 
 Number = int | float | Decimal
 

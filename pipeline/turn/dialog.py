@@ -6,11 +6,11 @@ from typing import Any
 from pydantic import TypeAdapter, model_validator
 
 from pipeline.briefing.report import Report
-from pipeline.plan import Form, Planner
-from pipeline.query import flat as version_1
-from pipeline.query.released import upgraded
+from pipeline.query import version_1
+from pipeline.query.from_version_1 import upgraded
 from pipeline.query.stored import StoredQuery, to_json
-from pipeline.reply import Option
+from pipeline.turn.plan import Form, Planner
+from pipeline.turn.reply import Option
 
 REMEMBERED_TOPICS = 10
 FLAT: TypeAdapter[version_1.Query] = TypeAdapter(version_1.Query)

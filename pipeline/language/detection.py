@@ -4,7 +4,7 @@ from functools import cache
 
 from knowledge.morphology import words
 from knowledge.vocabulary import vocabulary
-from pipeline.texts import LANGUAGES
+from pipeline.language.texts import LANGUAGES
 
 
 def detect(text: str) -> str | None:

@@ -5,10 +5,10 @@ from dataclasses import replace
 from pipeline.alerts.phrases import condition_in
 from pipeline.alerts.reading import read_alert
 from pipeline.alerts.wording import reading
-from pipeline.reply import Reply
-from pipeline.request import Turn
 from pipeline.stages.consult import personalise
 from pipeline.stages.work import Work
+from pipeline.turn.reply import Reply
+from pipeline.turn.request import Turn
 
 
 def watch(work: Work) -> Work:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from pipeline.plan import Form, Planner
 from pipeline.query.stored import StoredEdits
+from pipeline.turn.plan import Form, Planner
 from warehouse.protocol import Result
 
 

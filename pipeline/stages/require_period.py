@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import cast
 
-from pipeline.dialog import Pending, Topic
-from pipeline.plan import Form
 from pipeline.query import ColumnKey, Values, fits, needs_period
-from pipeline.reply import Option, Reply
 from pipeline.stages.consult import known_values
 from pipeline.stages.work import Work
+from pipeline.turn.dialog import Pending, Topic
+from pipeline.turn.plan import Form
+from pipeline.turn.reply import Option, Reply
 
 
 def repeat_question(work: Work) -> Work:
