@@ -15,18 +15,18 @@ from pipeline.planners.model import ask_model
 from pipeline.planners.parser import parse_question
 from pipeline.planners.report import follow_report, recognise_report
 from pipeline.query.probes import Probes
-from pipeline.stages.alert import watch
+from pipeline.stages.alert import recognise_alert
 from pipeline.stages.answer import answer, explain_change
 from pipeline.stages.arrivals import look_up_new_values
 from pipeline.stages.consult import define, personalise
 from pipeline.stages.faults import STOPS, stopped
 from pipeline.stages.plan import plan
-from pipeline.stages.repeat import ask_anew, repeat
+from pipeline.stages.repeat import apply_wished_form, reask_raw_sql, rerun_last_query
 from pipeline.stages.report import make_report
-from pipeline.stages.require_period import repeat_question, require_period
+from pipeline.stages.require_period import require_period
 from pipeline.stages.run import run
 from pipeline.stages.screen import chat, screen
-from pipeline.stages.understand import link_words, merge
+from pipeline.stages.understand import link_words, merge_messages
 from pipeline.stages.work import Work
 from pipeline.turn.context import Context
 from pipeline.turn.request import Request, Turn
@@ -38,18 +38,18 @@ Step = Callable[[Work], Work | Awaitable[Work]]
 
 STAGES: dict[str, tuple[Step, ...]] = {
     "understand": (
-        merge,
-        ask_anew,
+        merge_messages,
+        reask_raw_sql,
         link_words,
-        watch,
+        recognise_alert,
         screen,
         look_up_new_values,
         personalise,
         define,
         recognise_report,
         chat,
-        repeat,
-        repeat_question,
+        rerun_last_query,
+        apply_wished_form,
     ),
     "plan": (
         recall_example,

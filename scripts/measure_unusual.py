@@ -1,4 +1,4 @@
-"""How many planted drops `pipeline.briefing.unusual` finds, and how many false alarms it raises, at each level of noise."""
+"""How many planted drops the test for an unusual day finds, and how many false alarms it raises, by noise."""
 
 import random
 from datetime import date, timedelta

@@ -57,15 +57,15 @@ class Conversation:
         self,
         incoming: Incoming,
         complete: asyncio.Event | None = None,
-        work: Callable[[Exchange], Awaitable[None]] = route,
+        handler: Callable[[Exchange], Awaitable[None]] = route,
     ) -> Sequence[Outgoing]:
         """Never raises, but may be cancelled. Call it for one message of a chat at a time.
 
         With `complete`, the work starts at once, but nothing is saved, journalled or returned before the event is set.
-        A channel that knows what its caller wants gives the `work`; otherwise the message decides.
+        A channel that knows what its caller wants gives the `handler`; otherwise the message decides.
         """
         incoming = replace(incoming, texts=tuple(filter(None, map(_clean, incoming.texts))))
-        return await self._exchange(incoming, work, self._services.clock(), complete=complete)
+        return await self._exchange(incoming, handler, self._services.clock(), complete=complete)
 
     async def admits(self, user: str, group: str | None = None) -> bool:
         """Raises Unavailable when it cannot tell."""
@@ -155,13 +155,13 @@ class Conversation:
             return
         progress = put_off(subscription, now, services.settings.zone)
 
-        async def work(exchange: Exchange) -> None:
+        async def handler(exchange: Exchange) -> None:
             nonlocal progress
             progress = await compose(exchange, subscription)
 
         async with running(lease.keep()):
             rights = rights_of(owner, services)
-            for message in await self._exchange(owner, work, now, unasked=True) if rights else ():
+            for message in await self._exchange(owner, handler, now, unasked=True) if rights else ():
                 if not await lease.renew() or rights != rights_of(owner, services):
                     return
                 await send(message)
@@ -180,7 +180,7 @@ class Conversation:
     async def _exchange(
         self,
         incoming: Incoming,
-        work: Callable[[Exchange], Awaitable[None]],
+        handler: Callable[[Exchange], Awaitable[None]],
         now: datetime,
         remember: bool = True,
         complete: asyncio.Event | None = None,
@@ -201,7 +201,7 @@ class Conversation:
             if session.rights != rights.fingerprint:
                 session = Session(session.language, rights.fingerprint)
             exchange = Exchange(services, incoming, rights, session, language, now, complete)
-            await work(exchange)
+            await handler(exchange)
             await exchange.until_complete()
             kept = exchange.session if remember and exchange.outgoing else None
             await services.live.follow(await services.state.save(incoming.chat, incoming.user, kept, exchange.sent))

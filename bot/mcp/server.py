@@ -53,7 +53,7 @@ class Assistant:
                 )
 
         async with self._turn:
-            if apologies := await self._conversation.handle(self._incoming, work=describe):
+            if apologies := await self._conversation.handle(self._incoming, handler=describe):
                 raise MCPError(types.INTERNAL_ERROR, apologies[-1].reply.text)
         return types.ListToolsResult(tools=listed)
 
@@ -67,7 +67,7 @@ class Assistant:
             return _result(Reply("error", "; ".join(causes)))
         incoming = replace(self._incoming, texts=(arguments.question,) if isinstance(arguments, Question) else ())
         async with self._turn:
-            replies = await self._conversation.handle(incoming, work=lambda exchange: tool.run(exchange, arguments))
+            replies = await self._conversation.handle(incoming, handler=lambda exchange: tool.run(exchange, arguments))
         return _result(replies[-1].reply)
 
 

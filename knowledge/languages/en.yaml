@@ -1,4 +1,5 @@
-# Closed-class words of English. The keys are explained in ru.yaml.
+# Closed-class words of English. ru.yaml has the same keys, with a comment on each.
+# Under `words`, a key is a `Kind` of pipeline/link/mentions.py. A second word after it becomes the mention's `detail`.
 
 alphabet: abcdefghijklmnopqrstuvwxyz
 
@@ -98,7 +99,7 @@ words:
   and: [and, as well as, "&", alongside, next to]
   and plus: [plus]
 
-  count: [how much]
+  how_much: [how much]
   number_of: [how many, number of, count, count of, no of]
   sum: [sum, worth, value]
   overall: [total, overall, tally]

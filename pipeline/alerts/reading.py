@@ -91,7 +91,7 @@ class _Reader:
             self._decline("not_a_test")
         if period:
             self._decline("fixed_period", words=say("quoted", self.context.language, words=period))
-        if any("either" in word.lead and word.kind != Kind.VALUE for word in reading) and _has_limit(reading):
+        if any("either" in word.links_before and word.kind != Kind.VALUE for word in reading) and _has_limit(reading):
             self._decline("one_test")
 
     def _unusual(self, condition: Condition, way: Way, grain: Grain | None) -> Alert:
@@ -112,7 +112,9 @@ class _Reader:
     def _tested(self, condition: Condition, reading: Reading, grain: Grain | None, so_far: bool) -> Alert:
         kinds = {word.kind for word in reading}
         # "If there are over 100 stores" is no limit on the key metric of each store.
-        is_counted = any(word.kind in NOUNS and "plural" in word.traits and "by" not in word.lead for word in reading)
+        is_counted = any(
+            word.kind in NOUNS and "plural" in word.traits and "by" not in word.links_before for word in reading
+        )
         if is_counted and not kinds & {*FIGURES, Kind.CHANGE}:
             self._decline("no_figure")
         lacks_baseline = Kind.CHANGE in kinds and not kinds & BASELINES

@@ -1,15 +1,11 @@
 """Words become typed mentions."""
 
-from weakref import WeakKeyDictionary
-
 from knowledge.knowledge import Knowledge
 from knowledge.values import Hit
 from pipeline.link.mentions import Mention, Reading
 from pipeline.link.readings import readings
 from pipeline.link.values import hits_in, preferred
 from pipeline.turn.context import Context
-
-_stock: WeakKeyDictionary[Knowledge, dict[object, tuple[tuple[int, Reading], ...]]] = WeakKeyDictionary()
 
 
 def link(text: str, context: Context) -> Reading:
@@ -19,10 +15,14 @@ def link(text: str, context: Context) -> Reading:
 
 def stock_readings(text: str, context: Context, tables: tuple[str, ...] = ()) -> tuple[tuple[int, Reading], ...]:
     """For text that comes back with every question, such as a button's label or a card's hint: it is linked once."""
-    linked, key = _stock.setdefault(context.knowledge, {}), (text, tables, context.today, context.language)
+    linked, key = context.knowledge.derived(_linked_stock), (text, tables, context.today, context.language)
     if key not in linked:
         linked[key] = tuple(readings(text, context, tables))
     return linked[key]
+
+
+def _linked_stock(knowledge: Knowledge) -> dict[object, tuple[tuple[int, Reading], ...]]:
+    return {}
 
 
 def link_stock(text: str, context: Context) -> Reading:

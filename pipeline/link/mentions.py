@@ -21,7 +21,7 @@ class Kind(StrEnum):
     # The rest are the word classes of knowledge/languages/.
     FILLER, SOCIAL, VERB, HAPPEN = "filler", "social", "verb", "happen"
     PREPOSITION, WITH, BY, AND = "preposition", "with", "by", "and"
-    HOW_MUCH, NUMBER_OF, SUM, OVERALL, AMOUNT, TOTAL = "count", "number_of", "sum", "overall", "amount", "total"
+    HOW_MUCH, NUMBER_OF, SUM, OVERALL, AMOUNT, TOTAL = "how_much", "number_of", "sum", "overall", "amount", "total"
     AVG, MEDIAN, MAX, MIN, SHARE, OF_TOTAL = "avg", "median", "max", "min", "share", "of_total"
     PERCENTILE, OCCASIONS, ACTUAL, COMPLETION = "percentile", "occasions", "actual", "completion"
     RATIO, SIGNED = "ratio", "signed"
@@ -42,7 +42,7 @@ class Kind(StrEnum):
     GRAIN, EVERY, CALENDAR, DAYS, UNIT = "grain", "every", "calendar", "days", "unit"
 
 
-# Words that only join mentions. They are folded into the `lead` of the mention after them.
+# Words that only join mentions. They are folded into the `links_before` of the mention after them.
 LINKS = frozenset({Kind.FILLER, Kind.SOCIAL, Kind.VERB, Kind.PREPOSITION, Kind.WITH, Kind.BY, Kind.AND})
 NOUNS = (Kind.DIMENSION, Kind.ID, Kind.TABLE, Kind.ENTITY)
 RANKING = (Kind.TOP, Kind.HIGHEST, Kind.LOWEST, Kind.BEST, Kind.WORST, Kind.MOST, Kind.MAX, Kind.MIN)
@@ -61,7 +61,7 @@ class Mention:
     number: float | None = None
     detail: str = ""  # The subclass of its word: which grain, form or unit. Of a period such as "last month", its unit.
     traits: frozenset[str] = frozenset()  # Its grammar; also "yearless", "length", "loose", "counted" and "numbered".
-    lead: frozenset[str] = frozenset()  # The classes and subclasses of the links before it, and "comma".
+    links_before: frozenset[str] = frozenset()  # The classes and subclasses of the links before it, and "comma".
 
     @property
     def ordinal(self) -> int:

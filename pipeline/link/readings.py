@@ -60,17 +60,17 @@ def _covers(starting: dict[int, list[Candidate]], length: int) -> Iterator[tuple
 
 def _folded(cover: Sequence[Candidate], split: Sequence[Token]) -> Reading:
     mentions: list[Mention] = []
-    lead: set[str] = set()
+    links_before: set[str] = set()
     for candidate in cover:
         if any(mark in split[candidate.places[0]].gap for mark in ",;\n"):
-            lead.add("comma")
+            links_before.add("comma")
         if split[candidate.places[0]].gap.strip() in ("×", "*", "/"):
-            lead.update(("and", "times"))
+            links_before.update(("and", "times"))
         if candidate.mention.detail == "pronoun":  # In «сколько у нас машин», the preposition is not the noun's.
-            lead -= {"preposition", "origin", "destination", "span", "of", "onto"}
+            links_before -= {"preposition", "origin", "destination", "span", "of", "onto"}
         elif candidate.mention.kind in LINKS:
-            lead.update(filter(None, (candidate.mention.kind, candidate.mention.detail)))
+            links_before.update(filter(None, (candidate.mention.kind, candidate.mention.detail)))
         else:
-            mentions.append(replace(candidate.mention, lead=frozenset(lead)))
-            lead = set()
+            mentions.append(replace(candidate.mention, links_before=frozenset(links_before)))
+            links_before = set()
     return tuple(mentions)

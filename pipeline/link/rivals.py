@@ -66,7 +66,7 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
         case "time":  # Where there are orders, «заказы» is not short for «Дата заказа».
             is_grain = field.before(own, "by") and field.rivals(own, "grain")  # The date's own title may be "Month".
             return bool(is_grain or ("loose" in mention.traits and field.rivals(own, *NOUNS, "metric")))
-        case "metric" if "counted" not in mention.traits and field.before(own, "count", "number_of"):
+        case "metric" if "counted" not in mention.traits and field.before(own, "how_much", "number_of"):
             # «Платежи» may be their sum, but «сколько платежей» is their number.
             counted = any("counted" in rival.mention.traits for rival in field.rivals(own, "metric"))
             return counted and "plural" in mention.traits and not field.has("unit")
@@ -93,7 +93,7 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
             return is_bound and not field.after(own, "unit")
         case "form":  # Where there are production lines, only «линией» is a chart.
             return "instrumental" not in mention.traits and bool(
-                field.rivals(own, *THINGS) or field.before(own, "by", "count", "number_of")
+                field.rivals(own, *THINGS) or field.before(own, "by", "how_much", "number_of")
             )
         case "now":  # "Now the bottom five".
             return field.opens_line(own) and bool(field.rivals(own, "further"))

@@ -201,7 +201,7 @@ def _linked(mention: Mention, selection: Selection, context: Context) -> str | N
     meaning = ""
     if period := mention.period:
         meaning = period_text(period)
-    elif mention.kind == "every" or (mention.kind == "grain" and "by" in mention.lead):
+    elif mention.kind == "every" or (mention.kind == "grain" and "by" in mention.links_before):
         meaning = f"@{mention.detail}" if mention.detail in GRAINS else ""
     elif mention.hits and mention.kind == "value" and context.switches.values:
         hits = [hit for hit in mention.hits if hit.column.table in selection.tables] or list(mention.hits)

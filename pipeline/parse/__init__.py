@@ -1,6 +1,6 @@
 """Mentions become a Query. No word is skipped, and two ways to read a message are a question to the user.
 
-grammar.txt says which phrases there are, and chart.py finds them. The parts of a parse fill a `Clause`, roles.py
+grammar.txt says which phrases there are, and chart_parser.py finds them. The parts of a parse fill a `Clause`, roles.py
 settles what each is for, and compose.py turns the clause into changes to the empty query or to the last one.
 """
 
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from pipeline.link.mentions import Kind, Mention, Reading
 from pipeline.link.readings import readings
 from pipeline.parse import conditions, limits, phrases
-from pipeline.parse.chart_parser import Budget, Chart, OutOfBudget
+from pipeline.parse.chart_parser import Budget, OutOfBudget, ParseChart
 from pipeline.parse.clause import Clause
 from pipeline.parse.compose import compose
 from pipeline.parse.problems import READING, Ambiguous, NotUnderstood, Unanswerable, choose, require
@@ -132,13 +132,13 @@ class _Parser:
     def _attempts(self, reading: Reading, setting: Setting) -> Iterator[_Attempt]:
         """The cheapest parses that make a query."""
         settled, problems = None, []
-        for cost, parts in Chart(reading, partial(_act, setting), self.budget).covers():
+        for cost, parts in ParseChart(reading, partial(_act, setting), self.budget).covers():
             if settled is not None and cost > settled:
                 return
             self.budget.spend(COMPOSING * len(reading))
             clause = sum((part.value for part in parts), Clause(words=reading))
             try:
-                query, doubts = setting.putting_off(partial(compose, clause))
+                query, doubts = setting.collecting_doubts(partial(compose, clause))
             except NotUnderstood as problem:
                 problems.append(problem)
             except Unfit as unfit:
@@ -152,4 +152,4 @@ class _Parser:
 
 def _act(setting: Setting, name: str, slots: Mapping[str, Any]) -> tuple[Any, tuple[Ambiguous, ...]]:
     action = getattr(phrases, name, None) or getattr(limits, name, None) or getattr(conditions, name)
-    return setting.putting_off(partial(action, **slots))
+    return setting.collecting_doubts(partial(action, **slots))

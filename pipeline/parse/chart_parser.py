@@ -40,7 +40,7 @@ class Phrase(NamedTuple):
     category: str
     end: int
     value: Any
-    lead: frozenset[str]  # The links before its first word.
+    links_before: frozenset[str]  # The links before its first word.
     traits: frozenset[str]  # The kinds, subclasses and grammar of all its words.
     cost: int = 0
     doubts: tuple[Ambiguous, ...] = ()  # Worth asking about only if the whole message is understood.
@@ -65,7 +65,7 @@ class Budget:
             raise OutOfBudget
 
 
-class Chart:
+class ParseChart:
     def __init__(self, reading: Reading, act: Act, budget: Budget) -> None:
         self._reading, self._act, self._budget = reading, act, budget
         self._starting: list[list[Phrase]] = [[] for _ in range(len(reading) + 1)]
@@ -112,23 +112,25 @@ class Chart:
         traits = frozenset().union(*(it.traits for it in children))
         doubts = (*(doubt for it in children for doubt in it.doubts), *doubts)
         cost = rule.cost + sum(it.cost for it in children)
-        return Phrase(rule.category, children[-1].end, value, children[0].lead, traits, cost, doubts)
+        return Phrase(rule.category, children[-1].end, value, children[0].links_before, traits, cost, doubts)
 
 
 def _word(mention: Mention, at: int) -> Phrase:
     category = mention.kind.name.lower()
-    lead = frozenset("after_verb" if link == "verb" else link for link in mention.lead)
-    return Phrase(category, at + 1, mention, lead, mention.traits | {category, mention.detail})
+    links_before = frozenset("after_verb" if link == "verb" else link for link in mention.links_before)
+    return Phrase(category, at + 1, mention, links_before, mention.traits | {category, mention.detail})
 
 
 def _is_joined(phrase: Phrase, symbol: Symbol) -> bool:
-    return phrase.lead & BOUNDARIES <= {boundary for link, boundary in symbol.crosses if link in phrase.lead}
+    return phrase.links_before & BOUNDARIES <= {
+        boundary for link, boundary in symbol.crosses if link in phrase.links_before
+    }
 
 
 def _has_tags(phrase: Phrase, symbol: Symbol) -> bool:
     if not (symbol.needs or symbol.bans):
         return True
-    tags = phrase.lead | phrase.traits
+    tags = phrase.links_before | phrase.traits
     return tags.isdisjoint(symbol.bans) and not any(tags.isdisjoint(choices) for choices in symbol.needs)
 
 

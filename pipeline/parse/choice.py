@@ -74,7 +74,7 @@ def _threshold(test: Test, way: int, query: Query, clause: Clause, setting: Sett
         figure = (limit.unit == "piece" and in_unit(figure, "piece", knowledge)) or figure
         return Threshold(figure, operator, number_for(limit, figure, knowledge))
     # "Fell by more than 100" is about the change, and "fell below 100" is not.
-    is_by = limit.word.lead & {"onto", "by"} or limit.unit in ("percent", "points")
+    is_by = limit.word.links_before & {"onto", "by"} or limit.unit in ("percent", "points")
     require(is_by or not clause.said(Kind.CHANGE), limit.word)
     require(operator[0] == ">" or not clause.said(Kind.CHANGE), limit.word)
     number = limit.number if limit.unit == "points" else number_for(limit, figure, knowledge)
@@ -106,12 +106,12 @@ def ranked(query: Query, clause: Clause, setting: Setting) -> Query:
     if not (ranks or clause.size or clause.skip or clause.reach or clause.said(Kind.PARETO, Kind.ABC)):
         return query
     require(
-        ranks or clause.topics or clause.each or clause.reach or query.top or clause.said(Kind.PARETO, Kind.ABC),
+        ranks or clause.by_figures or clause.each or clause.reach or query.top or clause.said(Kind.PARETO, Kind.ABC),
         *(it.word for it in clause.size),
     )
     figure = _ranked_figure(query, clause)
     ends = {_is_descending(word, figure, query, clause, setting) for word in ranks if _says_end(word)}
-    require(len(ends) < 2 and not any("and" in it.lead and it.kind not in SORTING for it in ranks[1:]), *ranks)
+    require(len(ends) < 2 and not any("and" in it.links_before and it.kind not in SORTING for it in ranks[1:]), *ranks)
     require(not clause.reach or False not in ends, *ranks)
     way = _way_of_change(query, clause, setting)
     descending = ends.pop() if ends else query.top.descending if query.top and not way else way >= 0
@@ -173,10 +173,14 @@ def _size(query: Query, clause: Clause) -> tuple[float | None, Any]:
 
 def _is_single(clause: Clause) -> bool:
     nouns = [noun.word for noun in clause.subjects]
-    if clause.said(Kind.WHO, Kind.WHEN) and not any("plural" in it.traits and not it.lead for it in nouns):
+    if clause.said(Kind.WHO, Kind.WHEN) and not any("plural" in it.traits and not it.links_before for it in nouns):
         return True
-    if clause.said(Kind.WHICH) and not nouns and any("verb" in it.lead for it in clause.ranks if it.text.isascii()):
-        return not any("several" in it.lead for it in clause.ranks)  # "Which is the highest?"
+    if (
+        clause.said(Kind.WHICH)
+        and not nouns
+        and any("verb" in it.links_before for it in clause.ranks if it.text.isascii())
+    ):
+        return not any("several" in it.links_before for it in clause.ranks)  # "Which is the highest?"
     telling = [*nouns, *(it for it in (*clause.said(Kind.WHICH), *clause.ranks) if not it.text.isascii())]
     if nouns and "plural" in nouns[0].traits:
         return False
@@ -232,7 +236,7 @@ def counted(query: Query, clause: Clause, setting: Setting) -> Query:
 
 def _focus(query: Query, clause: Clause) -> Figure:
     """The figure that a ranking or a test is about."""
-    if not query.show or (query.show[1:] and clause.figures[1:] and not clause.topics):
+    if not query.show or (query.show[1:] and clause.figures[1:] and not clause.by_figures):
         raise NotUnderstood
     return query.show[0]
 

@@ -59,7 +59,7 @@ class Test:
 @dataclass(frozen=True)
 class Clause:
     figures: tuple[Figure, ...] = ()  # A measure column is a Detail until it is known how to total it.
-    topics: tuple[Figure, ...] = ()  # Figures after a preposition: "by revenue", "in sales".
+    by_figures: tuple[Figure, ...] = ()  # Figures after a preposition: "by revenue", "in sales".
     acts: tuple[Figure, ...] = ()  # Figures that are said as verbs: "sold".
     objects: tuple[Figure, ...] = ()  # Figures after a verb or "with": "had a discount".
     units: tuple[Mention, ...] = ()
@@ -104,7 +104,7 @@ class Clause:
     @property
     def named(self) -> tuple[Figure, ...]:
         """The figure that a ranking or a test is about comes first."""
-        return tuple(dict.fromkeys((*self.topics, *self.figures, *self.acts)))
+        return tuple(dict.fromkeys((*self.by_figures, *self.figures, *self.acts)))
 
     @property
     def window_size(self) -> tuple[int, Any]:

@@ -44,7 +44,7 @@ def containing(setting: Setting, noun: Noun, text: Mention, denied: Mention | No
     column = _column_of(noun)
     stored = (it for value in setting.knowledge.values.of(column) for it in str(value).split())
     condition = Contains(ColumnKey(column), _as_stored(text.text, stored) or text.text, negated=bool(denied))
-    is_split = "by" in noun.word.lead
+    is_split = "by" in noun.word.links_before
     return Clause(where=(condition,), by=(noun,) * is_split, nouns=(noun,) * (not is_split))
 
 
@@ -140,7 +140,9 @@ def _all_of_them(word: Mention, hits: Sequence[Hit], labels: Sequence[str], sett
         return None
     label = setting.say("all_of_them", word=text)
     choices = dict.fromkeys(labels[: MOST_CHOICES - 1], False) | {label: True}
-    if setting.picks.get(word.text) in labels or not ("all" in word.lead or choose(word.text, choices, setting.picks)):
+    if setting.picks.get(word.text) in labels or not (
+        "all" in word.links_before or choose(word.text, choices, setting.picks)
+    ):
         return None
     having = [it for it in setting.knowledge.values.of(column) if text in str(it).lower()]
     named = tuple(it for it in having if lemmas(text) & lemmas(str(it)))
@@ -172,7 +174,9 @@ def _directed(column: Ref, word: Mention, setting: Setting) -> Ref:
     """ "To Oslo" is about the destination, even where Oslo is found only among the origins."""
     # The Russian for "to" also means "in", and then its noun is in another case.
     said = {
-        way for link, way in DIRECTIONS.items() if link in word.lead and (way == "from" or "oblique" not in word.traits)
+        way
+        for link, way in DIRECTIONS.items()
+        if link in word.links_before and (way == "from" or "oblique" not in word.traits)
     }
     own = ColumnKey(column).column(setting.knowledge)
     if not said or not own.direction or own.direction in said:

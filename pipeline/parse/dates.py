@@ -66,17 +66,17 @@ def move_to(word: Mention, query: Query, setting: Setting) -> Move:
 def _periods(clause: Clause, earlier: When, setting: Setting) -> list[Period]:
     first, *others = clause.periods
     # "Both in May and in June" is an intersection.
-    require("and" not in first.lead, first)
+    require("and" not in first.links_before, first)
     own = _period_of(first, earlier, setting)
     if not others:
         return [_beside_earlier(first, own, clause, earlier, setting)]
     periods = [own, *(_period_of(word, When((own,)), setting) for word in others)]
     is_restated = others[0].kind == Kind.EARLIER or periods[1] == replace(own, words=periods[1].words)
-    if len(others) == 1 and "and" not in others[0].lead and is_restated:
+    if len(others) == 1 and "and" not in others[0].links_before and is_restated:
         return periods[1:]
     if first.text.isdecimal() and "yearless" in first.traits:  # The year of "2, 3 and 4 quarter 2024" is of all three.
         periods[0] = _in_year(own, periods[1].first.year)
-    require(all(word.lead & {"and", "comma"} for word in others), *others)
+    require(all(word.links_before & {"and", "comma"} for word in others), *others)
     return periods
 
 
@@ -117,7 +117,7 @@ def _beside_earlier(word: Mention, period: Period, clause: Clause, earlier: When
         and f"{own.first:%y}" in earlier.periods[0].words
     ):
         choices.insert(0, _in_year(period, own.first.year))
-    if word.detail == "year" and word.kind == Kind.PERIOD and own.grain != "year" and "span" not in word.lead:
+    if word.detail == "year" and word.kind == Kind.PERIOD and own.grain != "year" and "span" not in word.links_before:
         choices.insert(0, moved_back(own, distance_of("year")))
     return setting.either("year", {setting.words.periods([it]): it for it in choices})
 

@@ -41,7 +41,9 @@ def shown(query: Query, clause: Clause, setting: Setting) -> Query:
     figures = [totalled(figure, query, clause, setting) for figure in _asked(query, clause, setting)]
     if not figures:
         return query
-    if clause.said(Kind.ADD) or any("and" in word.lead and word.names for word in clause.words[1:2] if query.show):
+    if clause.said(Kind.ADD) or any(
+        "and" in word.links_before and word.names for word in clause.words[1:2] if query.show
+    ):
         return replace(query, show=tuple(dict.fromkeys((*query.show, *figures))))
     # Another figure in place of the only one keeps what was around it. A limit in the old one's units does not move.
     old = Query(query.show, top=query.top).measures
@@ -52,7 +54,7 @@ def shown(query: Query, clause: Clause, setting: Setting) -> Query:
         )
         return replace(swapped, keep=tuple(keep))
     top = query.top and (replace(query.top, by=figures[0]) if isinstance(query.top.by, Figure) else query.top)
-    return replace(query, show=tuple(figures), top=top if clause.topics else query.top)
+    return replace(query, show=tuple(figures), top=top if clause.by_figures else query.top)
 
 
 def _counts_units(query: Query) -> bool:
@@ -61,13 +63,13 @@ def _counts_units(query: Query) -> bool:
 
 def _asked(query: Query, clause: Clause, setting: Setting) -> list[Figure]:
     counts = [noun.count for noun in clause.counted if noun.count and not setting.has_key(query.by, noun.key)]
-    named = list(dict.fromkeys((*clause.topics, *counts, *clause.figures)))
+    named = list(dict.fromkeys((*clause.by_figures, *counts, *clause.figures)))
     # "How many receipts did we sell": the table's own verb adds nothing to another of its figures.
     is_covered = named or any(test.is_absence for test in clause.tests)
     acts = [it for it in clause.acts if it not in named and not (is_covered and [it] == setting.metrics[:1])]
     require(not (acts and named) or clause.ranks)
-    require(len(clause.topics) < 2 or len(set(clause.topics)) == 1)
-    require(not clause.topics or named == [clause.topics[0]] or clause.chooses_rows)
+    require(len(clause.by_figures) < 2 or len(set(clause.by_figures)) == 1)
+    require(not clause.by_figures or named == [clause.by_figures[0]] or clause.chooses_rows)
     if named or acts:
         require(not any(test.is_absence for test in clause.tests))
         return [*named, *acts]
@@ -116,7 +118,7 @@ def _unnamed(query: Query, clause: Clause, setting: Setting) -> list[Figure]:
 
 def _counted_or_first(clause: Clause, setting: Setting) -> Figure | None:
     """ "How many reworks" counts events. "The share of reworks" and "how many thefts" may be about their amount too."""
-    plurals = [it for it in clause.words if "plural" in it.traits and not it.lead & {"by", "preposition"}]
+    plurals = [it for it in clause.words if "plural" in it.traits and not it.links_before & {"by", "preposition"}]
     flag = next((word for word in plurals if word.kind in (Kind.FLAG, Kind.FILTER)), None)
     has_value = any(word.kind == Kind.VALUE for word in plurals)
     if setting.scope.card.kind != "events" or not setting.metrics or clause.said(Kind.HAPPEN):
@@ -170,7 +172,7 @@ def converted(query: Query, clause: Clause, setting: Setting) -> Query:
     for at, unit in enumerate(units):
         pairs = [(old, new) for old in measures if (new := in_unit(old, unit, setting.knowledge))]
         require(pairs or (clause.counted and unit == "piece"), *words)
-        adds = at or (words and "and" in words[0].lead) or clause.said(Kind.ADD)
+        adds = at or (words and "and" in words[0].links_before) or clause.said(Kind.ADD)
         edits += [Add(new) if adds else Swap(old, new) for old, new in pairs]
     require(
         not query.keep
@@ -227,7 +229,7 @@ def shared(query: Query, clause: Clause, setting: Setting) -> Query:
 def is_one_figure(clause: Clause) -> bool:
     """Whether the rows of a top are wanted together: "the share of the top 5", "total sales of the best three"."""
     words = [*clause.share, *clause.said(Kind.OVERALL, Kind.HOW_MUCH)]
-    opens = any(it.start < rank.start and "by" not in it.lead for it in words for rank in clause.ranks[:1])
+    opens = any(it.start < rank.start and "by" not in it.links_before for it in words for rank in clause.ranks[:1])
     is_plain = not (clause.predicates or clause.parts or clause.each or clause.reach)
     return bool(clause.size and is_plain and (opens or clause.said(Kind.TOTAL)))
 
@@ -243,10 +245,10 @@ def _parts(query: Query, clause: Clause, setting: Setting) -> tuple[Key, ...]:
         )
     if after_verb or named:
         return after_verb or named
-    wholes = [noun.key for noun in clause.each if "each" not in noun.word.lead]  # "Within its division".
+    wholes = [noun.key for noun in clause.each if "each" not in noun.word.links_before]  # "Within its division".
     keys = [key for key in query.by if not isinstance(key, TimeKey) and not setting.has_key(wholes, key)]
     conditions = [it.key for it in query.where if not setting.has_key(keys, it.key)]
-    is_mix = not clause.share or clause.share[0].detail == "parts" or "preposition" in clause.share[0].lead
+    is_mix = not clause.share or clause.share[0].detail == "parts" or "preposition" in clause.share[0].links_before
     choices = (keys[-1:] if is_mix and keys else [*conditions, *keys]) or list(query.by)
     return (setting.either("share", {setting.say("share_of", what=it.title(setting.words)): it for it in choices}),)
 

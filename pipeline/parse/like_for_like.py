@@ -25,7 +25,7 @@ def with_growth(clause: Clause, setting: Setting) -> Clause:
         return clause
     named = [it for it in clause.words if it.kind == Kind.FILTER and any(is_like_for_like(own.ref) for own in it.names)]
     # "Revenue and like-for-like" are two figures over different rows, and a share of them is no growth.
-    require(not any("and" in it.lead for it in named if clause.named) and not clause.share, *named)
+    require(not any("and" in it.links_before for it in named if clause.named) and not clause.share, *named)
     if not (clause.periods or base.when.periods) and setting.scope.card.period == "required":
         return clause if clause.named or base.show else replace(clause, figures=tuple(setting.metrics[:1]))
     word = (named or clause.words)[0]

@@ -44,7 +44,9 @@ def averaged_units(clause: Clause, setting: Setting) -> Clause:
         per = (*own, *daily, *clause.per) or tuple(it for it in clause.nouns if "plural" not in it.word.traits)[:1]
         if not per and word.kind == Kind.MEDIAN and not any(isinstance(it, Detail) for it in clause.named):
             per = clause.by[:1]
-        if (own or daily) and any("per" in it.word.lead for it in clause.per):  # "Average daily sales per store".
+        if (own or daily) and any(
+            "per" in it.word.links_before for it in clause.per
+        ):  # "Average daily sales per store".
             splits = replace(clause, per=(*own, *daily), by=(*clause.by, *clause.per))
             splits = replace(splits, each=tuple(it for it in clause.each if it not in daily))
             if setting.either("per", {setting.say("one_by_one"): True, setting.say("on_average"): False}):
@@ -53,7 +55,7 @@ def averaged_units(clause: Clause, setting: Setting) -> Clause:
         return replace(clause, per=per, each=each, nouns=nouns, by=by)
     if not clause.per:
         return clause
-    lead, has_rows = clause.per[0].word.lead, clause.subjects or clause.nouns or clause.counted
+    lead, has_rows = clause.per[0].word.links_before, clause.subjects or clause.nouns or clause.counted
     splits = replace(clause, per=(), each=(*clause.each, *clause.per))
     if "per" in lead and (clause.by or clause.each):
         return setting.either("per", {setting.say("on_average"): clause, setting.say("one_by_one"): splits})
@@ -79,13 +81,13 @@ def bare_nouns(clause: Clause, setting: Setting) -> Clause:
 
 def _slot_of(noun: Noun, clause: Clause, setting: Setting) -> str | None:
     """None for a noun that only carries a condition, as the stores do in "sales of stores with a bakery"."""
-    has_rows, has_figure = clause.subjects or clause.counted, clause.figures or clause.topics
+    has_rows, has_figure = clause.subjects or clause.counted, clause.figures or clause.by_figures
     is_counted = clause.said(Kind.HOW_MUCH) or clause.share or any(it.kind == Kind.NUMBER_OF for it in clause.units)
     if any(
         noun.key == other.key for other in (*clause.subjects, *clause.counted, *clause.by, *clause.each, *clause.per)
     ):
         return None
-    require(clause.chooses_rows or not (noun.word.kind == Kind.GRAIN and "span" in noun.word.lead), noun.word)
+    require(clause.chooses_rows or not (noun.word.kind == Kind.GRAIN and "span" in noun.word.links_before), noun.word)
     if is_counted and not has_rows and noun.count and (clause.tests or not has_figure) and not clause.ranks:
         return "counted"
     moves = any(word.detail for word in clause.said(Kind.CHANGE)) and not clause.where and not clause.said(Kind.WHY)
@@ -96,21 +98,23 @@ def _slot_of(noun: Noun, clause: Clause, setting: Setting) -> str | None:
         return None if clause.named or clause.units or clause.counted else "counted"
     is_described = has_rows or clause.named or clause.units or (setting.base and setting.base.show)
     is_averaged = noun.is_row and any(isinstance(it, Measure) and it.how != "metric" for it in clause.named)
-    is_listed = has_rows and noun.word.lead & {"comma", "and"} and "preposition" not in noun.word.lead
+    is_listed = has_rows and noun.word.links_before & {"comma", "and"} and "preposition" not in noun.word.links_before
     is_carrier = is_averaged or _is_whole_table(noun, setting) or is_host(noun, clause, setting)
     if is_described and is_carrier and not is_listed:
         following = clause.words[clause.words.index(noun.word) + 1 :] if noun.word in clause.words else ()
-        is_first_of_list = not noun.word.lead and any("and" in it.lead and it.names for it in following[:1])
+        is_first_of_list = not noun.word.links_before and any(
+            "and" in it.links_before and it.names for it in following[:1]
+        )
         require(not (is_first_of_list and _is_whole_table(noun, setting)), noun.word)  # "Works and parts".
         return None
     if has_rows:
-        require("preposition" not in noun.word.lead or not clause.chooses_rows, noun.word)
+        require("preposition" not in noun.word.links_before or not clause.chooses_rows, noun.word)
         return "details"
     if not (clause.named or clause.units):
         is_count_of = clause.by or clause.each or clause.said(Kind.TOTAL) or (noun.is_event and not clause.dates)
         return "counted" if noun.entity and is_count_of else "subjects"
     require("singular" not in noun.word.traits, noun.word)
-    if "oblique" in noun.word.traits or "preposition" in noun.word.lead:
+    if "oblique" in noun.word.traits or "preposition" in noun.word.links_before:
         return setting.either("noun", {setting.say("one_by_one"): "by", setting.say("in_total"): None})
     return "by"
 
@@ -125,7 +129,7 @@ def unnamed_rows(clause: Clause, setting: Setting) -> Clause:
     is_bare, is_undated = not (asks or clause.dates or setting.base), card.period == "optional"
     if is_bare and is_undated and (clause.said(Kind.HOW_MUCH) or clause.by or clause.each):
         # "How much lumber" is no number of products.
-        require(not any(it.hits and not it.lead and "singular" in it.traits for it in clause.words))
+        require(not any(it.hits and not it.links_before and "singular" in it.traits for it in clause.words))
         return replace(clause, counted=rows)
     lists_rows = clause.said(Kind.NAME) or (clause.said(Kind.LIST) and len(clause.subjects) != 1)
     if lists_rows and not any(it.is_row for it in clause.subjects):
@@ -147,11 +151,13 @@ def who_is_asked(clause: Clause, setting: Setting) -> Clause:
         return clause  # "What did they pay" asks how much.
     # "The 5 biggest orders" are orders.
     require(clause.said(Kind.WHO) or not any(is_count(it, setting.knowledge) for it in clause.figures))
-    require(not (clause.size and clause.figures and clause.topics))  # In "top 5 sellers by revenue", sellers are rows.
+    require(
+        not (clause.size and clause.figures and clause.by_figures)
+    )  # In "top 5 sellers by revenue", sellers are rows.
     scope = setting.scope
     labels = [Ref(table, it.name or it.key) for table, it in setting.entities if not it.event]
     # "The top 10 wholesalers" are rows of the directory that has this value.
-    kinds = (it for it in clause.words if clause.size and not it.lead and "singular" not in it.traits)
+    kinds = (it for it in clause.words if clause.size and not it.links_before and "singular" not in it.traits)
     directories = {hit.column.table for word in kinds for hit in word.hits} - {scope.table}
     own = [it for it in labels if it.table in directories]
     if {"person", "buy"} <= {word.detail for word in clause.said(Kind.WHO, Kind.HAPPEN)}:

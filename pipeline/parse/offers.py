@@ -60,18 +60,20 @@ def _rewordings(text: str, reading: Reading, knowledge: Knowledge) -> Iterator[t
 def _may_be_chatter(reading: Reading, at: int) -> bool:
     """A word that stands where a filter or a breakdown would is never left out: the figure would be another one."""
     word, before = reading[at], reading[at - 1] if at else None
-    is_apart = not before or "comma" in word.lead
+    is_apart = not before or "comma" in word.links_before
     is_name = bool(word.start) and not is_apart and word.text[0].isupper()
-    is_bound = before and not is_apart and (before.kind in BINDING or (before.kind == Kind.METRIC and not word.lead))
-    is_placed = word.lead & {"by", "with", "and", "destination", "origin", "of", "inside"} or (
-        "preposition" in word.lead and word.text.isascii() and "span" not in word.lead
+    is_bound = (
+        before and not is_apart and (before.kind in BINDING or (before.kind == Kind.METRIC and not word.links_before))
+    )
+    is_placed = word.links_before & {"by", "with", "and", "destination", "origin", "of", "inside"} or (
+        "preposition" in word.links_before and word.text.isascii() and "span" not in word.links_before
     )
     return not (is_name or is_bound or is_placed or "adjective" in word.traits)
 
 
 def _stand_ins(said: str, reading: Reading, at: int, knowledge: Knowledge) -> Iterator[tuple[str, Synonym]]:
     """The nearest values of a column beside the word, or else the likely values and names."""
-    following = [it for it in reading[at + 1 : at + 2] if not it.lead]
+    following = [it for it in reading[at + 1 : at + 2] if not it.links_before]
     beside = [it for it in (*reading[max(at - 1, 0) : at], *following) if it.kind == Kind.DIMENSION]
     columns = [word.names[0].ref for word in beside[:1]]
     hits = [hit for ref in columns for hit in knowledge.values.nearest(said, ref, MOST_OFFERS, NEAR_IN_COLUMN)]
@@ -88,7 +90,7 @@ def _likely_names(said: str, reading: Reading, word: Mention, knowledge: Knowled
     likeness = {it.title: max(fuzz.ratio(lemma(said.lower()), name.lower()) for name in it.names) for it in every}
     near = sorted((title for title in likeness if likeness[title] >= NEAR_NAME), key=lambda title: -likeness[title])
     if figures:  # After "by", or as in "the top 5 of something".
-        is_in_place = "by" in word.lead or any(it.kind in (*RANKING, Kind.NUMBER) for it in reading)
+        is_in_place = "by" in word.links_before or any(it.kind in (*RANKING, Kind.NUMBER) for it in reading)
     else:
         is_in_place = any(it.kind == Kind.PERIOD for it in reading)
     return list(dict.fromkeys([*near, *(it.title for it in usual if is_in_place)]))

@@ -106,16 +106,16 @@ def per_one(setting: Setting, one: Mention, per: Noun) -> Clause:
 def most_of(setting: Setting, word: Mention, things: Noun | Mention) -> Clause:
     if isinstance(things, Mention):
         require(len(things.text.split()) == 1)
-        return Clause(ranks=(word,), topics=(events(setting),), where=(holds(setting, things),))
+        return Clause(ranks=(word,), by_figures=(events(setting),), where=(holds(setting, things),))
     if not things.count:
         raise NotUnderstood
-    return Clause(ranks=(word,), topics=(things.count,))
+    return Clause(ranks=(word,), by_figures=(things.count,))
 
 
 def number_one(setting: Setting, word: Mention, noun: Noun, figure: Figure | None = None) -> Clause:
     require(word.number == 1, word)
     best, topics = replace(word, kind=Kind.BEST), (figure,) if figure else ()
-    return Clause(ranks=(best,), size=(Limit(1, word),), subjects=(noun,), topics=topics)
+    return Clause(ranks=(best,), size=(Limit(1, word),), subjects=(noun,), by_figures=topics)
 
 
 def mismatch(setting: Setting, noun: Noun, word: Mention) -> Clause:
@@ -226,7 +226,7 @@ def percent_of(setting: Setting, figure: Figure, other: Figure) -> Figure:
 
 def loose_size(setting: Setting, size: Limit) -> Clause:
     """A number that stands apart is the size of a top."""
-    is_apart = "comma" in size.word.lead or (setting.base and setting.base.top)
+    is_apart = "comma" in size.word.links_before or (setting.base and setting.base.top)
     require(is_apart and size.unit in ("", "piece", "person") and size.number <= LARGEST_LOOSE_SIZE)
     return Clause(size=(replace(size, unit=""),))
 

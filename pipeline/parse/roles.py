@@ -32,9 +32,13 @@ def _objects(clause: Clause, setting: Setting) -> Clause:
     events = tuple(it for it in clause.nouns if it.is_event and not (clause.chooses_rows or clause.said(Kind.LIST)))
     if events and clause.objects and not clause.figures:
         clause = replace(clause, counted=events, nouns=tuple(it for it in clause.nouns if it not in events))
-    others, links = (*clause.figures, *clause.counted), set().union(*(word.lead for word in clause.words))
+    others, links = (*clause.figures, *clause.counted), set().union(*(word.links_before for word in clause.words))
     is_counted = clause.counted or any(is_count(it, setting.knowledge) for it in clause.figures)
-    if clause.said(Kind.COMPARE) and clause.figures and any(it.names and "with" in it.lead for it in clause.words):
+    if (
+        clause.said(Kind.COMPARE)
+        and clause.figures
+        and any(it.names and "with" in it.links_before for it in clause.words)
+    ):
         return replace(clause, baselines=(*clause.baselines, *clause.objects))  # "Compare sales with the plan".
     is_listed = "and" in links or len(clause.said(Kind.HOW_MUCH, Kind.WHICH)) > 1
     if not (clause.objects and others) or is_listed or (not is_counted and "with" in links):
@@ -62,7 +66,7 @@ def _quantities(clause: Clause, setting: Setting) -> Clause:
         return choose(quantity, {it.title(setting.words): it for it in found}, setting.picks)
 
     is_flipped = setting.base and setting.base.top and not clause.subjects + clause.nouns
-    has_own = is_flipped or not all(is_count(it, setting.knowledge) for it in clause.topics)
+    has_own = is_flipped or not all(is_count(it, setting.knowledge) for it in clause.by_figures)
     require(not (has_own and any(word.detail == "time" for word in clause.ranks)), *clause.ranks)
     ranked = [figure(word.detail) for word in clause.ranks if word.names_quantity and not has_own]
     tests = (
@@ -70,7 +74,7 @@ def _quantities(clause: Clause, setting: Setting) -> Clause:
         for it in clause.tests
     )
     dates = () if any(word.detail == "time" for word in clause.ranks) else clause.dates
-    return replace(clause, tests=tuple(tests), topics=(*ranked, *clause.topics), dates=dates)
+    return replace(clause, tests=tuple(tests), by_figures=(*ranked, *clause.by_figures), dates=dates)
 
 
 def _frequency(clause: Clause, setting: Setting) -> Figure:
@@ -96,8 +100,14 @@ def _columns_of(quantity: str, table: str, clause: Clause, setting: Setting) -> 
 def _things_sold(clause: Clause, setting: Setting) -> Clause:
     """ "How many products were sold" may ask for their quantity. "How many stores sold tea" counts the stores."""
     noun = clause.counted[0] if clause.counted and clause.acts and not (clause.chooses_rows or clause.figures) else None
-    has_object = any("verb" in verb.traits and it.hits and not it.lead for verb, it in pairwise(clause.words))
-    if not noun or not noun.count or noun.is_event or has_object or any("distinct" in it.lead for it in clause.words):
+    has_object = any("verb" in verb.traits and it.hits and not it.links_before for verb, it in pairwise(clause.words))
+    if (
+        not noun
+        or not noun.count
+        or noun.is_event
+        or has_object
+        or any("distinct" in it.links_before for it in clause.words)
+    ):
         return clause
     verbs = lemmas(" ".join(it.text for it in clause.words if it.names and "verb" in it.traits))
     names = ((it, lemmas(name)) for it in setting.metrics for name in setting.scope.card.metrics[it.ref.name].names)
@@ -146,11 +156,11 @@ def _plan(clause: Clause, setting: Setting) -> Clause:
     if met and clause.ranks and not clause.named:  # "Who met the plan best".
         assert isinstance(met[0].limit, Measure)
         tests = tuple(it for it in clause.tests if it.operator != ">=" or it not in met)
-        return replace(clause, tests=tests, topics=(completion(setting, met[0].limit),))
+        return replace(clause, tests=tests, by_figures=(completion(setting, met[0].limit),))
     if clause.said(Kind.MEET):
         require(len(clause.named) == 1 and is_plan(clause.named[0], setting.knowledge), *clause.said(Kind.MEET))
         require(not clause.said(Kind.MEET)[0].detail, *clause.said(Kind.MEET))
-        clause = replace(clause, figures=(), topics=(), acts=(completion(setting, clause.named[0]),))
+        clause = replace(clause, figures=(), by_figures=(), acts=(completion(setting, clause.named[0]),))
     is_chosen = (
         clause.counted
         or clause.said(Kind.WHICH, Kind.WHO, Kind.LIST)
@@ -174,22 +184,22 @@ def _baseline(clause: Clause, setting: Setting) -> Clause:
         baseline = other.conditions[0] if isinstance(other, Set) else other
         return replace(clause, tests=(), figures=figures, baselines=(*clause.baselines, baseline))  # type: ignore[arg-type]
     periods = clause.periods
-    is_earlier = len(periods) == 2 and periods[1].kind == Kind.EARLIER and "and" in periods[1].lead
+    is_earlier = len(periods) == 2 and periods[1].kind == Kind.EARLIER and "and" in periods[1].links_before
     if clause.baselines or not periods or not (is_earlier or clause.said(Kind.COMPARE, Kind.CHANGE)):
         return clause
-    is_other = "with" in periods[-1].lead or periods[-1].kind == Kind.EARLIER or _follows_to(periods[-1])
+    is_other = "with" in periods[-1].links_before or periods[-1].kind == Kind.EARLIER or _follows_to(periods[-1])
     if is_other:
         return replace(clause, periods=periods[:-1], baselines=periods[-1:])
     periods = tuple(end for word in periods for end in _ends(word, clause, setting))
     dated = [word for word in periods if word.period]
     if len(periods) == len(dated) == 2 and not any(isinstance(it.key, TimeKey) for it in (*clause.by, *clause.each)):
         earlier, later = sorted(dated, key=lambda word: word.period.first)  # type: ignore[union-attr]
-        return replace(clause, periods=(replace(later, lead=frozenset()),), baselines=(earlier,))
+        return replace(clause, periods=(replace(later, links_before=frozenset()),), baselines=(earlier,))
     return clause
 
 
 def _follows_to(word: Mention) -> bool:
-    return "destination" in word.lead and word.text.isascii()
+    return "destination" in word.links_before and word.text.isascii()
 
 
 def _ends(word: Mention, clause: Clause, setting: Setting) -> list[Mention]:

@@ -102,7 +102,9 @@ def _widened(query: Query, clause: Clause, setting: Setting) -> Query:
 def _with_share_of(new: Condition, query: Query, clause: Clause, setting: Setting) -> Query:
     """After "the share of tea", "and of imports?" asks for another share, while "and in Tver?" narrows that one."""
     parts = [key for whole in query.find_all(All, skipping=Condition) for key in whole.keys if key not in query.by]
-    narrows = clause.said(Kind.ONLY) or any(word.lead & {"preposition", "by"} for word in clause.words if word.hits)
+    narrows = clause.said(Kind.ONLY) or any(
+        word.links_before & {"preposition", "by"} for word in clause.words if word.hits
+    )
     if len(parts) != 1 or narrows or new.negated:
         return query
     query = replace(query, where=tuple(it for it in query.where if it.key != parts[0]))
@@ -112,12 +114,20 @@ def _with_share_of(new: Condition, query: Query, clause: Clause, setting: Settin
 def split(query: Query, clause: Clause, setting: Setting) -> Query:
     """Adds the keys. What is ranked or counted comes last."""
     is_total = clause.said(Kind.TOTAL) or (clause.said(Kind.OVERALL) and not clause.by + clause.each + clause.subjects)
-    is_total = is_total or [word for word in clause.words if word.lead & {"plus", "plus_sign"} and word.hits]
-    is_total = is_total or (clause.said(Kind.OVERALL) and any("all" in noun.word.lead for noun in clause.by))
-    by = [noun for noun in clause.by if not (is_total and ("all" in noun.word.lead or _only_carries(noun, clause)))]
+    is_total = is_total or [word for word in clause.words if word.links_before & {"plus", "plus_sign"} and word.hits]
+    is_total = is_total or (clause.said(Kind.OVERALL) and any("all" in noun.word.links_before for noun in clause.by))
+    by = [
+        noun
+        for noun in clause.by
+        if not (is_total and ("all" in noun.word.links_before or _only_carries(noun, clause)))
+    ]
     counted = clause.counted if clause.chooses_rows or clause.said(Kind.CHANGE) else ()
     keys = _keys([*clause.each, *by, *clause.subjects, *counted])
-    if clause.said(Kind.WHEN) and clause.chooses_rows and not (clause.subjects or (clause.topics[:1] and clause.dates)):
+    if (
+        clause.said(Kind.WHEN)
+        and clause.chooses_rows
+        and not (clause.subjects or (clause.by_figures[:1] and clause.dates))
+    ):
         keys.append(TimeKey("day"))
     if setting.base:
         query = _without_old_keys(query, keys, bool(is_total), clause, setting)
@@ -202,7 +212,7 @@ def _without_old_keys(query: Query, new: Sequence[Key], is_total: bool, clause: 
     elif not fresh or (query.top and query.top.size and clause.each) or clause.said(Kind.ADD):
         old = []
     else:
-        goes_further = any("splitting" in word.lead for word in clause.words)
+        goes_further = any("splitting" in word.links_before for word in clause.words)
         is_other = clause.said(Kind.FURTHER, Kind.CORRECTION, Kind.SAME) or clause.subjects
         alike = [key for key in old if any(isinstance(key, TimeKey) == isinstance(it, TimeKey) for it in fresh)]
         times: list[Key] = [key for key in alike if isinstance(key, TimeKey)]

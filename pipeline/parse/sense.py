@@ -24,7 +24,7 @@ def _question_words(query: Query, clause: Clause, setting: Setting) -> None:
     require(query.by or not (query.keep or wants_rows), *wants_rows)
     require(chooses or clause.dates or not clause.said(Kind.WHEN), *clause.said(Kind.WHEN))
     require(query.show or not clause.said(Kind.HOW_MUCH), *clause.said(Kind.HOW_MUCH))
-    is_one = any("singular" in noun.word.traits for noun in clause.subjects) and clause.figures + clause.topics
+    is_one = any("singular" in noun.word.traits for noun in clause.subjects) and clause.figures + clause.by_figures
     require(not is_one or chooses or clause.share)
     # "The size of orders" is not their number.
     sizes = [word for word in clause.said(Kind.AMOUNT) if word.detail]
@@ -45,11 +45,13 @@ def _rows(query: Query, clause: Clause, setting: Setting) -> None:
 def _counts(query: Query, clause: Clause, setting: Setting) -> None:
     """Each receipt is one receipt, so nobody ranks or tests receipts by their number."""
     # Who "sold the most products" did not sell the most different ones.
-    counts = [it for it in clause.topics if is_count(it, setting.knowledge) and it != setting.events]
+    counts = [it for it in clause.by_figures if is_count(it, setting.knowledge) and it != setting.events]
     require(not (clause.acts and counts and any(word.detail == "many" for word in clause.ranks)))
     # "Different products sold" is not the quantity that goes by the name "products sold".
     sums = {it.ref for it in query.measures if not it.is_count(setting.knowledge)}
-    require(not any(name.ref in sums for word in clause.words if "distinct" in word.lead for name in word.names))
+    require(
+        not any(name.ref in sums for word in clause.words if "distinct" in word.links_before for name in word.names)
+    )
     for count in query.measures if clause.chooses_rows else ():
         if count.how == "metric" and count.is_count(setting.knowledge):
             columns, label = count.columns(setting.knowledge), setting.label_of(count.ref.table)
@@ -64,7 +66,7 @@ def _dates(query: Query, clause: Clause, setting: Setting) -> None:
         require(are_balances, *clause.said(Kind.AS_OF))
     # "Against the plan and last year" names a second baseline, and not a second period.
     against = min((it.start for it in clause.words if it.kind in (Kind.AGAINST, Kind.COMPARE)), default=math.inf)
-    require(not any("and" in word.lead and word.start > against for word in clause.periods if clause.baselines))
+    require(not any("and" in word.links_before and word.start > against for word in clause.periods if clause.baselines))
     if not query.when.periods:
         return
     # The date of a directory, such as a store's opening, is read only where the message names it.
@@ -98,10 +100,18 @@ def _dialog_words(query: Query, clause: Clause, setting: Setting) -> None:
             case Kind.SAME:  # "Same store sales".
                 require(setting.base or (clause.periods and len(word.text.split()) > 1), word)
             case Kind.BACK:  # "Customers who came back".
-                require(word in clause.words[:2] or (setting.base and not has_verb and "verb" not in word.lead), word)
+                require(
+                    word in clause.words[:2] or (setting.base and not has_verb and "verb" not in word.links_before),
+                    word,
+                )
             case Kind.ONLY if not setting.base:  # "Customers who bought only tea".
                 counts = [it for it in query.show if is_count(it, setting.knowledge)]
                 is_of_rows = clause.subjects or clause.counted or counts
-                require(not is_of_rows or "comma" in word.lead or not (has_verb or "verb" in word.lead), word)
-            case Kind.FURTHER if word.detail and following and following.hits and not following.lead:  # "All but Ohio".
+                require(
+                    not is_of_rows or "comma" in word.links_before or not (has_verb or "verb" in word.links_before),
+                    word,
+                )
+            case Kind.FURTHER if (
+                word.detail and following and following.hits and not following.links_before
+            ):  # "All but Ohio".
                 require(clause.said(Kind.SAME), word)

@@ -112,12 +112,12 @@ class Setting:
     def one_of(self, about: str, queries: Iterable[Query], *, sure: bool = True) -> Query:
         return self.either(about, {self.words.summary(it): it for it in queries}, sure=sure)
 
-    def putting_off(self, work: Callable[["Setting"], T]) -> tuple[T, tuple[Ambiguous, ...]]:
+    def collecting_doubts(self, work: Callable[["Setting"], T]) -> tuple[T, tuple[Ambiguous, ...]]:
         """The result as if the user had picked the first answer to every doubt, and those doubts."""
         try:
             return work(self), ()
         except Ambiguous as doubt:
             if self.picks.get(doubt.about) == doubt.labels[0]:
                 raise
-            result, others = replace(self, picks={**self.picks, doubt.about: doubt.labels[0]}).putting_off(work)
+            result, others = replace(self, picks={**self.picks, doubt.about: doubt.labels[0]}).collecting_doubts(work)
             return result, (doubt, *others)

@@ -26,29 +26,35 @@ def clauses(reading: Reading) -> list[Reading]:
     found = [reading[start:end] for start, end in zip([0, *starts], [*starts, len(reading)], strict=True)]
     require(reading)
     first = found[0][0]
-    is_pair = any("and" in it.lead and it.kind == first.kind == Kind.PERIOD for it in reading[1:])  # "Both ... and".
-    adds = first.kind in FIGURES and first.lead & {"plus", "plus_sign", "with"} and len(reading) == 1
-    if adds or ("and" in first.lead and not is_pair):
-        opener = replace(first, kind=Kind.ADD if adds else Kind.FURTHER, lead=frozenset())
-        found[0] = (opener, replace(first, lead=frozenset() if adds else first.lead - {"and"}), *found[0][1:])
+    is_pair = any(
+        "and" in it.links_before and it.kind == first.kind == Kind.PERIOD for it in reading[1:]
+    )  # "Both ... and".
+    adds = first.kind in FIGURES and first.links_before & {"plus", "plus_sign", "with"} and len(reading) == 1
+    if adds or ("and" in first.links_before and not is_pair):
+        opener = replace(first, kind=Kind.ADD if adds else Kind.FURTHER, links_before=frozenset())
+        found[0] = (
+            opener,
+            replace(first, links_before=frozenset() if adds else first.links_before - {"and"}),
+            *found[0][1:],
+        )
     return found
 
 
 def _without_inner_pronouns(reading: Reading) -> Reading:
     """In "the best store and its sales", the pronoun points into the message and not at the last answer."""
     named = next(
-        (at for at, word in enumerate(reading) if word.kind in (*NOUNS, Kind.VALUE) and "by" not in word.lead),
+        (at for at, word in enumerate(reading) if word.kind in (*NOUNS, Kind.VALUE) and "by" not in word.links_before),
         len(reading),
     )
     # In "the average product of their department", the pronoun says whose department it is.
-    owning = {word for word, noun in pairwise(reading) if noun.kind in NOUNS and word.lead.isdisjoint(ADDING)}
+    owning = {word for word, noun in pairwise(reading) if noun.kind in NOUNS and word.links_before.isdisjoint(ADDING)}
     inner = {word for word in reading[named:] if word.kind == Kind.THESE and not word.detail} - owning
     return tuple(word for word in reading if word not in inner)
 
 
 def is_marked(reading: Reading) -> bool:
     """Whether it sounds like a follow-up: "and ...", "no, ...", "only ...", "... instead"."""
-    opens = any(word.kind in OPENERS or "and" in word.lead for word in reading[:1])
+    opens = any(word.kind in OPENERS or "and" in word.links_before for word in reading[:1])
     return opens or any(word.kind == Kind.FURTHER for word in reading[-1:])
 
 
@@ -57,8 +63,8 @@ def follows_up(reading: Reading, knowledge: Knowledge) -> bool:
     kinds = {word.kind for word in reading}
     bounded = [word for word, after in pairwise(reading) if after.kind in (*SIGNS, Kind.NUMBER)]
     figures = [word for word in reading if word.kind in FIGURES and not word.detail and word not in bounded]
-    figures = [word for word in figures if "by" not in word.lead or Kind.PERIOD in kinds]
-    nouns = [word for word in reading if word.kind in NOUNS and "by" not in word.lead]
+    figures = [word for word in figures if "by" not in word.links_before or Kind.PERIOD in kinds]
+    nouns = [word for word in reading if word.kind in NOUNS and "by" not in word.links_before]
     is_narrowed = bool(kinds & {Kind.VALUE, Kind.FILTER, Kind.FLAG, Kind.NUMBER})
     if Kind.ANEW in kinds:
         return False

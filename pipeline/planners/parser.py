@@ -28,20 +28,20 @@ async def parse_question(work: Work) -> Work:
     # A follow-up to what is no query here, such as raw SQL, would lose that question's conditions.
     is_cut_off = topic and topic.question and not base and work.reading and follows_up(work.reading, knowledge)
     if not work.context.switches.compiler or is_cut_off or len(words(work.text)) > MOST_WORDS:
-        return replace(work, passed=NotUnderstood())
+        return replace(work, parse_failure=NotUnderstood())
     try:
         parsed = parse(work.readings, work.context, base, work.picks)
     except NotUnderstood as problem:
-        return replace(work, passed=problem)
+        return replace(work, parse_failure=problem)
     except Ambiguous as doubt:
         is_about_reading = doubt.about.startswith(READING) or doubt.about not in work.text
         if not (work.model and is_about_reading):
             raise
-        return replace(work, passed=NotUnderstood())
+        return replace(work, parse_failure=NotUnderstood())
     if future := _future_verbs(work.text, parsed.reading):
-        return replace(work, passed=NotUnderstood(*future))
+        return replace(work, parse_failure=NotUnderstood(*future))
     if work.model and not parsed.is_sure and not work.picks:
-        return replace(work, passed=NotUnderstood())
+        return replace(work, parse_failure=NotUnderstood())
     work = replace(work, query=parsed.query, readings=((0, parsed.reading),), question=" ".join(work.text.split()))
     if not (parsed.base and topic):
         return replace(work, explains=work.has(Kind.WHY))

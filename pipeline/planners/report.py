@@ -224,5 +224,5 @@ def _is_whole_question(cue: Cue, work: Work) -> bool:
 
 def _length(word: Mention) -> Grain | None:
     """ "For the week" and "weekly" name a length, and "by week" a breakdown."""
-    is_length = word.kind in (Kind.GRAIN, Kind.EVERY) and "by" not in word.lead and "plural" not in word.traits
+    is_length = word.kind in (Kind.GRAIN, Kind.EVERY) and "by" not in word.links_before and "plural" not in word.traits
     return cast(Grain, word.detail) if is_length else None

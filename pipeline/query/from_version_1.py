@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from knowledge.period import Period
 from knowledge.tables import Ref
-from pipeline.query import version_1 as flat
+from pipeline.query import version_1
 from pipeline.query.conditions import Bound, Condition, Holds, Values
 from pipeline.query.figures.detail import Detail
 from pipeline.query.figures.figure import Figure
@@ -19,7 +19,7 @@ from pipeline.query.threshold import Threshold
 from pipeline.query.top import Top
 
 
-def upgraded(old: flat.Query) -> Query:
+def upgraded(old: version_1.Query) -> Query:
     old = _with_periods_laid_out(old)
     where = tuple(map(_condition, old.conditions))
     show = tuple(map(_figure, old.figures))
@@ -36,7 +36,7 @@ def upgraded(old: flat.Query) -> Query:
     return Query(show, tuple(dict.fromkeys(_keys(old))), when, where, keep, top)
 
 
-def _with_periods_laid_out(old: flat.Query) -> flat.Query:
+def _with_periods_laid_out(old: version_1.Query) -> version_1.Query:
     """Several periods gave a row each if they were whole months or the like, and were compared otherwise."""
     if len(old.periods) < 2 or old.compared or old.combined or old.grain or old.ranking or old.thresholds:
         return old
@@ -46,7 +46,7 @@ def _with_periods_laid_out(old: flat.Query) -> flat.Query:
     return replace(old, periods=tuple(sorted(old.periods, key=lambda it: it.first, reverse=True)), compared=True)
 
 
-def _keys(old: flat.Query) -> Iterator[Key]:
+def _keys(old: version_1.Query) -> Iterator[Key]:
     """Several values of a column gave a row each, and so did the rows whose own values were shown."""
     shows_rows = any(figure.aggregate == "value" for figure in old.figures)
     named: Sequence[Ref] = [
@@ -59,11 +59,11 @@ def _keys(old: flat.Query) -> Iterator[Key]:
     yield from map(ColumnKey, (*named, *old.groups))
 
 
-def _figure(old: flat.Figure) -> Figure:
+def _figure(old: version_1.Figure) -> Figure:
     return Detail(old.ref) if old.aggregate == "value" else Measure(old.ref, old.aggregate)
 
 
-def _condition(old: flat.Condition) -> Condition:
+def _condition(old: version_1.Condition) -> Condition:
     if old.kind == "values":
         return Values(ColumnKey(old.ref), old.values, negated=old.negated)
     if old.kind == "bound":

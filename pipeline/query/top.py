@@ -14,7 +14,7 @@ from pipeline.query.frame import Frame
 from pipeline.query.keys import Key
 from pipeline.query.node import Node
 from pipeline.query.sql import trees
-from pipeline.query.sql.rows import CHOSEN, RANK, Rows, ref
+from pipeline.query.sql.rows import CHOSEN, SORT_VALUE, Rows, ref
 from pipeline.query.threshold import Threshold
 from pipeline.query.unfit import Reason, Unfit
 
@@ -69,12 +69,12 @@ class Top(Node):
 
     def is_rankable(self, knowledge: Knowledge) -> exp.Expr:
         """A row whose value is unknown or NaN has no rank."""
-        return (trees.is_finite if self.by.kind(knowledge) == "number" else trees.is_known)(ref(RANK))
+        return (trees.is_finite if self.by.kind(knowledge) == "number" else trees.is_known)(ref(SORT_VALUE))
 
     def order(self, frame: Frame, level: Level) -> list[exp.Ordered]:
-        value = level.lowering.sortable(ref(RANK), self.by.kind(level.knowledge))
+        value = level.lowering.sortable(ref(SORT_VALUE), self.by.kind(level.knowledge))
         if self.size is None and self.by.kind(level.knowledge) == "number":
-            value = trees.only_if(trees.is_finite(ref(RANK)), value)
+            value = trees.only_if(trees.is_finite(ref(SORT_VALUE)), value)
         ties = level.lowering.by_label(frame.without_keys(self.per).keys)
         return [trees.ordered(value, descending=self.descending), *ties]
 
@@ -92,10 +92,10 @@ class Top(Node):
                 test = trees.minus(ref("place"), trees.number(1)) * 100 < ref("rivals") * size
         else:
             windows = {
-                "so_far": trees.window(exp.Sum(this=ref(RANK)), rivals, order, trees.SO_FAR),
-                "whole": trees.window(exp.Sum(this=ref(RANK)), group),
+                "so_far": trees.window(exp.Sum(this=ref(SORT_VALUE)), rivals, order, trees.SO_FAR),
+                "whole": trees.window(exp.Sum(this=ref(SORT_VALUE)), group),
             }
-            share = trees.minus(ref("so_far"), ref(RANK)) if self.cut == "reach" else ref("so_far")
+            share = trees.minus(ref("so_far"), ref(SORT_VALUE)) if self.cut == "reach" else ref("so_far")
             test = trees.compare(share * 100, "<" if self.cut == "reach" else "<=", ref("whole") * size)
         return rows.adding(windows).nested(level.lowering.alias("ranked")), exp.and_(ref(CHOSEN).eq(1), test)
 

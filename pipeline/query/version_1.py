@@ -1,4 +1,4 @@
-"""A routine question, fully understood. It is stored in dialog state and digests: add fields only with defaults."""
+"""The flat query of format version 1. It is kept only to read what was stored, so never change it."""
 
 from dataclasses import dataclass
 from typing import Literal

@@ -15,7 +15,7 @@ from pipeline.turn.context import Context
 
 
 async def lower_with_rollups(query: Query, loaded: Loaded, context: Context, runner: Runner) -> exp.Select:
-    """As `lower`. Only the rollups that the query would read are checked for being up to date."""
+    """The query's SELECT. Only the rollups that the query would read are checked for being up to date."""
     offered = context.knowledge.derived(summaries) if context.switches.rollups else []
     fresh: dict[Summary, bool] = {}
     while True:

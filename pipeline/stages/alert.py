@@ -11,7 +11,7 @@ from pipeline.turn.reply import Reply
 from pipeline.turn.request import Turn
 
 
-def watch(work: Work) -> Work:
+def recognise_alert(work: Work) -> Work:
     if not condition_in(work.text):
         return work
     own = personalise(work)

@@ -27,7 +27,7 @@ def define(work: Work) -> Work:
         match [mention for mention in reading if mention.kind != "avg"]:
             case [Mention(kind="define") as word, thing] | [thing, Mention(kind="define") as word] if thing.names:
                 # "What is the stock" asks for the figure.
-                if not (word.text.casefold() == "what is" and thing.lead):
+                if not (word.text.casefold() == "what is" and thing.links_before):
                     return work.ended(Reply("answer", _definition(thing.names[0], work), result=Result((), ())))
     return work
 

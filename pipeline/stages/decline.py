@@ -13,7 +13,7 @@ MOST_NAMED = 6
 
 
 def decline(work: Work) -> Work:
-    missed = work.passed.mentions if work.passed else ()
+    missed = work.parse_failure.mentions if work.parse_failure else ()
     unknown = tuple(dict.fromkeys(word.text for word in missed if word.kind == Kind.UNKNOWN))
     base = work.base.query if work.base else None
     nearest = tuple(offers(work.text, work.reading, work.context, base)) if unknown else ()
@@ -26,9 +26,9 @@ def decline(work: Work) -> Work:
 
 
 def _reason(work: Work) -> str:
-    missed = work.passed.mentions if work.passed else ()
-    if work.passed and work.passed.unfit:
-        return work.words.refusal(work.passed.unfit)
+    missed = work.parse_failure.mentions if work.parse_failure else ()
+    if work.parse_failure and work.parse_failure.unfit:
+        return work.words.refusal(work.parse_failure.unfit)
     unsupported = [word for word in missed if word.kind == Kind.UNSUPPORTED]
     texts = list(dict.fromkeys(word.text for word in unsupported or missed if word.text))[:MOST_NAMED]
     named = ", ".join(work.say("quoted", words=text) for text in texts)

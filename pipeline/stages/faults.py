@@ -26,7 +26,7 @@ def stopped(work: Work, stop: Exception) -> Work:
         case Ambiguous():
             return _clarified(work, stop)
         case NotUnderstood():
-            return decline(replace(work, passed=stop))
+            return decline(replace(work, parse_failure=stop))
         case Unfit():
             return work.ended(Reply("decline", work.words.refusal(stop), forwardable=True))
         case Unanswerable():

@@ -1,16 +1,19 @@
 """Takes up an earlier question with no need to read words: in another form, with a button's edits, or as of today."""
 
 from dataclasses import replace
+from typing import cast
 
 from pipeline.link.periods import renewed
 from pipeline.query import During, In, Node, Query, When, fits
 from pipeline.query.edits import edited
 from pipeline.stages.work import Work
 from pipeline.turn.context import Context
+from pipeline.turn.dialog import Topic
+from pipeline.turn.plan import Form
 from pipeline.turn.reply import Reply
 
 
-def ask_anew(work: Work) -> Work:
+def reask_raw_sql(work: Work) -> Work:
     """Raw SQL has its dates written in, so a digest asks its question again."""
     topic = work.base
     if not topic or topic.query or work.text or work.request.form:
@@ -18,7 +21,7 @@ def ask_anew(work: Work) -> Work:
     return replace(work, text=topic.question, base=None, form=topic.form)
 
 
-def repeat(work: Work) -> Work:
+def rerun_last_query(work: Work) -> Work:
     topic, request, knowledge = work.base, work.request, work.context.knowledge
     if not (topic and topic.query) or work.text:
         return work
@@ -31,6 +34,24 @@ def repeat(work: Work) -> Work:
         return replace(work, query=query, question=work.words.summary(query), explains=explains)
     query = topic.query if request.form else as_of_today(topic.query, work.context)
     return replace(work, query=query, question=topic.question, form=request.form or topic.form, explains=topic.explains)
+
+
+def apply_wished_form(work: Work) -> Work:
+    if work.query:
+        return work
+    forms = [mention.detail for mention in work.reading if mention.kind == "form"]
+    wished = cast(Form | None, max(forms, key=lambda form: form != "chart", default=None))
+    work = replace(work, form=work.request.form or work.form or wished)
+    is_wish = forms and all(m.kind in ("form", "further", "same", "correction") for m in work.reading)
+    return _again(work, work.base) if work.base and (is_wish or not work.request.texts) else work
+
+
+def _again(work: Work, topic: Topic) -> Work:
+    """The same question in another form."""
+    if topic.query and not fits(topic.query, work.context.knowledge):
+        return work.ended(Reply("decline", work.say("outdated")))
+    work = replace(work, query=topic.query, sql=topic.sql, planner=topic.planner, explains=topic.explains)
+    return replace(work, question=topic.question, form=work.form or topic.form)
 
 
 def as_of_today(query: Query, context: Context) -> Query:

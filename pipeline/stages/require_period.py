@@ -1,24 +1,12 @@
-"""Redraws an answer in the form that a message wishes, and asks for a period where the table needs one."""
+"""Asks for a period where the table needs one."""
 
 from dataclasses import replace
-from typing import cast
 
-from pipeline.query import ColumnKey, Values, fits, needs_period
+from pipeline.query import ColumnKey, Values, needs_period
 from pipeline.stages.consult import known_values
 from pipeline.stages.work import Work
 from pipeline.turn.dialog import Pending, Topic
-from pipeline.turn.plan import Form
 from pipeline.turn.reply import Option, Reply
-
-
-def repeat_question(work: Work) -> Work:
-    if work.query:
-        return work
-    forms = [mention.detail for mention in work.reading if mention.kind == "form"]
-    wished = cast(Form | None, max(forms, key=lambda form: form != "chart", default=None))
-    work = replace(work, form=work.request.form or work.form or wished)
-    is_wish = forms and all(m.kind in ("form", "further", "same", "correction") for m in work.reading)
-    return _again(work, work.base) if work.base and (is_wish or not work.request.texts) else work
 
 
 def require_period(work: Work) -> Work:
@@ -38,11 +26,3 @@ def require_period(work: Work) -> Work:
     topic = Topic(work.question, query, form=work.form, explains=work.explains)
     reply = Reply("clarify", work.say("which_period", question=work.words.summary(query)), options)
     return work.ended(reply, replace(work.request.dialog.with_topic(topic), pending=Pending(work.text, "", options)))
-
-
-def _again(work: Work, topic: Topic) -> Work:
-    """The same question in another form."""
-    if topic.query and not fits(topic.query, work.context.knowledge):
-        return work.ended(Reply("decline", work.say("outdated")))
-    work = replace(work, query=topic.query, sql=topic.sql, planner=topic.planner, explains=topic.explains)
-    return replace(work, question=topic.question, form=work.form or topic.form)

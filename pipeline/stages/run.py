@@ -41,6 +41,7 @@ async def execute(work: Work, plan: Plan, approved: Approved) -> Result:
     if work.form and shown and shown.sql == approved.sql:
         return shown.result
     if work.request.texts and _is_long_scan(plan, work):
+        # This raises Ambiguous, and so asks the user, until they have confirmed.
         choose(LONG_SCAN, {work.say("go_ahead"): True}, work.picks, sure=False)
     return await work.runner.fetch(approved, work.context, moment=await work.probes.moment(plan.periods))
 

@@ -14,7 +14,7 @@ from pipeline.turn.dialog import Pending, Topic
 from pipeline.turn.reply import Option
 
 
-def merge(work: Work) -> Work:
+def merge_messages(work: Work) -> Work:
     request, pending = work.request, work.request.dialog.pending
     text = "" if request.edits else "\n".join(request.texts)
     last = request.about or next(reversed(request.dialog.topics), None)
@@ -33,7 +33,7 @@ def merge(work: Work) -> Work:
     if (
         not pending.about
         or not kinds
-        or kinds & {"metric", "measure", "anew", "back", "unknown", "count", "which", "list", "my"}
+        or kinds & {"metric", "measure", "anew", "back", "unknown", "how_much", "which", "list", "my"}
     ):
         return replace(work, text=text, base=last)
     # Another value in place of the unclear one, or one more fragment of the same question.

@@ -46,7 +46,7 @@ class Work:
     query: Query | None = None
     sql: str | None = None  # In place of a query, where the language cannot say it.
     planner: Planner = "compiler"  # Which one gave the query or the SQL.
-    passed: NotUnderstood | None = None  # Why the parser gave no query.
+    parse_failure: NotUnderstood | None = None  # Why the parser gave no query.
     explains: bool = False  # It asks why the figure changed.
     report: Report | None = None  # It asks for a briefing or a pace, which are made of several queries.
     plan: Plan | None = None

@@ -11,6 +11,7 @@ from knowledge.period import Grain, Period
 from pipeline.query import Node, Query
 from pipeline.query.loaded import Loaded
 
+# The JSON protocol fixes these names. "compiler" is the parser, and "template" an approved example.
 Planner = Literal["compiler", "template", "model"]
 # "chart" leaves the kind of chart to the result's shape.
 Form = Literal["text", "chart", "bar", "line", "pie", "waterfall", "table"]

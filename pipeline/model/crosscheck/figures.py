@@ -24,7 +24,7 @@ from pipeline.query.wording import Words
 
 SHORTEST_WORD = 3
 AMOUNTS = ("amount", "sum")
-COUNTING = ("count", "number_of")
+COUNTING = ("how_much", "number_of")
 # An operation, and the words of which one must be there for a query to have it.
 CALLED_FOR: dict[Feature, tuple[str, ...]] = {
     "cuts": (*RANKING, "number", "which", "when"),
@@ -42,7 +42,19 @@ CALLED_FOR: dict[Feature, tuple[str, ...]] = {
         "filter",
     ),
     "averages": ("avg", "grain", "every"),
-    "tests": (*SIGNS, *NEGATIONS, "=", "or_more", "or_less", "change", "same", "only", "which", "count", "number_of"),
+    "tests": (
+        *SIGNS,
+        *NEGATIONS,
+        "=",
+        "or_more",
+        "or_less",
+        "change",
+        "same",
+        "only",
+        "which",
+        "how_much",
+        "number_of",
+    ),
     "accumulates": (*SIGNS, "total", "overall", "avg"),
 }
 
@@ -81,7 +93,7 @@ def _is_per_unit(measure: Measure, message: Message, facts: Facts) -> bool:
 
 
 def _is_listed(mention: Mention, named: Sequence[Mention], message: Message) -> bool:
-    pairs = ((message.before(it), it) for it in named if it.lead <= {"and", "comma", "plus"})
+    pairs = ((message.before(it), it) for it in named if it.links_before <= {"and", "comma", "plus"})
     return any(before in named and mention in (before, after) for before, after in pairs)
 
 
@@ -194,14 +206,14 @@ def _is_done(mention: Mention, message: Message, facts: Facts) -> bool:
     if mention.kind in NOUNS:
         things = named_things(message.around(mention), message)
         return (
-            "by" not in mention.lead
+            "by" not in mention.links_before
             or not things
             or bool(things & facts.things)
             or message.has(*REMOVALS)
             or has_number
         )
     if mention.kind in ("grain", "every"):
-        is_split = mention.kind == "every" or "by" in mention.lead or message.has(*RANKING, "avg")
+        is_split = mention.kind == "every" or "by" in mention.links_before or message.has(*RANKING, "avg")
         is_split = is_split and not message.has(*EXCLUDING) and not has_number
         return not is_split or any(_is_grain(key, mention.detail, knowledge) for key in facts.keys)
     if mention.kind in RANKING:

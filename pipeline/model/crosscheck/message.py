@@ -66,7 +66,7 @@ class Message:
     @cached_property
     def is_fragment(self) -> bool:
         """It names nothing to count, so it leans on the last question."""
-        counts = ("metric", "measure", "table", "count", "number_of", "list", "which")
+        counts = ("metric", "measure", "table", "how_much", "number_of", "list", "which")
         return bool(self.last.measures) and not self.has(*counts)
 
     def has(self, *kinds: str) -> bool:
@@ -91,14 +91,14 @@ class Message:
     def is_negated(self, mention: Mention) -> bool | None:
         """None where a negation elsewhere in the message may be about it, or an unknown word beside it may be one."""
         if self._negation_of(mention):
-            return None if "verb" in mention.lead else True
+            return None if "verb" in mention.links_before else True
         spent = [self._negation_of(it) for it in self.best if it.kind in ("value", "flag", "filter")]
         spent += [
             word for it in self.best if it.kind == "metric" and (word := self.before(it)) and word.detail == "plain"
         ]
         is_loose = any(it.kind in EXCLUDING and it not in spent for it in self.best)
-        before = self.before(mention) if not mention.lead or mention.lead & {"origin", "of"} else None
-        after = next((it for it in self.best if self.before(it) is mention and not it.lead), None)
+        before = self.before(mention) if not mention.links_before or mention.links_before & {"origin", "of"} else None
+        after = next((it for it in self.best if self.before(it) is mention and not it.links_before), None)
         return None if is_loose or any(it and it.kind == "unknown" for it in (before, after)) else False
 
     def _negation_of(self, mention: Mention) -> Mention | None:
@@ -107,14 +107,16 @@ class Message:
         if not before:
             return None
         if before.kind in NEGATIONS:
-            return before if "comma" not in mention.lead and not self._is_rival(before) else None
+            return before if "comma" not in mention.links_before and not self._is_rival(before) else None
         columns = {hit.column for hit in mention.hits}
-        is_listed = bool(mention.lead & {"and", "comma"}) and any(hit.column in columns for hit in before.hits)
-        is_named = not mention.lead and any(name.ref in columns for name in before.names)
+        is_listed = bool(mention.links_before & {"and", "comma"}) and any(hit.column in columns for hit in before.hits)
+        is_named = not mention.links_before and any(name.ref in columns for name in before.names)
         return self._negation_of(before) if is_listed or is_named else None
 
     def _is_aside(self, mention: Mention) -> bool:
-        is_in_title = (before := self.before(mention)) and before.start and before.text.istitle() and not mention.lead
+        is_in_title = (
+            (before := self.before(mention)) and before.start and before.text.istitle() and not mention.links_before
+        )
         return bool(mention.names) or (mention.kind == "value" and bool(is_in_title or not self._is_name(mention)))
 
     def _is_name(self, mention: Mention) -> bool:
@@ -144,7 +146,7 @@ class Message:
             # In "over 2000 roubles" the number is an amount and not a year.
             before, after = self.before(mention), self.best[self.best.index(mention) + 1 :][:1]
             is_bound = mention.text.isdecimal() and before and before.kind in SIGNS and before.detail
-            return not (is_bound or any(word.kind == "unit" and not word.lead for word in after))
+            return not (is_bound or any(word.kind == "unit" and not word.links_before for word in after))
         return mention.kind not in ("unknown", "impossible")
 
     def _fitting(self, mention: Mention) -> Iterator[bool]:

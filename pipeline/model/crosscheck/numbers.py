@@ -103,7 +103,9 @@ def differing_signs(message: Message, facts: Facts) -> Iterator[str]:
     if message.has(*NEGATIONS, "change") or "absence" in facts.features:
         return
     for word in message.sure(*SIGNS):
-        after = next((it for it in message.best if message.before(it) is word and it.lead <= {"preposition"}), None)
+        after = next(
+            (it for it in message.best if message.before(it) is word and it.links_before <= {"preposition"}), None
+        )
         operators = {operator[0] for operator, limit in facts.comparisons if after and limit == after.number}
         if word.detail not in ("age", "better") and operators and operators <= {"<", ">"} - {word.kind[0]}:
             yield f"The message says «{word.text}», but the query compares the other way."

@@ -53,5 +53,5 @@ def _swapped(question: str, new: Mention, work: Work) -> str | None:
         for old in link(question, work.context)
         if old.kind == new.kind and (not columns or any(hit.column in columns for hit in old.hits))
     ]
-    is_plain = len(alike) == 1 and new.lead <= alike[0].lead | {"filler", "preposition", "and", "comma"}
+    is_plain = len(alike) == 1 and new.links_before <= alike[0].links_before | {"filler", "preposition", "and", "comma"}
     return question[: alike[0].start] + new.text + question[alike[0].end :] if is_plain else None

@@ -37,7 +37,7 @@ def _signature(reading: Reading, text: str) -> list[Hashable]:
     lone_period = sum(mention.kind == "period" for mention in reading) == 1
     parts: list[Hashable] = []
     for mention in reading:
-        links = mention.lead - IDLE
+        links = mention.links_before - IDLE
         # "From A to B" is not "to A from B".
         link_word = tuple(lemma(word) for word in words(text[: mention.start])[-1:]) if links else ()
         if mention.kind == "period" and lone_period and links <= {"preposition", "span", "destination"}:

@@ -18,7 +18,7 @@ from pipeline.query.keys import Key, TimeKey, directory_of, is_id
 from pipeline.query.loaded import BalanceDays
 from pipeline.query.sql import trees
 from pipeline.query.sql.members import Members
-from pipeline.query.sql.rows import CHOSEN, PRESENT, RANK, VALUE, Rows, ref
+from pipeline.query.sql.rows import CHOSEN, PRESENT, SORT_VALUE, VALUE, Rows, ref
 from pipeline.query.sql.source import Source
 from pipeline.query.sql.stack import Part, stacked
 from pipeline.query.targets import is_plan
@@ -42,6 +42,7 @@ class Level:
         self.knowledge = self.lowering.knowledge
 
     def below(self, frame: Frame) -> Level:
+        """A new level, for a subquery."""
         return Level(self.lowering, frame)
 
     def value_of(self, read: Read) -> exp.Expr:
@@ -86,7 +87,7 @@ class Level:
         tests = [test.sql(frame, self) for test in keep]
         cuts = bool(top and top.size)
         if top:
-            values[RANK] = top.value(frame, self)
+            values[SORT_VALUE] = top.value(frame, self)
         counted = units or [key for key in frame.keys if is_id(key, knowledge) and (keep or cuts)]
         tests += [trees.is_known(ref(self.lowering.key_names([key])[-1])) for key in counted]
 

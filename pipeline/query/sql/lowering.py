@@ -29,11 +29,6 @@ from warehouse.protocol import Kind
 T = TypeVar("T")
 
 
-def lower(query: Query, knowledge: Knowledge, loaded: Loaded) -> exp.Select:
-    """The query has been checked, normalised and aligned."""
-    return Lowering(knowledge, loaded, query).statement(query)
-
-
 class Lowering:
     """What the SELECTs of one statement share: the names of keys and subqueries, and the WITH clause."""
 
@@ -44,6 +39,7 @@ class Lowering:
         self._keys: dict[Key, dict[str, Key]] = {}
 
     def statement(self, query: Query) -> exp.Select:
+        """The query has been checked, normalised and aligned."""
         select = self.select(query)
         if self.steps:
             select.set("with_", exp.With(expressions=self.steps))

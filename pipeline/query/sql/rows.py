@@ -9,7 +9,7 @@ from pipeline.query.sql import trees
 
 VALUE = "value"  # The one figure of a nested SELECT.
 PRESENT = "present"  # Empty where no table gave any row.
-RANK = "rank_value"
+SORT_VALUE = "rank_value"
 CHOSEN = "chosen"
 
 
