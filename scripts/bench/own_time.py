@@ -37,7 +37,7 @@ async def model(stand: Stand) -> Sequence[Figure]:
                 replies[:] = [{"action": "sql", "sql": case.sql}]
                 return await bot.ask(case.question)
 
-            # The compiler takes some of these, and the checks send back some gold SQL that was written for DuckDB.
+            # The parser takes some of these, and the checks send back some gold SQL that was written for DuckDB.
             tried = [(case, (await ask(case)).reply) for case in retail.cases("complex")]
             cases = [case for case, reply in tried if (reply["planner"], reply["format"]) == ("model", "text")]
             return [await _compare(stand, url, "own time, model path", cases, ask, target=4)]

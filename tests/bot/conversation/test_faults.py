@@ -74,9 +74,10 @@ async def test_values_refresh_on_schedule(office, postgres_url):
     app = await office.restart(warehouse_url=postgres_url)
     user = Person(app, USER)
     await app.conversation.upkeep(office.now.replace(hour=23))
-    assert (await user.say("выручка самовар за вчера")).reply.kind != "answer"
+    misspelt = "выручка самавар за вчера"  # Spelled right, it would be looked up in the warehouse at once.
+    assert (await user.say(misspelt)).reply.kind != "answer"
     await app.conversation.upkeep(office.now.replace(day=20))
-    assert figure(await user.say("выручка самовар за вчера")) == 7
+    assert figure(await user.say(misspelt)) == 7
 
 
 async def test_a_sent_card_that_the_warehouse_outgrew_can_be_undone(office, postgres_url):
