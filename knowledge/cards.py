@@ -234,7 +234,7 @@ class Example(Strict):
     query: str | None = None
     """The same in the query language, as the bot writes it. It is used in place of sql: delete it if you edit sql."""
     asked_on: date | None = None
-    """The day it was asked on, which a relative period such as «вчера» is counted from."""
+    """The day it was asked on, which a relative period such as "yesterday" is counted from."""
 
 
 class Rollup(Strict):

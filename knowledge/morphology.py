@@ -104,7 +104,7 @@ def stem(word: str) -> str:
 
 
 def verbal_nouns(word: str) -> frozenset[str]:
-    """What a Russian verb's action may be called: «закрыли» and «закрытие»."""
+    """The nouns that may name a Russian verb's action: «закрытие» ("closing") for «закрыли» ("closed")."""
     verbs = forms(word) if "verb" in grammar(word) else ()
     return frozenset(
         verb.removesuffix(end) + noun for verb in verbs for end, noun in _VERBAL_NOUNS if verb.endswith(end)
@@ -112,7 +112,7 @@ def verbal_nouns(word: str) -> frozenset[str]:
 
 
 def base_nouns(word: str) -> list[str]:
-    """What a Russian adjective may be made from: «ипотечный» and «ипотека»."""
+    """The nouns that a Russian adjective may be made from: «ипотека» ("a mortgage") for «ипотечный»."""
     stems = (lemma(word).removesuffix(end) + rest for end, rest in _ADJECTIVES if lemma(word).endswith(end))
     return [stem + end for stem in stems for end in ("", "а", "ь", "и")] if "adjective" in grammar(word) else []
 
@@ -218,12 +218,12 @@ def _normal(word: str) -> str:
 
 
 def _dictionary_forms(parse: Any) -> set[str]:
-    if parse.tag.POS == "COMP":  # «Больше» is not «большой», and below, «лучший» is not «хороший».
+    if parse.tag.POS == "COMP":  # "Bigger" is not taken for "big", and below, "best" is not taken for "good".
         return set()
     if "Supr" in parse.tag:
         return {_normal(form.word) for form in parse.lexeme if {"Supr", "masc", "sing", "nomn"} in form.tag}
     normal = _normal(parse.normal_form)
-    if normal == "быть" and parse.tag.POS == "PRTF":  # «Бывший» is an adjective.
+    if normal == "быть" and parse.tag.POS == "PRTF":  # «Бывший» ("former") is an adjective, and no form of "to be".
         return {parse.inflect({"masc", "sing", "nomn"}).word}
     if parse.tag.POS not in _VERBS:
         return {normal}

@@ -82,15 +82,16 @@ class Names:
             self._add(Name("counted", name.ref), noun)
 
     def _loose_names(self, name: Name, thing: Named, rows: frozenset[str]) -> Iterator[tuple[str, ...]]:
-        """Its name in the warehouse; «статус» for «Статус заявки»; «закрытие» for «Дата закрытия».
+        """Its name in the warehouse; "status" for "Request status"; "closing" for "Closing date".
 
+        # Where the table's rows are requests, also "urgent" for "Urgent request" and "rate" for "Rate of requests".
         Where the table's rows are «заявки», also «срочная» for «Срочная заявка» and «ставка» for «Ставка по заявкам».
         """
         title = words(thing.title)
         spelled = name.ref.name or name.ref.table.rpartition(".")[2]
         phrases = [words(spelled)] if name.kind in ("table", "metric", "dimension", "measure") and spelled[3:] else []
         if isinstance(thing, Metric) and title[2:] and forms(title[-1]) & rows:
-            # «Затраты на ремонт» are just the costs, but «Выручка на клиента» is not the revenue.
+            # Where the rows are repairs, "Spend on repairs" is the spend. "Revenue per client" is not the revenue.
             is_sum = thing.sql and isinstance(shared_sql(thing.sql), exp.Sum)
             if title[-2] in vocabulary().small or (is_sum and title[-2] in vocabulary().of_class("preposition")):
                 phrases.append(title[:-2])
@@ -129,7 +130,8 @@ class Names:
         """Longer names of metrics whose rest stands apart from a metric's name: "sales of tea in units"."""
         for start in range(max(head[0] - FURTHEST_APART, 0), min(head[-1] + FURTHEST_APART, len(tokens))):
             between = tokens[head[-1] + 1 : start + 1] if start > head[-1] else tokens[start + 1 : head[0] + 1]
-            measures = start and tokens[start - 1].word.isdecimal() and not tokens[start - 1].word[3:]  # «От 18 тонн».
+            # In "from 18 tonnes", the unit belongs to the number.
+            measures = start and tokens[start - 1].word.isdecimal() and not tokens[start - 1].word[3:]
             # In "the share of parts in revenue", the revenue is the whole.
             is_whole = start < head[0] and tokens[head[0] - 1].word in vocabulary().of_class("preposition")
             if start in head or measures or is_whole or any(token.word in self._conjunctions for token in between):
@@ -140,7 +142,7 @@ class Names:
                     yield from self._scattered(order[:end], phrase, unlike)
 
     def _interrupted(self, tokens: Sequence[Token]) -> Iterator[Found]:
-        """Names of metrics with an attribute before their second word: «сумма отклонённых заявок»."""
+        """Names of metrics with an attribute before their second word: "total rejected claims" has "Total claims"."""
         for start, (_, inner, rest) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False)):
             describes = inner.word.isascii() or grammar(inner.word) & {"adjective", "participle"}
             if describes and inner.word not in self._closed and inner.gap == rest.gap == " ":
@@ -154,7 +156,7 @@ class Names:
 
 
 def _reworded_shares(thing: Named) -> list[tuple[str, ...]]:
-    """«Процент отмен» and «% отмен» for a metric «Доля отмен»."""
+    """ "Percentage of cancellations" and "% of cancellations" for a metric "Share of cancellations"."""
     shares = vocabulary().quantities["share"]
     phrases = map(words, thing.names) if isinstance(thing, Metric) and thing.unit == "%" else ()
     return sorted({(share, *own[1:]) for own in phrases if own[1:] and own[0] in shares for share in shares})

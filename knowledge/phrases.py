@@ -62,7 +62,7 @@ class Phrases:
         return takewhile(lambda phrase: phrase == words or phrase.startswith(f"{words} "), onwards)
 
     def _continuing(self, path: str, typed: str) -> Mapping[str, Likeness]:
-        """Inside a name, a word that no dictionary inflects is known by its stem: «в Йошкар-Оле»."""
+        """Inside a name, a word that no dictionary inflects is known by its stem, whatever its case ending."""
         if not path or len(typed) < 3 or not is_russian(typed) or Likeness.RELATIVE not in self._likenesses:
             return {}
         following = (phrase[len(path) :].split()[:1] for phrase in islice(self.beginning(path), 20))

@@ -162,7 +162,7 @@ class ValueIndex:
                 own = phrase.split()
                 fit: Fit = "start" if all(word in like for word, like in zip(own, typed, strict=False)) else "part"
                 unlike = sum(min(like[word] for word in own if word in like) for like in typed)
-                if fit == "part" and len(own) == len(typed):  # «Анна Соколова» for «Соколова Анна».
+                if fit == "part" and len(own) == len(typed):  # "Anna Smith" for "Smith Anna".
                     fit, unlike = "whole", unlike + SHORTENED
                 yield from (Hit(column, hit.value, fit, unlike) for hit in self._hits(phrase) if hit.column == column)
 

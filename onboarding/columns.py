@@ -232,7 +232,7 @@ def _measure(shape: Shape, name: str) -> dict[str, Any]:
     is_daily = shape.is_snapshot or shape.members is not None
     adds_up = measure.meaning in FLOWS or (measure.meaning == "balance" and (is_daily or not is_level))
     aggregate = "avg" if measure.meaning in AVERAGED else "sum" if adds_up else "ask"
-    # Thousands are multiplied out, or «over 500 thousand» would be compared with 500,000 of them.
+    # Thousands are multiplied out, or "over 500 thousand" would be compared with 500,000 of them.
     value: exp.Expr = column_sql(name) * scale if scale > 1 else column_sql(name)
     if shape.returns and name in shape.returns.measures:
         value = exp.case().when(column_sql(shape.returns.column).isin(*shape.returns.values), -value).else_(value)

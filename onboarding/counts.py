@@ -52,7 +52,7 @@ def count_of(entity: Entity | None) -> exp.Expr:
 
 
 def row_thing(shape: Shape) -> Thing | None:
-    """Nothing, if the rows are lines of an order or totals for a day, or if the file is named «Report»."""
+    """Nothing, if the rows are lines of an order or totals for a day, or if the file is named "Report"."""
     table, named = shape.table, table_thing(shape.table)
     if shape.row:
         return None if shape.is_linked(shape.row.key) else shape.row.thing

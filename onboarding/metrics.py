@@ -86,7 +86,7 @@ def _rename(sketch: Sketch, metric: str, amount: Amount, title: str) -> None:
 
 
 def _name_after_table(sketch: Sketch, metric: str) -> None:
-    """The amount in a table called «Расходы» is the expenses."""
+    """The amount in a table called "Expenses" is the expenses."""
     title = without("table_affix", sketch.shape.table.title)
     column = next((name for name, own_sum in sketch.sums.items() if own_sum == metric), "")
     measure, called = sketch.shape.measures.get(column, Measure("money")), figure_named(title)

@@ -164,7 +164,7 @@ def _without_language(names: list[str]) -> list[str]:
 
 
 def _undotted(name: str) -> str:
-    """1C names a thing's attribute with a dot: «Контрагент.Регион» is the customer's region."""
+    """1C names a thing's attribute with a dot: "Customer.Region" is the customer's region."""
     found = re.fullmatch(r"([А-ЯЁ][а-яё]{3,})\.([А-ЯЁ][\w ]+)", name)
     return own(spelled(found[2]), found[1].lower()) if found else name
 

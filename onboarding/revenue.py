@@ -32,7 +32,7 @@ def add_sales_figures(sketch: Sketch, revenue: str, amount: Amount, cards: Mappi
     _add_average_order(sketch, revenue, amount)
     if units := sketch.sums.get(quantity or ""):
         _call_it_units_sold(sketch, units)
-        # «Цена за упаковку» tells what the quantity counts.
+        # "Price per pack" tells what the quantity counts.
         for price in shape.meaning("price"):
             sketch.claim("metrics", units, units_named(shape.table.titles[price]), Fit.NEAR)
         if not shape.meaning("price"):

@@ -164,7 +164,7 @@ def _beside_links(table: Surveyed) -> list[str]:
 
 
 def state_listed(table: Profile) -> Concept | None:
-    """What a table named `returns` or «Возвраты покупателей» says of an order."""
+    """What a table named `returns` or "Customer returns" says of an order."""
     words = table.thing.split(" ")
     return named("states", words[-1]) or named("states", words[0])
 

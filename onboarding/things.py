@@ -47,7 +47,7 @@ def table_thing(table: Profile) -> Thing:
 
 
 def is_named_after_rows(table: Profile) -> bool:
-    """A file called «Visits» is, and one called «Report» is not."""
+    """A file called "Visits" is, and one called "Report" is not."""
     return (
         not table.declared.title or bool(table_thing(table).kind) or table.thing != without("table_affix", table.title)
     )
@@ -65,7 +65,7 @@ def document_in(lines: str) -> Concept | None:
 
 
 def identified_by(title: str) -> Thing | None:
-    """`customer_id` identifies a customer, and «номер заказа» an order. A bare `id` names nothing."""
+    """`customer_id` identifies a customer, and "order number" an order. A bare `id` names nothing."""
     is_an_id = suggests("identifier", title) and not suggests("technical", title)
     return _noun(without("lasting", without("id_word", title))) if is_an_id else None
 
@@ -80,7 +80,7 @@ def column_thing(title: str) -> Thing:
 
 
 def _noun(phrase: str, *, is_attribute: bool = False) -> Thing | None:
-    """In «номер накладной» it is declined."""
+    """A Russian noun is put back in its dictionary form: in "number of the invoice" it has a case ending."""
     if not phrase or language_of(phrase) != "ru":
         return thing_called(phrase, is_attribute=is_attribute) if phrase else None
     known = named("things", phrase)

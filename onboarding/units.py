@@ -16,7 +16,7 @@ _TITLE = re.compile(
 
 
 def split_unit(title: str) -> tuple[str, str, int]:
-    """«Выручка, тыс. руб.» is «Выручка» in ₽, a thousand to one."""
+    """ "Revenue, thousand RUB" is "Revenue" in ₽, a thousand to one."""
     found = _TITLE.fullmatch(title)
     if not found or not (found["unit"].lower() in UNITS or (found["scale"] and not found["unit"])):
         return title, "", 1

@@ -1,4 +1,4 @@
-"""Commands and buttons that people put in words: «что ты умеешь?», or «да» to an offer."""
+"""Commands and buttons that people put in words: "what can you do?", or "yes" to an offer."""
 
 import re
 from pathlib import Path

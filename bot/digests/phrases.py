@@ -1,4 +1,4 @@
-"""Reads «присылай это каждый понедельник в 9:00» with the words of words.yaml. Every word must be accounted for."""
+"""Reads "send this every Monday at 9:00" with the words of words.yaml. Every word must be accounted for."""
 
 import re
 from collections import defaultdict
@@ -42,7 +42,7 @@ class Wish:
 
 
 def wants_to_stop(text: str) -> bool:
-    """Only as the whole message: «отмени рассылку» must not catch a question about cancelled mailings."""
+    """Only as the whole message: "cancel the mailing" must not catch a question about cancelled mailings."""
     rest, found = re.subn(rf"\b(?:{WORDS['stop']})\b", "", _lower(text))
     return bool(found) and _is_understood(rest)
 
@@ -52,7 +52,7 @@ def wants_to_add(text: str) -> bool:
 
 
 def button_number(text: str) -> int | None:
-    """Of «удали 2» under a list."""
+    """The number in "delete 2", typed under a list."""
     return _numbers(text)[0] if re.fullmatch(WORDS["numbered"], plain(text)) else None
 
 
@@ -68,7 +68,7 @@ def read_wish(text: str) -> Wish | None:
         return None
     if wish := _with_questions(text, lower):
         return wish
-    # «Send sales by day» is a question, but «send this every other week» is a schedule that we lack.
+    # "Send sales by day" is a question, but "send this every other week" is a schedule that we lack.
     if "subscribe" in found:
         raise Unclear
     return None

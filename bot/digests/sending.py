@@ -52,7 +52,7 @@ def _send(exchange: Exchange, subscription_id: str, heading: str, topic: Topic, 
     if turn.reply.kind in ("answer", "clarify"):
         headed = replace(turn, reply=replace(turn.reply, text=f"{heading}\n{turn.reply.text}"))
         rows = deliver(exchange, headed, [stop]).rows
-        if turn.topic:  # It is now the last answer in the chat, so «почему?» means this one.
+        if turn.topic:  # It is now the last answer in the chat, so "why?" means this one.
             exchange.session = replace(session, dialog=session.dialog.with_topic(turn.topic), rows=rows)
     else:
         text = exchange.say("digest_failed", heading=heading, question=topic.question, cause=turn.reply.text)

@@ -123,7 +123,7 @@ async def _last_answered(exchange: Exchange, about: Sent | None, count: int) -> 
 
 
 def _without_dates(topic: Topic) -> str:
-    """After a follow-up a question is worded with exact dates, which a digest of «вчера» would soon outlive."""
+    """After a follow-up a question is worded with exact dates, which a digest of "yesterday" would soon outlive."""
     if not topic.query:
         return topic.question
     frame = Frame(when=topic.query.when)

@@ -56,13 +56,13 @@ def ratios() -> list[Concept]:
 
 
 def named(section: Section, name: str, *, is_attribute: bool = False) -> Concept | None:
-    """The concept that the whole name stands for. «Оплата» is an event as a table, and an attribute as a column."""
+    """The concept that the whole name stands for. "Payment" is an event as a table, and an attribute as a column."""
     found = _index(section).get(lemmatised(name), [])
     return min(found, key=lambda it: (it.kind == "attribute") != is_attribute, default=None)
 
 
 def head_of(section: Section, name: str, *, is_attribute: bool = True) -> tuple[Concept, str] | None:
-    """The concept that a name is a kind of, and the rest of the name: "billing country" or «страна доставки»."""
+    """The concept that a name is a kind of, and the rest of the name: "billing country" is a country."""
     parts = spelled(name).split()
     cuts = range(1, len(parts))
     splits = [(parts[at:], parts[:at]) for at in cuts]

@@ -240,7 +240,7 @@ def _yearly(symbols: Symbols, now: Now) -> Callable[[int], Period] | None:
             return _yearly(symbols[:2], now)
         case [Word("nth", int(nth)), Word("unit", "week")] | [Word("unit", "week"), int(nth)] if nth < 100:
             return lambda year: whole("week", date.fromisocalendar(year, nth, 1))
-        case [int(count), Word("unit", "month")] if count <= 12:  # With a year: «9 месяцев 2024 года».
+        case [int(count), Word("unit", "month")] if count <= 12:  # Said with a year: "9 months of 2024".
             return lambda year: Period(date(year, 1, 1), whole("month", date(year, count, 1)).last)
         case [Word("season", int(month))] if month < 12:  # A winter belongs to two years.
             return lambda year: Period(date(year, month, 1), date(year, month + 3, 1) - DAY)

@@ -155,7 +155,7 @@ class _Message:
             # A word of a set phrase is a value only in that very form: "starting with" names no "Starters".
             if len(places) == 1 and places <= in_phrases:
                 hits = [hit for hit in hits if hit.fit == "whole" and not hit.unlikeness]
-            # A bare number needs its column. «Для майского отчёта» is about May if nothing else is.
+            # A bare number needs its column. A lower-case word that also names a period is taken for the period.
             is_period = said.islower() and periods and all(set(period.places) == places for period in periods)
             if not hits or is_period or (end - start == 1 and said[0].isdigit()):
                 continue
@@ -173,7 +173,7 @@ class _Message:
     def attributes(
         self, tables: Collection[str], named: Sequence[Candidate], known: Sequence[Candidate]
     ) -> Iterator[Candidate]:
-        """«Казанские магазины» are those of «Казань». Before anything but a card's noun, it is another thing."""
+        """An adjective made from a value, as "Parisian" is from "Paris", names it only before a card's noun."""
         places = {noun.places[0] - 1 for noun in named if noun.mention.kind in (*NOUNS, "metric") and noun.places[0]}
         for at in sorted(places - {at for other in known for at in other.places}):
             nouns = [self.split[at]._replace(word=noun) for noun in base_nouns(self.split[at].word)]
@@ -183,7 +183,8 @@ class _Message:
             hits = [hit for hit in found if hit.fit == "whole" and not hit.unlikeness]
             following = (name for noun in named if noun.places[0] == at + 1 for name in noun.mention.names)
             columns = {name.ref for name in following if name.kind == "dimension"}
-            if columns and "singular" in grammar(self.split[at].word):  # «Тверская область» is a region, not the town.
+            if columns and "singular" in grammar(self.split[at].word):
+                # In the singular it names a value of that column: "the Tver region" is not the town of Tver.
                 hits = [hit for hit in hits if hit.column in columns]
             if hits:
                 yield self.candidate("value", [at], SHORTENED, hits=tuple(dict.fromkeys(hits)))
@@ -198,7 +199,7 @@ class _Message:
                 yield self.candidate("text", range(start, end))
 
     def _agrees(self, generic: int, end: int) -> bool:
-        """«В городах Тула и Орёл» names towns, and «по районам Москвы» asks for parts of one."""
+        """A plural noun belongs to a list of values ("the towns Tula and Orel"), not to one ("districts of Moscow")."""
         listed = end < len(self.split) and ("," in self.split[end].gap or len(self.split[end].word) == 1)
         return "plural" not in grammar(self.split[generic].word) or listed
 
@@ -231,7 +232,7 @@ class _Message:
 
 
 def _unglued(token: Token, context: Context) -> Sequence[Token]:
-    """«Несрочные» is «не срочные» where only «срочные» is known."""
+    """Splits a negating prefix off an unknown word: "unpaid" is "not paid" where only "paid" is known."""
     indexes = (context.knowledge.names, context.knowledge.values)
     for prefix in vocabulary().negations:
         rest, cut = token.word.removeprefix(prefix), token.start + len(prefix)

@@ -33,7 +33,7 @@ def find_numbers(split: Sequence[Token], language: str) -> Iterator[tuple[int, i
         times = _lookup(split[end].word, known.multipliers) if end < len(split) else None
         if times:
             yield start, end + 1, sign * round(value * times, 6)
-        if not times or split[end].gap:  # In «100к», the letter is no preposition.
+        if not times or split[end].gap:  # A letter joined to the digits, as in "100k", can only be a multiplier.
             yield start, end, sign * value
 
 
@@ -71,7 +71,7 @@ def find_times(split: Sequence[Token]) -> Iterator[tuple[int, int, int]]:
 
 
 def multiplier(number: str) -> float:
-    """1000 for «5 тыс», and 1 for a plain number."""
+    """1000 for "5 thousand", and 1 for a plain number."""
     return _lookup(words(number)[-1], vocabulary().multipliers) or 1
 
 
@@ -100,7 +100,7 @@ def _lookup(word: str, table: Mapping[str, float]) -> float | None:
 
 
 def _room_after(part: float) -> float:
-    """What may be added to a number word: units to "twenty", tens to «двести», and nothing to "five"."""
+    """What may be added to a number word: units to "twenty", tens to "two hundred", and nothing to "five"."""
     return HUNDRED if part % HUNDRED == 0 < part < 1000 else 10 if part in range(20, 100, 10) else 0
 
 

@@ -51,7 +51,7 @@ def read_period(text: str, today: date, language: str, calendar: Calendar = USUA
 
 
 def renewed(period: Period, today: date, language: str, calendar: Calendar = USUAL_CALENDAR) -> Period:
-    """«Вчера» as of another day. A named month or date stays as it was."""
+    """A relative period, such as "yesterday", as of another day. A named month or date stays as it was."""
     split = tokens(period.words)
     whole = (
         found for found in find_periods(split, today, language, calendar) if (found.start, found.end) == (0, len(split))
@@ -103,7 +103,7 @@ def _is_length(run: Sequence[Symbol]) -> bool:
 
 
 def _shared_unit(symbols: Sequence[Symbol], after: int) -> list[Symbol]:
-    """In «эта неделя против прошлой» and «2 и 3 квартал» the unit is said once."""
+    """In "this week against last" and "the 2nd and 3rd quarter" the unit is said once."""
     match symbols[after - 1 :]:
         case [int() | Word("nth"), "and", int() | Word("nth"), Word("unit", "quarter" | "half") as unit, *_] | [
             int(1 | 2),
@@ -142,20 +142,21 @@ def _stands_alone(run: Sequence[Symbol], split: Sequence[Token], start: int, end
         case ["start" | "end", *_] if not {"to", "until"} & set(run):
             return False
         case [Word("month" | "days_ago")] if "adjective" in traits:
-            # «Майский отчёт» has a period. «Чай Майский за апрель» has none, as no noun follows the adjective.
+            # An adjective is a period only before a noun ("the May report"), and not at the end of a brand's name.
             is_compared = start and split[start - 1].word in vocabulary().of_class(">", "<", "against")
             return bool(is_compared or (following and following.gap == " " and len(following.word) > 2))
         case ["after" | "before", *_] if start and split[start - 1].word in vocabulary().of_class("and either"):
             return False  # "On or after" has one day more.
-        case [Word("unit"), int()] if is_russian(split[end - 1].word):  # «В первом квартале три чека».
+        case [Word("unit"), int()] if is_russian(split[end - 1].word):
+            # In Russian, a number after the unit counts what follows: "in the first quarter three orders" has no Q3.
             return False
         case [Word("weekday")]:
             return "plural" not in traits
-        case ["from", _, *_]:  # «С апрелем» is "with April".
+        case ["from", _, *_]:  # One Russian word is both "from" and "with". Before the instrumental case it is "with".
             return "instrumental" not in grammar(split[start + 1].word)
         case [int(), Word("back") | "recent", Word("unit")]:  # "Store 367 last month".
             return any("plural" in grammar(token.word) for token in split[start + 1 : end])
-        case [int(), Word("unit", "quarter" | "half"), *_]:  # «Три квартала» is a length.
+        case [int(), Word("unit", "quarter" | "half"), *_]:  # "Three quarters" is a length.
             return split[start].word.isdigit() and "plural" not in grammar(split[start + 1].word)
     return True
 
@@ -197,11 +198,12 @@ def _symbols(split: Sequence[Token], language: str) -> Iterator[tuple[Symbol, in
 
 
 def _is_ordinal(number: int, following: Sequence[Token]) -> bool:
-    """Before a singular, as in «за 23 неделю», a number says which one and not how many."""
+    """Before a Russian singular, a number says which one and not how many: week 23, and not 23 weeks."""
     if number == 1 or number in YEARS or not following or not is_russian(word := following[0].word):
         return False
     unit, traits = _symbol(word, ""), grammar(word)
-    is_counting = "oblique" in traits and unit != Word("unit", "week")  # «3 месяца».
+    # Russian counts 2 to 4 months with a singular: «3 месяца» is "3 months".
+    is_counting = "oblique" in traits and unit != Word("unit", "week")
     return unit in (Word("unit", "week"), Word("unit", "month")) and "singular" in traits and not is_counting
 
 
@@ -212,7 +214,7 @@ def _day_first(word: str) -> str:
 
 
 def _spoken(split: Sequence[Token], start: int) -> tuple[int, Symbol] | None:
-    """A number of several words, with its end: "twenty first", "twenty twenty five", «две тысячи двадцать пятого»."""
+    """A number of several words, with its end: "twenty first", "twenty twenty five"."""
     end, value = spelled_number(split, start) or (start, 0)
     if value in (19, 20) and (rest := spelled_number(split, end)) and 10 <= rest[1] < 100:
         end, value = rest[0], value * 100 + rest[1]

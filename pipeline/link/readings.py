@@ -66,7 +66,8 @@ def _folded(cover: Sequence[Candidate], split: Sequence[Token]) -> Reading:
             links_before.add("comma")
         if split[candidate.places[0]].gap.strip() in ("×", "*", "/"):
             links_before.update(("and", "times"))
-        if candidate.mention.detail == "pronoun":  # In «сколько у нас машин», the preposition is not the noun's.
+        if candidate.mention.detail == "pronoun":
+            # In «сколько у нас машин» ("how many cars we have"), the preposition belongs to the pronoun.
             links_before -= {"preposition", "origin", "destination", "span", "of", "onto"}
         elif candidate.mention.kind in LINKS:
             links_before.update(filter(None, (candidate.mention.kind, candidate.mention.detail)))

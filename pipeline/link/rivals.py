@@ -63,11 +63,11 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
             return not _is_marked(own, field)  # "The top one" is not the song "One".
         case "filter" | "flag" if field.names_workdays:  # Weekends beside workdays are two values of one key.
             return any(it.places[-1] == own.places[-1] for it in field.found if it.mention.kind == "days")
-        case "time":  # Where there are orders, «заказы» is not short for «Дата заказа».
+        case "time":  # Where there are orders, "orders" is not short for "Order date".
             is_grain = field.before(own, "by") and field.rivals(own, "grain")  # The date's own title may be "Month".
             return bool(is_grain or ("loose" in mention.traits and field.rivals(own, *NOUNS, "metric")))
         case "metric" if "counted" not in mention.traits and field.before(own, "how_much", "number_of"):
-            # «Платежи» may be their sum, but «сколько платежей» is their number.
+            # "Payments" may be their sum, but "how many payments" is their number.
             counted = any("counted" in rival.mention.traits for rival in field.rivals(own, "metric"))
             return counted and "plural" in mention.traits and not field.has("unit")
         case "measure" if field.rivals(own, "number_of"):  # "The number of brands" is no column called "Number".
@@ -91,7 +91,7 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
         case "number" if mention.number in RECENT_YEARS and field.rivals(own, "period"):  # "Sales before 2024".
             is_bound = any(field.before(sign, "metric") for sign in field.before(own, *SIGNS))
             return is_bound and not field.after(own, "unit")
-        case "form":  # Where there are production lines, only «линией» is a chart.
+        case "form":  # Where there are production lines, only «линией» ("as a line") is a chart.
             return "instrumental" not in mention.traits and bool(
                 field.rivals(own, *THINGS) or field.before(own, "by", "how_much", "number_of")
             )
@@ -99,21 +99,21 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
             return field.opens_line(own) and bool(field.rivals(own, "further"))
         case "change" if field.rivals(own, "remove"):  # "Drop Dayton".
             return field.opens_line(own) and not field.after(own, "preposition")
-        case "change":  # «Ростов» is also a form of «рост».
+        case "change":  # A value wins over an inflected word for change: «Ростов» is a town, and also "of growths".
             values = [str(hit.value) for value in field.rivals(own, "value") for hit in value.mention.hits]
             inflected = mention.text.casefold() not in vocabulary().of_class("change")
             return inflected and any(words(value)[:1] == words(mention.text) for value in values)
         case "happen":
             is_value = any(hit.fit == "whole" for value in field.rivals(own, "value") for hit in value.mention.hits)
             return is_value or bool(field.rivals(own, "filter", "flag", *(["time"] if mention.detail != "buy" else [])))
-        case "preposition":  # Before a number that is not a date, «от» and "over" are a bound.
+        case "preposition":  # Before a number that is not a date, "from" and "over" are a bound.
             is_date = field.after(own, "period") and own.places[-1] + 1 not in field.limits
             return bool(field.rivals(own, *SIGNS) and field.after(own, "number", "unit") and not is_date)
-        case "correction" if field.rivals(own, "not"):  # «Не, за май».
+        case "correction" if field.rivals(own, "not"):  # "No, for May" is a correction only with its comma.
             return not field.text[mention.end :].startswith(",")
-        case "rather_than":  # With nothing before it, «а не срочных?» asks for those.
+        case "rather_than":  # With nothing before it, "and not urgent?" asks for those.
             return field.opens_line(own) and mention.detail == "contrast"
-        case "filler" if mention.detail == "all" and field.rivals(own, "total"):  # «А всего?» ends on a total.
+        case "filler" if mention.detail == "all" and field.rivals(own, "total"):  # "And in all?" ends on a total.
             return not field.after(own, "unknown")
         case "filler" if (
             any(it.mention.detail != "each" for it in field.before(own, "by"))
@@ -126,14 +126,15 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
         case "period" if field.before(own, *RANKING) and own.places[1:] and mention.text[0].isdigit():
             # "The worst 3 months of 2024".
             return any(word.mention.kind == "grain" and word.places == own.places[1:2] for word in field.found)
-        case "period" if "length" in mention.traits:  # «За 30 дней» is a period, and «на 30 дней» is not.
+        case "period" if "length" in mention.traits:
+            # A bare length is a period after «за» ("during"), and not after «на» ("for a term of").
             spans = any(word.mention.detail == "span" for word in field.before(own, "preposition"))
             return not (spans or field.opens_line(own))
     return False
 
 
 def _is_verb(own: Candidate, field: _Field) -> bool:
-    """«Отмени заказ» and "cancel the order" name no status, and "what did we invoice" no invoice."""
+    """ "Cancel the order" names no status, and "what did we invoice" no invoice."""
     mention = own.mention
     if len(own.places) > 1 or any(str(hit.value).casefold() == mention.text.casefold() for hit in mention.hits):
         return False
@@ -146,7 +147,7 @@ def _is_verb(own: Candidate, field: _Field) -> bool:
 
 
 def _cost(own: Candidate, field: _Field) -> int:
-    if own.mention.kind == "period":  # «Цена от 2000» is likelier a bound.
+    if own.mention.kind == "period":  # In "price from 2000", the number is likelier a bound than a year.
         return own.cost + AS_A_BOUND * any(at in own.places for at in field.limits)
     if own.mention.kind == "metric":
         # "Without a discount" likelier denies the filter "With a discount", and in "3 units" the units are no figure.
@@ -158,7 +159,7 @@ def _cost(own: Candidate, field: _Field) -> int:
         return own.cost
     if _is_beside_its_column(own, field):
         return own.cost - BESIDE_COLUMN
-    # «Сколько складов» counts them all, although «Склад» is also a type; «пятёрка лучших» is five.
+    # "How many depots" counts them all, although "Depot" is also a type. Before "best", a number is likelier too.
     counted = any("counted" in metric.mention.traits for metric in field.rivals(own, "metric"))
     if counted or (field.rivals(own, "number") and field.after(own, *RANKING)):
         return own.cost + NAMESAKE
@@ -193,7 +194,7 @@ def _is_acronym(word: Candidate, field: _Field) -> bool:
 
 
 def _is_object(word: Candidate, field: _Field) -> bool:
-    """Whether the preposition before it can belong to nothing else: «заезды на то за май»."""
+    """Whether the preposition before it can belong to nothing else, as in "sales in IN for May"."""
     closes = field.after(word, "preposition", "by") or not field.after(word, "unknown")
     return bool(closes and field.before(word, "preposition", "by"))
 

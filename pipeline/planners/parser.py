@@ -62,13 +62,13 @@ def _asked_for(base: Query, topic: Topic, work: Work) -> Sequence[Condition]:
 
 
 def _future_verbs(text: str, reading: Reading) -> list[Mention]:
-    """«Сколько продадим в июле» asks for a forecast, and not for last July. A plan may be asked about in the future."""
+    """ "How much will we sell in July" is a forecast, and not last July. A plan may be asked about in the future."""
     if any("plan" in word.traits for word in reading):
         return []
     verbs = vocabulary().of_class("verb", "happen", "change")
     verbs |= {form for word in reading if word.names for form in lemmas(word.text)}
     split, fillers = tokens(text), vocabulary().of_class("filler")
-    # «Пусть будет» and «буду благодарна» are only politeness.
+    # The future tense in a set phrase, such as «буду благодарна» ("I will be grateful"), is only politeness.
     idioms = {it for pair in pairwise(split) if f"{pair[0].word} {pair[1].word}" in fillers for it in pair}
     future = (it for it in split if "future" in grammar(it.word) and forms(it.word) & verbs and it not in idioms)
     return [Mention(Kind.UNSUPPORTED, text[it.start : it.end], it.start, it.end) for it in future]

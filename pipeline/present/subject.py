@@ -49,7 +49,7 @@ class Subject:
         return figure.title(self.words)
 
     def noun(self, name: str) -> str:
-        """A name that other words can agree with, as «Продано штук» cannot be."""
+        """A name that Russian words can agree with. A phrase such as «Продано штук» ("pieces sold") has no gender."""
         is_foreign = is_russian(name.lower()) != (self.words.language == "ru")
         return self.say("indicator", name=name) if is_foreign or (is_russian(name) and not gender(name)) else name
 
@@ -60,7 +60,7 @@ class Subject:
         return self.words.unit_title(keys[0])
 
     def scope(self, *more: str) -> str:
-        """Such as «за май 2025 (Казань)». `more` are the labels of the only row."""
+        """Such as "for May 2025 (Kazan)". `more` are the labels of the only row."""
         conditions, days = self._narrowed(*more), self._days()
         when = self.say("on_day" if self.plan.days else "for_period", period=days) if days else ""
         is_open = not self.plan.days and self.query.when.span.is_open

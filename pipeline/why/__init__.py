@@ -1,4 +1,4 @@
-"""«Почему упало?»: finds where a figure changed between two periods, or left its plan. It never claims a cause."""
+""" "Why did it fall?": finds where a figure changed between two periods, or left its plan. It claims no cause."""
 
 from dataclasses import replace
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Turns any query into the one comparison that «почему?» is then about."""
+"""Turns any query into the one comparison that "why?" is then about."""
 
 from dataclasses import replace
 
