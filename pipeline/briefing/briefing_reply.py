@@ -65,14 +65,9 @@ class BriefingPage:
         return wording.say("briefing_for", period=wording.period(window.period)) if window else wording.say("briefing")
 
     def _scores(self) -> Iterator[str]:
-        """The first line names what is compared with, and a line with the same comparisons does not repeat it."""
-        wording, named = self.wording, None
+        wording = self.wording
         for score in self.card.scores:
-            changes = self._changes(score)
-            is_repeated = named == (named := [it.text for it in changes]) and len(changes) > 1
-            parts = [f"{it.figure} {it.text}" for it in changes]
-            parts = [wording.say("and").join(it.figure for it in changes)] if is_repeated else parts
-            parts += [f"{it.figure} {it.text}" for it in self._completion(score)]
+            parts = [f"{it.figure} {it.text}" for it in (*self._changes(score), *self._completion(score))]
             fields = {"metric": wording.title(score.metric), "value": wording.exact(score.value, score.metric)}
             yield wording.say("score_compared" if parts else "score", **fields, comparisons=", ".join(parts))
 

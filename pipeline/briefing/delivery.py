@@ -44,7 +44,7 @@ async def deliver(page: Page, form: Form | None, context: Context, folder: Path)
             return replace(reply, text=caption(page.lines, notes), format="chart", file=path)
         if form == "table":
             shape = Shape(plan, page.result, Words(context.knowledge, context.language))
-            path, _ = await save_table(shape, notes, folder)
+            path, _ = await save_table(shape, page.picture.heading if page.picture else page.lines[0], notes, folder)
             return replace(reply, text=caption(page.lines, notes), format="table", file=path)
     except NotSaved:
         reply, notes = replace(reply, other_forms=()), [formats.say("not_saved", context.language), *notes]

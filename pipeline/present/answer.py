@@ -68,7 +68,8 @@ async def present(
         return replace(reply, text=_as_text(shape, lines, pivot, [*excuse, *notes]))
     try:
         if choice.form == "table":
-            path, written = await save_table(shape, notes, folder, asides.more, pivot)
+            title = prose.title(shape, shape.metrics[0]) if shape.metrics else shape.headings[0].title
+            path, written = await save_table(shape, title, notes, folder, asides.more, pivot)
             return replace(reply, text=caption(lines, [*excuse, *written, *notes]), format="table", file=path)
         if choice.form == "pivot":
             assert pivot
@@ -94,12 +95,12 @@ async def save_chart(chart: Chart, folder: Path) -> Path:
 
 
 async def save_table(
-    shape: Shape, notes: Sequence[str], folder: Path, more: "More | None" = None, pivot: Pivot | None = None
+    shape: Shape, title: str, notes: Sequence[str], folder: Path, more: "More | None" = None, pivot: Pivot | None = None
 ) -> tuple[Path, list[str]]:
     """The file, and what to say of it. Raises NotSaved."""
     from pipeline.present.workbook import export
 
-    with new_file(folder, shape.headings[shape.metrics[0].figure if shape.metrics else 0].title, ".xlsx") as path:
+    with new_file(folder, title, ".xlsx") as path:
         written = await export(shape, notes, path, more, pivot)
     size = say("rows", shape.language, count=written.rows, number=number(written.rows, "", shape.language))
     return path, [say("with_pivot", shape.language) if pivot else size, *written.notes]

@@ -9,9 +9,10 @@ from knowledge.period import LIKE_LENGTHS, Period, overlap
 from pipeline.language import formats
 from pipeline.language.formats import Number, Peers, number, period_name
 from pipeline.language.inflection import capitalised, lowered
-from pipeline.query import All, Back, ColumnKey, Condition, Figure, Key, Move, Query, Set, Values, Versus
+from pipeline.query import All, Back, ColumnKey, Condition, Figure, Key, Measure, Move, Query, Set, Values, Versus
 from pipeline.query.keys import date_part_of, is_of_period
 from pipeline.query.moves import is_in_time
+from pipeline.query.targets import fact_of
 from pipeline.query.top import choosers
 from pipeline.query.wording import Words
 from pipeline.turn.plan import Plan
@@ -46,7 +47,17 @@ class Subject:
             return self.say(
                 "share_of_part" if part else "share_of", part=part, figure=self.noun(self.name(figure.figure))
             )
+        if isinstance(figure, Versus) and (plan := self._plan_completed(figure)):
+            return capitalised(self.say("completion", plan=plan.title(self.words)))
         return figure.title(self.words)
+
+    def _plan_completed(self, versus: Versus) -> Measure | None:
+        """The plan, where a fact is given in per cent of it."""
+        plan = versus.other
+        if versus.how != "share" or not isinstance(plan, Measure) or plan.how != "metric":
+            return None
+        fact = fact_of(plan.ref, self.words.knowledge)
+        return plan if fact and versus.figure == Measure(fact) else None
 
     def noun(self, name: str) -> str:
         """A name that Russian words can agree with. A phrase such as «Продано штук» ("pieces sold") has no gender."""

@@ -13,7 +13,8 @@ def require_period(work: Work) -> Work:
     query, knowledge = work.query, work.context.knowledge
     if not query or query.when.periods or known_values(query, work):
         return work
-    scope = knowledge.scope(query.frame(knowledge).home)
+    frame = query.frame(knowledge)
+    scope = knowledge.scope(frame.home)
     named = (it.key for it in query.where if isinstance(it, Values) and not it.negated)
     entities = (scope.entity(key.ref) for key in named if isinstance(key, ColumnKey))
     if any(found and found[1].event for found in entities):
@@ -21,8 +22,9 @@ def require_period(work: Work) -> Work:
     has_latest_day = scope.card.period == "snapshot"
     if not needs_period(query, knowledge) and not (work.explains and scope.time and not has_latest_day):
         return work
+    periods = work.say(f"periods_by_{frame.time_key.grain}" if frame.time_key else "usual_periods")
+    options = tuple(Option(label, label) for label in periods.split(", "))
     # The question stands as a topic, so that any way of naming a period completes it.
-    options = tuple(Option(label, label) for label in work.say("usual_periods").split(", "))
     topic = Topic(work.question, query, form=work.form, explains=work.explains)
     reply = Reply("clarify", work.say("which_period", question=work.words.summary(query)), options)
     return work.ended(reply, replace(work.request.dialog.with_topic(topic), pending=Pending(work.text, "", options)))

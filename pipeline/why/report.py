@@ -57,7 +57,8 @@ class Explanation:
         notes = [self._say("no_cause"), *notes]
         with suppress(NotSaved):
             if form == "table":
-                path, _ = await save_table(self._table(self.finding), [*lines, *notes], folder)
+                shape, title = self._table(self.finding), self._heading(self.finding)
+                path, _ = await save_table(shape, title, [*lines, *notes], folder)
                 return replace(reply, text=caption(lines, notes), format="table", file=path, other_forms=FORMS[:2])
             if form != "text":
                 path = await save_chart(self._waterfall(self.finding), folder)
@@ -117,11 +118,14 @@ class Explanation:
         first, *others = finding.segments
         return [first, *sorted(others, key=lambda segment: -abs(segment.contribution))[: most - 1]]
 
+    def _heading(self, finding: Finding) -> str:
+        return self._say("chart", name=self._title, column=finding.key.title(self._words))
+
     def _waterfall(self, finding: Finding) -> Chart:
         now, before = map(capitalised, self._subject.sides(self._versus))
         start, end = (value or 0 for value in self.whole.value)
         steps = [(self._label(finding, segment), segment.contribution) for segment in self._steps(finding, BARS)]
-        title = self._say("chart", name=self._title, column=finding.key.title(self._words))
+        title = self._heading(finding)
         is_cost, subtitle = self._words.is_lower_better(self._versus), self._subject.subtitle()
         return cascade(
             title, (before, start), steps, (now, end), self._unit, self._language, subtitle, self._step_unit, is_cost
@@ -157,7 +161,8 @@ class Explanation:
         return Result((self.finding.key.name, "before", "now", "contribution", "mix", "rate")[:width], rows)
 
     def _buttons(self) -> Iterator[Option]:
-        if finding := self.finding:
+        """A category's part of the average receipt has no button: the average of its own receipts is another figure."""
+        if (finding := self.finding) and (finding.segments[0].measured.base or not self.whole.base):
             for segment in self._steps(finding, 1 if finding.stands_out else DRILLS):
                 label = self._say("drill", value=self._label(finding, segment))
                 yield Option(label, label, (Put("by", ()), Add(Values(finding.key, (segment.measured.label,)))))

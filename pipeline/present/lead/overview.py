@@ -29,6 +29,8 @@ def overview(tell: Teller, pivot: Pivot | None) -> Iterator[str]:
             yield ends and tell.say("by_key", key=shape.headings[column].title, ends=ends)
     elif not whole and shape.is_over_time and len(shape.series) > 1:
         yield _latest(tell, metric)
+    elif metric.is_comparison and shape.is_over_time:
+        yield _range_of_changes(tell, metric) or _largest_changes(tell, metric)
     elif whole and shape.fact_and_plan and not shape.is_over_time:
         yield _plan_ends(tell, *shape.fact_and_plan)
     elif whole and len(shape.rows) == 2:
@@ -155,6 +157,18 @@ def _plan_ends(tell: Teller, fact: int, plan: int) -> str:
     met = sorted((100 * float(row[fact]) / float(row[plan]), tell.label(row)) for row in rows)
     named = [tell.subject.say("named", label=label, value=number(it, "%", tell.shape.language)) for it, label in met]
     return tell.say("plan_ends", high=named[-1], low=named[0]) if len(named) > 1 else ""
+
+
+def _range_of_changes(tell: Teller, metric: Metric) -> str:
+    """A change from zero has no per cent, so a range that holds one is told in amounts."""
+    assert metric.change is not None
+    rows, asked = _ascending(tell.shape.rows, metric.change), tell.shape.change_asked(metric)
+    column = asked if all(finite(row[asked]) is not None for row in rows) else metric.change
+    rows = _ascending(rows, column)
+    if not rows or rows[0][column] == rows[-1][column]:
+        return ""
+    low, high = (f"{tell.shape.text(row, column)} ({tell.label(row)})" for row in (rows[0], rows[-1]))
+    return tell.say("range_of_changes", low=low, high=high)
 
 
 def _largest_changes(tell: Teller, metric: Metric) -> str:

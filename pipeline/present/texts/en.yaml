@@ -55,6 +55,7 @@ plain_figure: "{name} {scope}: {value}."
 more: That is {size} above {than} ({before}).
 less: That is {size} below {than} ({before}).
 same: That is level with {than}.
+completion: "{plan} completion"
 plan_met: That is {percent} of the plan.
 both_sizes: "{size}, or {percent},"
 other_side: "There is nothing to compare. {other}: {value}."
@@ -77,6 +78,7 @@ latest: "{name} for {period}: {rows}."
 level: "{noun} {scope} came to {value} everywhere."
 mostly_above: "{name} {scope} came in above {than} in {count} of {total} cases."
 mostly_below: "{name} {scope} came in below {than} in {count} of {total} cases."
+range_of_changes: The difference ranges from {low} to {high}.
 nothing_compared: "{name} {scope}: there is nothing to compare with."
 rose: "{label} rose most: {change}."
 fell: "{label} fell most: {change}."

@@ -56,6 +56,7 @@ plain_figure: "{name} {scope} — {value}."
 more: Это на {size} больше, {than} ({before}).
 less: Это на {size} меньше, {than} ({before}).
 same: Это не больше и не меньше, {than}.
+completion: выполнение {plan:gent}
 plan_met: План выполнен на {percent}.
 both_sizes: "{size}, или {percent},"
 other_side: "Сравнить нельзя: {other:lower} — {value}."
@@ -84,6 +85,7 @@ mostly_above:
 mostly_below:
   one: "{name} {scope} меньше, {than}, в {count} случае из {total}."
   other: "{name} {scope} меньше, {than}, в {count} случаях из {total}."
+range_of_changes: Разница — от {low} до {high}.
 nothing_compared: "{name} {scope}: сравнить не с чем."
 rose: "Наибольший рост — {label}: {change}."
 fell: "Наибольшее снижение — {label}: {change}."

@@ -15,6 +15,12 @@ too_complex: I cannot work this one out exactly, and I will not guess.
 outdated: The data or your rights have changed since then. Please ask again.
 which_period: "{question}\nFor which period? Pick one or type your own."
 usual_periods: Yesterday, Last week, Last month, Year to date
+periods_by_day: Last week, Last 30 days, Last month
+periods_by_week: Last 8 weeks, Last quarter, Year to date
+periods_by_month: Year to date, Last 12 months, Last year
+periods_by_quarter: Year to date, Last 4 quarters, Last year
+periods_by_half: Last year, Last 2 years
+periods_by_year: Last 3 years, All time
 which_one: Which do you mean by “{words}”?
 did_you_mean: The data has no exact “{words}”. Do you mean “{option}”?
 which_reading: That can be read in more than one way. Which do you want?

@@ -208,6 +208,18 @@ LEADS = {
         "Takings for May 2025 came to ₽4,030 in all. Plan: ₽3,100. That is 130% of the plan.\n"
         "Уфа (180%) is furthest along its plan, and Омск (80%) the least.",
     ),
+    "a fact in per cent of its plan": (
+        Query((Versus(REVENUE, PLAN, "share"),), (TOWN,), APRIL),
+        "Наибольшее выполнение плана за апрель 2025 — Тула (200 %), наименьшее — Омск (80 %).",
+        "Тула (200%) had the highest plan completion for April 2025, and Омск (80%) the lowest.",
+    ),
+    "a comparison by month": (
+        Query((Versus(REVENUE, Back(1, "year"), "change"),), (MONTH,), days("2025-04-01", "2025-05-31")),
+        "Выручка за 1 апреля – 31 мая 2025 больше, чем годом раньше, в 2 случаях из 2.\n"
+        "Разница — от +30,0 % (май 2025) до +50,0 % (апрель 2025).",
+        "Takings for 1 April – 31 May 2025 came in above a year earlier in 2 of 2 cases.\n"
+        "The difference ranges from +30.0% (May 2025) to +50.0% (April 2025).",
+    ),
     "running": (
         Query((Running(REVENUE),), (DAY,), MAY),
         "Выручка нарастающим итогом за май 2025 — 4 030 ₽.",
@@ -385,6 +397,12 @@ async def test_why_keeps_its_contributions_in_every_form(ask):
     text, file = [await ask(turn.topic, form=form) for form in turn.reply.other_forms]
     assert "• Тула: −1 500 ₽ (−100,0 %)\n• Уфа: +990 ₽ (+55,0 %)\n• Омск: +40 ₽ (+3,3 %)" in text.reply.text
     assert sheet(file)[:2] == [("Город", "Апрель 2025, ₽", "Май 2025, ₽", "Вклад, ₽"), ("Тула", 1500, 0, -1500)]
+    assert file.reply.file.name.startswith("Выручка-вклад-городов-")
+
+
+async def test_a_comparisons_file_is_named_after_its_figure(ask):
+    turn = await ask(Query((GROWTH,), (TOWN,), MAY), form="table")
+    assert turn.reply.file.name.rpartition("-")[0] == "Выручка"
 
 
 @pytest.mark.parametrize(
@@ -406,6 +424,12 @@ async def test_why_says_when_nothing_stands_out(ask):
 async def test_why_splits_an_average_by_what_its_receipts_hold(ask):
     turn = await ask(Query((AVERAGE,), when=MAY, where=(UFA,)), why=True, form="text")
     assert turn.reply.result.rows == [("Кофе", 40, 70, 30), ("Чай", 20, 20, 0)]
+    assert [option.label for option in turn.reply.options] == ["По дням"]
+
+
+async def test_why_drills_into_an_average_where_each_segment_has_its_own_receipts(ask):
+    turn = await ask(Query((AVERAGE,), (TOWN,), MAY), why=True, form="text")
+    assert turn.reply.options[0].label == "Подробнее: Уфа"
 
 
 async def test_why_explains_plan_completion_by_the_gap(ask):

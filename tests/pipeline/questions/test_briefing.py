@@ -35,7 +35,7 @@ async def test_the_month_so_far_against_the_month_before_last_year_and_the_plan(
     assert plain(reply).splitlines()[:3] == [
         "Briefing for 1–12 March 2025",
         "Revenue: $8,665, −9.7% on 1–12 February, +12.8% on last year, 97.6% of plan.",
-        "Rides: 72, 0.0% and 0.0%.",
+        "Rides: 72, 0.0% on 1–12 February, 0.0% on last year.",
     ]
     with Image.open(reply.file) as picture:
         assert picture.height <= picture.width * 1.1
@@ -181,6 +181,11 @@ async def test_why_is_about_the_change_that_was_told(hire):
     chat = await hire()
     await chat.say("summary for 10 March", form="text")
     assert "3 March 2025" in plain(await chat.say("why?", form="text"))
+
+
+async def test_the_demos_longest_caption_loses_no_line(shop):
+    pictured, written = [await shop.say("сводка за этот квартал", form=form) for form in ("chart", "text")]
+    assert pictured.text == written.text and len(pictured.text) <= 1024
 
 
 async def test_every_button_of_the_demo_answers(shop):

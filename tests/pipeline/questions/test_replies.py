@@ -5,6 +5,7 @@ from datetime import date
 
 import pytest
 
+from knowledge.period import whole
 from pipeline.present.suggestions import suggestions
 from pipeline.turn.request import Shown
 
@@ -87,3 +88,16 @@ async def test_a_question_asked_again_counts_from_the_new_day(desk, question, da
     await desk.say(question)
     desk.today = date(2025, 3, 4)
     assert dates in (await desk.say(about=desk.turn.topic)).text
+
+
+@pytest.mark.parametrize("grain", ["дням", "неделям", "месяцам", "кварталам", "полугодиям", "годам", "month", "year"])
+async def test_every_period_offered_for_a_series_holds_several_of_its_points(shop, grain):
+    options = (await shop.say(f"losses by {grain}" if grain.isascii() else f"потери по {grain}")).options
+    asking = shop.dialog
+    assert len(options) > 1
+    for option in options:
+        shop.dialog = asking
+        assert (await shop.say(option.says, form="text")).kind == "answer", option.label
+        query = shop.turn.topic.query
+        span = query.when.span
+        assert span.is_open or span.last > whole(query.by[0].grain, span.first).last, option.label
