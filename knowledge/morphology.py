@@ -15,7 +15,7 @@ _TOKEN = re.compile(
       | \d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d) | \d+,\d\d?(?![\d,])     # 4,000 and 3,2
       | \d+(?:[./]\d+)*
       | [^\W\d_](?:[^\W\d_]|[\u0300-\u036f]|['’`\xad\u200b-\u200d\u2060\ufeff](?=[^\W\d_]))*
-      | [<>]=? | [%$€₽=≥≤+&]""",
+      | [<>]=? | [%$€£₽=≥≤+&]""",
     re.VERBOSE,
 )
 _PLAIN = re.compile("[0-9a-zA-Zа-яА-Я]+")  # Nearly every word: it has nothing to normalise but its case.

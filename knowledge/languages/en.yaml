@@ -62,15 +62,15 @@ words:
     basis, run me, tell us, remind me, any idea, do you know, got any]
   filler than: [than]
   filler splitting: [break down, break it down, break that down, break this down, broken down, broken out, break out,
-    break it out, breakdown, split, split it, group, grouped, drill down, slice, sliced, splitting]
+    break it out, breakdown, split, split it, group, grouped, drill down, drill, slice, sliced, splitting]
   filler pronoun: [me, us, you]
   filler subject: [we, weve]
   filler distinct: [unique, distinct, different]
   filler all: [all]
-  social greeting: [hi, hello, hey, morning, good morning, good afternoon, good evening, hi team, hey team]
-  social: [be nice, nice thanks, thank you, in advance, bye, many thanks, regards,
+  social greeting: [hi, hello, hey, morning, good morning, good afternoon, good evening, hi team, hey team, hiya, afternoon all, morning all]
+  social: [be nice, nice thanks, thank you, in advance, bye, many thanks, regards, sorry to bother you, sorry to trouble you,
     how are you, thanks a lot, thanks so much, thank you so much, hope youre well, hope you are well, youre the best, you are the best]
-  social thanks: [thanks, thank, thx, cheers, ty]
+  social thanks: [thanks, thank, thx, cheers, ty, ta]
   verb several: [are, were]
   verb: [is, was, be, been, do, does, did, done, make, made, get, got, bring, bring in, brought, brought in,
     generate, come, came, come in, came in, take, took, take in, took in, account, accounted, make up, made up, give, gave,
@@ -88,7 +88,8 @@ words:
   preposition destination: [to, into]
   preposition of: [of]
   preposition inside: [within, inside]
-  preposition: [in, on, at, off, about, over, under, among, through, thru, via, in terms of, amongst, throughout]
+  preposition upon: ["on"]
+  preposition: [in, at, off, about, over, under, among, through, thru, via, in terms of, amongst, throughout]
   preposition span: [for, during]
   with: [with, having, using, whose, along with]
   by: [across, based on]
@@ -100,7 +101,8 @@ words:
   and plus: [plus]
 
   how_much: [how much]
-  number_of: [how many, number of, count, count of, no of]
+  number_of: [how many, count, count of]
+  number_of numeral: [number of, no of]
   sum: [sum, worth, value]
   overall: [total, overall, tally]
   amount: [amount, volume]
@@ -128,7 +130,8 @@ words:
   when: [when]
   trend: [trend, over time, dynamics]
   now: [now, right now, current, currently, at the moment, latest]
-  as_of: [as of, at the end of, end of, as at, month end, end of month]
+  as_of: [as of, at the end of, end of, as at]
+  as_of month: [month end, end of month]
   occasions: [times]
   occasions once: [once]
   occasions twice: [twice]
@@ -138,7 +141,7 @@ words:
   code_sign: [number, code, "no"]
 
   not: [except, except for, excluding, exclude, excl, other than, apart from, not counting, not including, everything but,
-    all but, anything but, besides, non, un, outside, leave out, ignoring, omit, omitting, aside from, w o, ex]
+    all but, anything but, besides, non, un, outside, leave out, strip out, ignoring, omit, omitting, aside from, w o, ex]
   not contrast: [but not]
   not plain: [not, isnt, arent, wasnt, werent, didnt, dont, doesnt, hasnt, havent]
   contains: [contain, with the word, name contain, with name containing]
@@ -196,12 +199,12 @@ words:
   descending: [descending, highest first, highest to lowest, high to low, largest first, biggest first, largest to smallest]
   descending best: [best to worst, best first]
   descending worst: [worst to best, worst first]
-  descending plain: [sort, rank, ranking]
+  descending plain: [sort, rank, ranking, league table]
   ascending: [ascending, lowest first, lowest to highest, low to high, smallest first, smallest to largest]
   flip: [the other way round, the other way around, the opposite, reverse]
 
   compare: [compare, comparison]
-  against: [vs, versus, against, relative to, compare to, compare with, compare it to, compare it with, compare that to,
+  against: [v, vs, versus, against, relative to, compare to, compare with, compare it to, compare it with, compare that to,
     compare that with, compare this to, compare this with]
   change: [change, difference, delta, variance, moved, either way, up or down, deviation, gap]
   change up: [grow, grew, grown, growth, increase, rise, rose, gain, jump, go up, went up, up, climb, spike, surge]
@@ -292,6 +295,7 @@ words:
   unit money: [money]
   unit dollar: [dollar, usd, $]
   unit euro: [euro, eur, €]
+  unit pound: [pound, gbp, £]
   unit piece: [unit, piece, pcs]
   unit person: [person]
   unit percent: [percent, percent terms]

@@ -201,6 +201,9 @@ def _relative(symbols: Symbols, now: Now) -> Period | None:
             return _last(count, unit, now)
         case [int(count), Word("unit", "year")] if 0 < count < 10:
             return _last(count, "year", now)
+        case [Word("back", 1), Word("month", int(month))] if month >= now.today.month:
+            # In August, "last July" is either of two months, so it is left unread.
+            return whole("month", date(now.today.year - 1, month, 1))
         case [Word("back", 1), "weekend"]:
             sunday = now.today - timedelta(now.today.isoweekday())
             return Period(sunday - DAY, sunday)

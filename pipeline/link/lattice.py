@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from knowledge.morphology import Token, base_nouns, forms, grammar, tokens, words
-from knowledge.names import LOOSE, SHORTENED, Name
+from knowledge.names import LOOSE, SHORTENED, Found, Name
 from knowledge.phrases import Likeness, Phrases
 from knowledge.vocabulary import vocabulary
 from pipeline.link.mentions import LINKS, NOUNS, Candidate, Kind, Mention
@@ -30,6 +31,7 @@ COSTS = {**LINK_COSTS, **NAME_COSTS, **LITERAL_COSTS, **WORD_COSTS, **SECOND_SEN
 SHORT_WORD = 3  # The cost of a filler in words of up to three letters, which is hardly ever a name.
 PARTIAL = 6
 SHORTEST_MISSPELT_LINK = 8
+SHORTEST_CLIPPED = 3
 MOST_WORDS = 80  # The words after these are not linked, and a question that has more is for the model alone.
 MOST_SCATTERED = 40
 PAST = re.compile("[a-z]{2}[^e]ed$")  # "Ordered" may stand for the figure "Orders", but not for the things.
@@ -98,7 +100,7 @@ class _Message:
     def names(self, closed: Sequence[Candidate]) -> Iterator[Candidate]:
         """The closest names of each kind. A noun also keeps its entity and the metrics that count it."""
         grouped: dict[tuple[tuple[int, ...], str], dict[int, list[Name]]] = defaultdict(lambda: defaultdict(list))
-        for match in self.context.knowledge.names.find(self.split):
+        for match in (*self.context.knowledge.names.find(self.split), *self._clipped_nouns()):
             is_scattered = len(match.places) <= match.places[-1] - match.places[0]
             for name in match.names if not is_scattered or len(grouped) < MOST_SCATTERED else ():
                 grouped[match.places, name.kind][match.unlikeness].append(name)
@@ -126,6 +128,15 @@ class _Message:
                 and not any(self.context.knowledge.scope(it.ref.table).column(near.ref) for near in names)
             )
             yield self.candidate(kind, places, unlike, traits, names=names + counted, detail=detail)
+
+    def _clipped_nouns(self) -> Iterator[Found]:
+        """Before a number, the first letters of an entity's title stand for it: "cust #1003"."""
+        knowledge = self.context.knowledge
+        titles = {it.title for table in knowledge.tables.values() for it in table.card.entities.values()}
+        for at, (token, number) in enumerate(pairwise(self.split)):
+            if number.word.isdecimal() and number.gap.strip(" .") in ("№", "#") and len(token.word) >= SHORTEST_CLIPPED:
+                clipped = (it for it in sorted(titles) if it.casefold().startswith(token.word))
+                yield from (Found((at,), knowledge.names.called(title), LOOSE) for title in clipped)
 
     def values(
         self,

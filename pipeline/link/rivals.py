@@ -121,6 +121,8 @@ def _is_ruled_out(own: Candidate, field: _Field) -> bool:
             and len(mention.text) > 3
         ):
             return True  # "By team" asks for a breakdown, which the cards do not have.
+        case "filler" if any(it.mention.detail == "numeral" and it.places[0] == own.places[0] for it in field.found):
+            return True  # In "phone numbers of", the numbers are not just "the data".
         case "filler" | "social":  # "In Nice", "the US".
             return any(_is_marked(value, field) for value in field.rivals(own, "value"))
         case "period" if field.before(own, *RANKING) and own.places[1:] and mention.text[0].isdigit():

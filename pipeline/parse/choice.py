@@ -248,7 +248,7 @@ def _is_change(figure: Figure) -> bool:
 def _way_of_change(query: Query, clause: Clause, setting: Setting) -> int:
     """1 for growth, -1 for a fall, and 0 where the message does not say."""
     said = {word.detail for word in clause.said(Kind.CHANGE)} - {""}
-    if not said or clause.said(Kind.WHY) or not query.show:
+    if not said or clause.explains_change or not query.show:
         return 0
     better = 1 if _is_higher_better(query.show[0], setting) else -1
     ways = {{"up": 1, "down": -1, "better": better, "worse": -better}[it] for it in said}

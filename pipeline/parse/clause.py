@@ -128,6 +128,11 @@ class Clause:
         return kinds == {Kind.NUMBER_OF, Kind.THESE} or (kinds == {Kind.HOW_MUCH, Kind.THESE} and is_of_them)
 
     @property
+    def explains_change(self) -> bool:
+        """In "why did sales fall", the fall is taken for granted. In "which stores fell, and why", it chooses rows."""
+        return bool(self.said(Kind.WHY)) and not (self.ranks or self.subjects)
+
+    @property
     def chooses_rows(self) -> bool:
         return bool(
             self.ranks or self.size or self.skip or self.reach or self.tests or self.said(Kind.ABC, Kind.PARETO)

@@ -80,7 +80,7 @@ def _without(other: Condition, query: Query, setting: Setting) -> Query:
 def _unsaid_baseline(query: Query, clause: Clause, setting: Setting) -> tuple[Query, Move | Figure | None]:
     changes = clause.said(Kind.CHANGE)
     has_own = any(it.how in ("change", "difference") for it in query.find_all(Versus, Condition))
-    if has_own or clause.said(Kind.WHY) or not (changes or clause.said(Kind.COMPARE)):
+    if has_own or clause.explains_change or not (changes or clause.said(Kind.COMPARE)):
         return query, None
     pair = next((it for it in query.where if isinstance(it, Values) and len(it.values) == 2 and not it.negated), None)
     has_direction = any(word.detail for word in changes) or clause.chooses_rows

@@ -56,7 +56,7 @@ def move_to(word: Mention, query: Query, setting: Setting) -> Move:
         begun = [it for it in years if it.first <= setting.today and it.first != own.first]
         other = min(begun, key=lambda it: abs(it.first - own.first))
     require(query.when.periods or setting.scope.card.period != "optional", word)
-    require((other.first, other.last) != (own.first, own.last), word)
+    require(own.is_open or other.last < own.first or own.last < other.first, word)
     if has_points and own.grain == other.grain and own.grain in MONTHS and other.first < own.first:
         months = (own.first.year - other.first.year) * 12 + own.first.month - other.first.month
         return Back(months // MONTHS[own.grain], own.grain)  # Each point meets its own earlier one.

@@ -12,7 +12,7 @@ from pipeline.parse.clause import Clause, Limit, Peers
 from pipeline.parse.phrases import AGGREGATES, MEDIAN, aggregate_of
 from pipeline.parse.problems import choose, require
 from pipeline.parse.setting import Setting
-from pipeline.parse.units import MONEY, in_unit, sum_of_pieces
+from pipeline.parse.units import MONEY, in_unit, is_in, may_be_in, sum_of_pieces
 from pipeline.query import (
     Across,
     All,
@@ -95,6 +95,8 @@ def _unnamed(query: Query, clause: Clause, setting: Setting) -> list[Figure]:
     require(not any(noun.word.kind == Kind.METRIC for noun in clause.by))  # It is the figure: "the top 3 by customers".
     if units:
         fitting = [it for it in metrics if in_unit(it, units[0], knowledge) == it][:1]
+        # A rating has no unit either, so only a sum is taken for money unasked.
+        require(all(it.is_additive(knowledge) or is_in(it, units[0], knowledge) for it in fitting))
         if units[0] == "piece" and (pieces := sum_of_pieces(metrics, knowledge)):
             is_goods = clause.subjects or not any(word.kind == Kind.NUMBER_OF for word in clause.units)
             fitting = pieces if is_goods else [*pieces, setting.events]
@@ -128,7 +130,14 @@ def _counted_or_first(clause: Clause, setting: Setting) -> Figure | None:
         keys = [Ref(table, it.key) for table, it in setting.entities if lemmas(it.title) & lemmas(flag.text)]
         require(keys or len(flag.text.split()) == 1, flag)
         return setting.count_of(setting.scope.column(keys[0])) if keys else setting.events
-    if (clause.said(Kind.HOW_MUCH) and has_value) or (clause.share and flag):
+    # Where each row is one event, "cancellations in May" may be their number as well.
+    owners = {it.column.table for word in plurals for it in word.hits} | {
+        it.ref.table for it in (flag.names if flag else ())
+    }
+    is_list = (clause.subjects or clause.dates) and not clause.chooses_rows
+    has_two_figures = len(setting.scope.card.key) == 1 and setting.metrics[0] != setting.events
+    names_events = has_two_figures and setting.scope.table in owners and not is_list
+    if (clause.said(Kind.HOW_MUCH) and has_value) or (clause.share and flag) or names_events:
         return setting.either("figure", {it.title(setting.words): it for it in (setting.metrics[0], setting.events)})
     return None
 
@@ -171,7 +180,9 @@ def converted(query: Query, clause: Clause, setting: Setting) -> Query:
     edits: list[Add | Swap] = []
     for at, unit in enumerate(units):
         pairs = [(old, new) for old in measures if (new := in_unit(old, unit, setting.knowledge))]
-        require(pairs or (clause.counted and unit == "piece"), *words)
+        plans = [it for it in clause.baselines if isinstance(it, Measure) and not measures]  # They bring their facts.
+        is_met = any(may_be_in(it, unit, setting.knowledge) for it in plans)
+        require(pairs or is_met or (clause.counted and unit == "piece"), *words)
         adds = at or (words and "and" in words[0].links_before) or clause.said(Kind.ADD)
         edits += [Add(new) if adds else Swap(old, new) for old, new in pairs]
     require(

@@ -11,7 +11,7 @@ from pipeline.parse.clause import Clause, Limit, Noun
 from pipeline.parse.conditions import calendar_key, holds, id_of
 from pipeline.parse.problems import NotUnderstood, choose, require
 from pipeline.parse.setting import Setting
-from pipeline.parse.units import in_unit, is_count, is_in
+from pipeline.parse.units import in_unit, is_count, is_in, is_tally
 from pipeline.query import ColumnKey, Condition, Detail, Figure, Measure, TimeKey, Versus
 from pipeline.query.keys import thing_of
 from pipeline.query.targets import fact_of, is_plan, planned_columns
@@ -40,7 +40,7 @@ def noun(setting: Setting, word: Mention) -> Noun:
     scope, tables = setting.scope, setting.scope.tables
     # A metric that goes by the noun's own name, as "Customers" does, is its count.
     named = (Measure(it.ref) for it in word.names if it.kind in ("counted", "metric") and it.ref.table == scope.table)
-    own_count = next((it for it in named if it.is_count(setting.knowledge)), None)
+    own_count = next((it for it in named if it.is_count(setting.knowledge) or is_tally(it, setting.knowledge)), None)
     entities = [name.ref for name in word.names if name.kind == "entity" and name.ref.table in scope.paths]
     if word.kind in (Kind.DIMENSION, Kind.ID):
         return column_noun(setting, word, setting.column(word), own_count)
@@ -179,6 +179,12 @@ def completion(setting: Setting, figure: Figure) -> Figure:
     planned = figure.columns(setting.knowledge)
     own = [it for it in setting.metrics if is_completion(it, setting) and planned <= it.columns(setting.knowledge)]
     return own[0] if len(own) == 1 else Versus(Measure(fact), figure, "share")
+
+
+def own_completion(setting: Setting) -> Figure:
+    """With no plan named, it is the percentage of a plan that the table itself has."""
+    own = (it for it in setting.metrics if is_completion(it, setting))
+    return setting.either("figure", {it.title(setting.words): it for it in own})
 
 
 def summed(setting: Setting, figure: Figure) -> Figure:

@@ -157,6 +157,9 @@ def _plan(clause: Clause, setting: Setting) -> Clause:
         assert isinstance(met[0].limit, Measure)
         tests = tuple(it for it in clause.tests if it.operator != ">=" or it not in met)
         return replace(clause, tests=tests, by_figures=(completion(setting, met[0].limit),))
+    if not clause.chooses_rows and any(is_completion(it, setting) for it in clause.figures):
+        # In "on the plan, the per cent met", the plan is only the subject.
+        clause = replace(clause, by_figures=tuple(it for it in clause.by_figures if not is_plan(it, setting.knowledge)))
     if clause.said(Kind.MEET):
         require(len(clause.named) == 1 and is_plan(clause.named[0], setting.knowledge), *clause.said(Kind.MEET))
         require(not clause.said(Kind.MEET)[0].detail, *clause.said(Kind.MEET))
@@ -187,9 +190,12 @@ def _baseline(clause: Clause, setting: Setting) -> Clause:
     is_earlier = len(periods) == 2 and periods[1].kind == Kind.EARLIER and "and" in periods[1].links_before
     if clause.baselines or not periods or not (is_earlier or clause.said(Kind.COMPARE, Kind.CHANGE)):
         return clause
-    is_other = "with" in periods[-1].links_before or periods[-1].kind == Kind.EARLIER or _follows_to(periods[-1])
-    if is_other:
-        return replace(clause, periods=periods[:-1], baselines=periods[-1:])
+    # "Up on June" names a baseline, while "up on Monday" says when.
+    others = [it for it in periods if "upon" in it.links_before and not (it.period and it.period.days < 3)]
+    if "with" in periods[-1].links_before or periods[-1].kind == Kind.EARLIER or _follows_to(periods[-1]):
+        others = [periods[-1]]
+    if others:
+        return replace(clause, periods=tuple(it for it in periods if it not in others), baselines=tuple(others))
     periods = tuple(end for word in periods for end in _ends(word, clause, setting))
     dated = [word for word in periods if word.period]
     if len(periods) == len(dated) == 2 and not any(isinstance(it.key, TimeKey) for it in (*clause.by, *clause.each)):

@@ -134,8 +134,10 @@ def split(query: Query, clause: Clause, setting: Setting) -> Query:
     own = [*query.by, *keys]
     wants_series = clause.said(Kind.TREND, Kind.RUNNING, Kind.MOVING) and not clause.said(Kind.PARETO, Kind.ABC)
     wants_series = wants_series and not (clause.baselines and clause.said(Kind.TREND))  # «Динамика к апрелю».
-    if wants_series and not any(isinstance(key, TimeKey) for key in own):
-        keys.append(_series_key(query, clause))
+    # "At month end" over several months is a figure for each of them.
+    has_month_ends = any(it.detail for it in clause.said(Kind.AS_OF)) and clause.periods and query.when.span.days > 31
+    if (wants_series or has_month_ends) and not any(isinstance(key, TimeKey) for key in own):
+        keys.append(TimeKey("month") if has_month_ends else _series_key(query, clause))
     is_new = clause.where or clause.periods
     implied = _implied(query) if is_new and not is_total and not setting.was_combined else []
     if any(isinstance(key, TimeKey) for key in own) and not _are_days(query):

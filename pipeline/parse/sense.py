@@ -1,19 +1,20 @@
 """Refuses a query that is valid but is not what the words say. A word that changed nothing in it must be true of it."""
 
 import math
+from itertools import pairwise
 
-from pipeline.link.mentions import Kind
+from pipeline.link.mentions import NOUNS, Kind
 from pipeline.parse.clause import Clause
 from pipeline.parse.nouns import is_host
 from pipeline.parse.problems import require
 from pipeline.parse.setting import Setting
 from pipeline.parse.units import is_count, may_be_in
-from pipeline.query import ColumnKey, Detail, Query, Values
+from pipeline.query import Across, ColumnKey, Condition, Detail, Key, Query, Values
 from pipeline.query.check import own_reads
 
 
 def require_sense(query: Query, clause: Clause, setting: Setting) -> None:
-    for check in (_question_words, _rows, _counts, _dates, _verbs, _dialog_words):
+    for check in (_question_words, _rows, _counts, _averages, _dates, _verbs, _dialog_words):
         check(query, clause, setting)
 
 
@@ -26,6 +27,11 @@ def _question_words(query: Query, clause: Clause, setting: Setting) -> None:
     require(query.show or not clause.said(Kind.HOW_MUCH), *clause.said(Kind.HOW_MUCH))
     is_one = any("singular" in noun.word.traits for noun in clause.subjects) and clause.figures + clause.by_figures
     require(not is_one or chooses or clause.share)
+    # "Where is truck A215" asks for a place, and not for the truck.
+    places = [word for word in clause.said(Kind.WHO) if not word.detail and not clause.chooses_rows]
+    named = [word for word in clause.words if word.names and word not in (it.word for it in clause.subjects)]
+    if places and named and all(word.kind in NOUNS or "counted" in word.traits for word in named):
+        require("singular" not in named[0].traits or named[0].links_before - {"verb"}, *places)
     # "The size of orders" is not their number.
     sizes = [word for word in clause.said(Kind.AMOUNT) if word.detail]
     require(not sizes or not all(is_count(it, setting.knowledge) for it in query.measures), *sizes)
@@ -47,6 +53,11 @@ def _counts(query: Query, clause: Clause, setting: Setting) -> None:
     # Who "sold the most products" did not sell the most different ones.
     counts = [it for it in clause.by_figures if is_count(it, setting.knowledge) and it != setting.events]
     require(not (clause.acts and counts and any(word.detail == "many" for word in clause.ranks)))
+    # "The phone number of a client" counts nothing.
+    for word, number in pairwise(clause.words):
+        require(
+            not (word.hits and number in clause.units and number.detail == "numeral") or number.links_before, number
+        )
     # "Different products sold" is not the quantity that goes by the name "products sold".
     sums = {it.ref for it in query.measures if not it.is_count(setting.knowledge)}
     require(
@@ -57,6 +68,20 @@ def _counts(query: Query, clause: Clause, setting: Setting) -> None:
             columns, label = count.columns(setting.knowledge), setting.label_of(count.ref.table)
             require(not any(setting.has_key(query.by, ColumnKey(it)) for it in columns))
             require(columns or not setting.has_key(query.by, label))
+
+
+def _averages(query: Query, clause: Clause, setting: Setting) -> None:
+    """Where no card ties employees to regions, "per employee in each region" would divide by those of all regions."""
+    knowledge = setting.knowledge
+
+    def directory(key: Key) -> str | None:
+        is_listed = isinstance(key, ColumnKey) and knowledge.tables[key.ref.table].card.kind == "directory"
+        return key.ref.table if isinstance(key, ColumnKey) and is_listed else None
+
+    groups = [key for key in (*query.by, *(it.key for it in query.where)) if directory(key)]
+    units = (unit for it in query.find_all(Across, Condition) if it.how in ("avg", "percentile") for unit in it.units)
+    for table in filter(None, map(directory, units)):
+        require(all(key.reaches(knowledge.scope(table)) for key in groups))
 
 
 def _dates(query: Query, clause: Clause, setting: Setting) -> None:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from knowledge.knowledge import Knowledge
 from pipeline.link.mentions import NOUNS, RANKING, SIGNS, Kind, Reading
+from pipeline.parse.like_for_like import names_like_for_like
 from pipeline.parse.problems import require
 from pipeline.query import Query
 
@@ -70,6 +71,8 @@ def follows_up(reading: Reading, knowledge: Knowledge) -> bool:
         return False
     if kinds & POINTING_BACK:
         return True
+    if Kind.PERIOD in kinds and not figures and any(names_like_for_like(word, knowledge) for word in reading):
+        return is_marked(reading)  # It implies its own figure.
     if not (figures or nouns):
         return is_marked(reading) or not (is_narrowed and kinds & {Kind.HOW_MUCH, Kind.NUMBER_OF, Kind.HAPPEN})
     if Kind.PERIOD in kinds and figures:

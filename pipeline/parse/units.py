@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from sqlglot import exp
+
 from knowledge.knowledge import Knowledge
 from knowledge.morphology import forms, lemmas, words
 from knowledge.tables import Ref
@@ -10,13 +12,21 @@ from pipeline.parse.clause import Limit
 from pipeline.parse.problems import NotUnderstood
 from pipeline.query import ColumnKey, Detail, Figure, Measure
 
-CURRENCIES = ("rouble", "dollar", "euro")
+CURRENCIES = ("rouble", "dollar", "euro", "pound")
 MONEY = ("money", *CURRENCIES)
 SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
 
 
 def is_count(figure: Figure, knowledge: Knowledge) -> bool:
     return isinstance(figure, Measure) and figure.is_count(knowledge)
+
+
+def is_tally(metric: Measure, knowledge: Knowledge) -> bool:
+    """Whether it counts some of the rows by adding up ones: SUM(CASE WHEN ... THEN 1 END)."""
+    tree = metric.tree(knowledge)
+    if not (isinstance(tree, exp.Sum) and isinstance(tree.this, exp.Case)):
+        return False
+    return all(branch.args["true"] == exp.Literal.number(1) for branch in tree.this.args["ifs"])
 
 
 def is_in(figure: Figure, unit: str, knowledge: Knowledge) -> bool:

@@ -35,7 +35,7 @@ def recognise_report(work: Work) -> Work:
     cue = find_cue(work.text, work.reading, work.context.knowledge)
     if not cue:
         return _for_another_length(work)
-    if "weak" in cue.traits and _is_whole_question(cue, work):
+    if "weak" in cue.traits and (work.has(Kind.NUMBER_OF) or _is_whole_question(cue, work)):
         return work
     try:
         return _read(cue, work)

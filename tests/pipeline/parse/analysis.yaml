@@ -37,3 +37,4 @@ ABC анализ товаров по выручке за май:
 сколько товаров дают 80% выручки за май: show Across(count, product, revenue, top=(revenue, 80, reach)); when 2025-05
 depots below average in May: show revenue; by depot; when 2025-05; keep revenue < Across(avg, depot, revenue)
 доля каждого товара в своём бренде за май: show Versus(revenue, All(product), share); by brand, product; when 2025-05
+variance to quota in roubles by depot in May: show Versus(revenue, quota); by depot; when 2025-05

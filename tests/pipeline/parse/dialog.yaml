@@ -3,6 +3,7 @@
 # They add, and keep the rest
 выручка в Твери за май | к прошлому году: show Versus(revenue, Back(year)); when 2025-05; where city = Тверь
 выручка в Твери за май | к плану: show Versus(revenue, quota); when 2025-05; where city = Тверь
+sales in May | is that up on April?: show Versus(revenue, In(2025-04)); when 2025-05
 выручка в Твери за май | добавь остатки: show revenue, stock; when 2025-05; where city = Тверь
 выручка по городам за май | а в процентах от общей: show Versus(revenue, All(city), share); by city; when 2025-05
 выручка по дивизионам за май | Волгу раскрой по складам:
@@ -26,6 +27,7 @@ sales by city in May | which is highest: show revenue; by city; when 2025-05; to
 
 # A complete question inherits nothing
 выручка в Твери за май | заказы по брендам за апрель: show orders; by brand; when 2025-04
+топ 3 склада за май | а эти в апреле? | lfl за май: show Versus(revenue, Back(year), change); when 2025-05; where Holds(lfl)
 
 # Words that refer back mean the last answer's rows
 топ 3 склада за май | сколько заказов у каждого из них:

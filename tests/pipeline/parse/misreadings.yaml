@@ -40,3 +40,19 @@ sales to date: show revenue
 топ 5 товаров за май | еще 3: decline
 последние 5 заказов: decline
 последний склад по выручке за май: decline
+остатки на конец месяца с марта по май: show stock; by month; when 2025-03-01..2025-05-31
+phone numbers of cancellations in May: decline
+где склад Речной: decline
+which depots dropped the most in May against April in percent, why?:
+  show Versus(revenue, In(2025-04), change); by depot; when 2025-05; top (Versus(revenue, In(2025-04), change), 10, descending=False)
+
+# Another figure than the one that is meant
+how many trips in May: show trips; when 2025-05
+cancellations in May: ask Fares / Bookings
+fares over £50 by origin: show fares; by origin; keep fares > 50
+сколько LFL складов за май: decline
+average sales per client in each city in May: decline
+
+# A baseline that is not one
+change in sales on the previous month, February to May: decline
+sales in May against Q2: decline

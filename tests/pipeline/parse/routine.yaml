@@ -88,3 +88,6 @@ quota attainment by depot for May: show Versus(revenue, quota, share); by depot;
 отклонение от плана за май: show Versus(revenue, quota); when 2025-05
 how many depots hit quota in May: show Across(count, depot, revenue, keep=revenue >= quota); when 2025-05
 кто не выполнил план в мае: show revenue; by depot; when 2025-05; keep revenue < quota
+sales last December: show revenue; when 2024-12
+sales last May: decline
+выручка скл №1042 за май: show revenue; when 2025-05; where depot_id = 1042

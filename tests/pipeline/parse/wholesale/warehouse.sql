@@ -12,4 +12,5 @@ CREATE TABLE sales AS SELECT
 FROM range(16) t(n);
 CREATE TABLE quotas AS SELECT DATE '2025-05-01' AS month, depot_id, 1000.0 AS quota FROM depots;
 CREATE TABLE stock AS SELECT DATE '2025-06-18' AS day, depot_id, 500.5 AS worth FROM depots;
-CREATE TABLE trips AS FROM (VALUES (DATE '2025-05-03', 'Bergen', 'Riga', 70.5)) t(day, origin, destination, fare);
+CREATE TABLE trips AS FROM (VALUES (1, DATE '2025-05-03', 'Bergen', 'Riga', 'Cancelled', 'Phone', 70.5))
+  t(trip_id, day, origin, destination, status, channel, fare);

@@ -12,6 +12,8 @@ metrics:
   average_order: {title: Средний заказ, synonyms: [average order], formula: revenue / orders, unit: ₽}
   discounts: {title: Скидки, synonyms: [discounts], sql: SUM(discount), unit: ₽}
   spirits: {title: Выручка по алкоголю, synonyms: [алкоголь], sql: SUM(amount / 2), unit: ₽}
+filters:
+  lfl: {title: LFL, sql: depot_id < 1044, like_for_like: true}
 columns:
   day: {title: Дата отгрузки, role: time}
   order_id: {title: Номер заказа, role: id}
