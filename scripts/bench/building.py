@@ -71,6 +71,8 @@ def _contents(folder: Path) -> dict[str, object]:
     """Each table's columns and types, and a checksum of its rows."""
     with duckdb.connect(next(folder.glob("*.duckdb")), read_only=True) as connection:
         tables = {name: connection.table(name).set_alias("t") for (name,) in connection.sql("SHOW TABLES").fetchall()}
+        # The first release had no plan for the days to come.
+        tables["sales_plan"] = tables["sales_plan"].filter("fact_rto IS NOT NULL")
         return {
             name: (table.columns, list(map(str, table.types)), table.aggregate("count(*), sum(hash(t))").fetchall())
             for name, table in tables.items()
