@@ -151,7 +151,10 @@ class _Message:
             for word in closed
             if word.mention.kind in LINKS and word.mention.kind != "verb" and len(word.places) == 1
         }
-        meaningful = {at for other in (*closed, *named, *numbers) if len(other.places) == 1 for at in other.places}
+        # An inflected word for change may start a name, and rivals.py then prefers the name.
+        plain = vocabulary().of_class("change")
+        others = (it for it in closed if it.mention.kind != Kind.CHANGE or it.mention.text.casefold() in plain)
+        meaningful = {at for other in (*others, *named, *numbers) if len(other.places) == 1 for at in other.places}
         meaningful.update(at for at, token in enumerate(self.split) if token.word[0].isdigit() or len(token.word) < 2)
         in_phrases = {at for word in closed if word.places[1:] and word.mention.kind not in LINKS for at in word.places}
         generic = {at for at, token in enumerate(self.split) if forms(token.word) & vocabulary().generic}

@@ -14,6 +14,8 @@ from pipeline.query.check import own_reads
 
 
 def require_sense(query: Query, clause: Clause, setting: Setting) -> None:
+    # In "sales for each in May", the word "each" has no noun of its own, and must not be lost.
+    require(query.by or not any("each" in word.links_before for word in clause.periods), *clause.periods)
     for check in (_question_words, _rows, _counts, _averages, _dates, _verbs, _dialog_words):
         check(query, clause, setting)
 

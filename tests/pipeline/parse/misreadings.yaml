@@ -8,6 +8,7 @@ top 550k products in May: decline
 топ 12345678901234567890123 товаров за май: decline
 выручка за неделю 2-8 июня: show revenue; when 2025-06-02..2025-06-08
 выручка по цене выше 3000 за май: show revenue; when 2025-05; where Bound(price, >, 3000)
+ростов выручка за май: show revenue; when 2025-05; where city = Ростов-на-Дону
 выручка за май месяц: show revenue; when 2025-05
 выручка с/с за май: decline
 fares to Bergen: show fares; where destination = Bergen
@@ -16,6 +17,7 @@ fares from Bergen: show fares; where origin = Bergen
 
 # A word that would be dropped
 sales in all cities but Oslo in May: decline
+выручка по каждому за май: decline
 same depot sales in May: decline
 how many customers came back in May: decline
 сколько клиентов покупали только чай в мае: decline
