@@ -49,9 +49,8 @@ def main(uv: Path) -> None:
         [wheel] = folder.glob("*.whl")
         check_contents(wheel)
         subprocess.run([uv, "venv", "--quiet", "--python", sys.executable, "env"], cwd=folder, check=True)
-        subprocess.run(
-            [uv, "pip", "install", "--quiet", "--python", "env", f"{wheel}[trino,clickhouse]"], cwd=folder, check=True
-        )
+        with_extras = f"{wheel}[trino,clickhouse,mcp]"
+        subprocess.run([uv, "pip", "install", "--quiet", "--python", "env", with_extras], cwd=folder, check=True)
         question = json.loads(demo.CASES.read_text(encoding="utf-8").partition("\n")[0])["turns"][0]["say"]
         command = folder / "env" / "bin" / "askmart"
         settings = {"PATH": os.defpath, "HOME": name}
