@@ -69,7 +69,8 @@ class Crowd:
     async def ask(self, question: Question) -> None:
         chat = await self._idle.get()
         started = time.monotonic()
-        self._api.say(chat, question.text)
+        # It opens with "new question", or a short one would follow up the chat's last.
+        self._api.say(chat, f"новый вопрос: {question.text}")
         sent = await self._api.reply(chat)
         self._asked += 1
         if "👍" not in sent.buttons or (question.kind == "chart" and sent.method != "sendPhoto"):
